@@ -4,13 +4,15 @@
 #include "check/music.h"
 #include "check/placement.h"
 #include "check/position.h"
+#include "check/spelling.h"
 #include "check/stale.h"
 #include "check/unbeatable.h"
 #include "game/proof.h"
 
 /* Those that need nothing but the level, in the order of the report. */
 static bool (*const PLAIN_CHECKS[])(rp_findings *, rp_error *) = {
-    rp_check_ids, rp_check_types, rp_check_grid, rp_check_set_aside, rp_check_stale_fracture,
+    rp_check_ids,       rp_check_types,          rp_check_grid,
+    rp_check_set_aside, rp_check_stale_fracture, rp_check_spelling,
 };
 
 bool rp_check_layout(rp_findings *findings, const rp_analysis *analysis, double tolerance_ms,

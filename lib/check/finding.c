@@ -7,10 +7,25 @@
 #include <assert.h>
 #include <math.h>
 
-const char *const rp_check_names[] = {
-    "form",           "duplicate-id",  "unknown-type",    "outside-song", "position",        "tempo-drift",
-    "audio-missing",  "audio-shifted", "audio-stretched", "audio-edited", "audio-different", "unbeatable",
-    "stale-fracture", "off-grid",      "off-music",       "set-aside",    "sound-missing",   NULL};
+const char *const rp_check_names[] = {"form",
+                                      "duplicate-id",
+                                      "unknown-type",
+                                      "outside-song",
+                                      "position",
+                                      "tempo-drift",
+                                      "audio-missing",
+                                      "audio-shifted",
+                                      "audio-stretched",
+                                      "audio-edited",
+                                      "audio-different",
+                                      "unbeatable",
+                                      "stale-fracture",
+                                      "off-grid",
+                                      "off-music",
+                                      "set-aside",
+                                      "sound-missing",
+                                      "misspelt",
+                                      NULL};
 
 bool rp_check_is_warning(rp_check check)
 {

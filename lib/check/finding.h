@@ -24,6 +24,7 @@ typedef enum rp_check {
     RP_CHECK_OFF_MUSIC,
     RP_CHECK_SET_ASIDE,
     RP_CHECK_SOUND_MISSING,
+    RP_CHECK_MISSPELT,
     RP_CHECK_COUNT
 } rp_check;
 
