@@ -45,7 +45,7 @@ NO_CURSES := $(call lacks,ncursesw)
 NO_ODE := $(call lacks,ode)
 LEFT_OUT := $(if $(NO_SOUND),play) $(if $(NO_SOUND)$(NO_CURSES),edit) $(if $(NO_ODE),fracture)
 UNBUILDABLE := $(if $(NO_SOUND),cmd/player/% tests/unit/test_player%) \
-	$(if $(NO_ODE),$(shell grep -rl 'ode/ode.h\|mesh/debris.h' lib tests --include='*.c'))
+	$(if $(NO_ODE),$(shell grep -rl 'ode/ode.h\|debris/[a-z]*\.h' lib tests --include='*.c'))
 
 sources = $(filter-out $(UNBUILDABLE),$(wildcard $(1)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))

@@ -7,11 +7,11 @@
 #include "cli/options.h"
 #include "cli/protect.h"
 #include "cli/report.h"
-#include "fracture/flight.h"
-#include "fracture/health.h"
+#include "debris/debris.h"
+#include "fight/baked.h"
+#include "fight/fight.h"
 #include "level/document.h"
 #include "level/fracture.h"
-#include "mesh/debris.h"
 
 _Static_assert(RP_FRACTURE_MIN_FPS == RP_DEBRIS_MIN_FPS && RP_FRACTURE_MAX_FPS == RP_DEBRIS_MAX_FPS,
                "--fps has one range");
@@ -42,9 +42,9 @@ static void remark_on(const rp_fight *fight)
 
 static bool bake(rp_level *level, const rp_fight *fight, double fps, rp_error *err)
 {
-    rp_track *tracks = rp_flights_simulate(fight, fps, err);
+    rp_trajectory *tracks = rp_flights_simulate(fight, fps, err);
     bool ok = tracks && rp_baked_store(level, fight, tracks, fps, err);
-    rp_tracks_free(tracks, fight);
+    rp_trajectories_free(tracks, fight);
     if (ok)
         remark_on(fight);
     return ok;

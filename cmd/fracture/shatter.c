@@ -6,9 +6,9 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/report.h"
-#include "mesh/debris_burst.h"
-#include "mesh/scene.h"
-#include "mesh/shatter.h"
+#include "debris/debris.h"
+#include "model/scene.h"
+#include "shatter/shatter.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -140,7 +140,7 @@ typedef struct job {
     rp_model model;
     rp_solid solid;
     rp_lumps shards;
-    rp_track *tracks; /* NULL without the animation */
+    rp_trajectory *tracks; /* NULL without the animation */
     rp_scene_object *objects;
     char (*names)[32];
 } job;
@@ -283,7 +283,7 @@ bool shatter_run(const settings *common, rp_error *err)
               make_objects(&j, err) && rebase_material_file(&j.model, common->output, err) &&
               write_results(&j, as, common->output, err);
     for (size_t i = 0; j.tracks && i < j.shards.count; i++)
-        rp_track_clear(&j.tracks[i]);
+        rp_trajectory_clear(&j.tracks[i]);
     free(j.tracks);
     free(j.objects);
     free(j.names);

@@ -3,7 +3,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/options.h"
-#include "fracture/referee.h"
+#include "fight/referee.h"
 #include "level/document.h"
 
 #include <unistd.h>

@@ -1,16 +1,16 @@
 #include "play/battle.h"
 
 #include "base/memory.h"
-#include "mesh/coarse.h"
+#include "model/mesh.h"
 #include "play/pieces.h"
 #include "play/solid.h"
 
 static bool make_shapes(battle *b, rp_error *err)
 {
-    const rp_armory *armory = &b->fight.armory;
-    bool ok = (b->shapes = rp_alloc(armory->count + 1, sizeof(rp_mesh *), err));
-    for (size_t i = 0; ok && i < armory->count; i++) {
-        const rp_body *body = &armory->bodies[i];
+    const rp_body_cache *body_cache = &b->fight.body_cache;
+    bool ok = (b->shapes = rp_alloc(body_cache->count + 1, sizeof(rp_mesh *), err));
+    for (size_t i = 0; ok && i < body_cache->count; i++) {
+        const rp_body *body = &body_cache->bodies[i];
         ok = (b->shapes[i] = rp_alloc(body->parts.count, sizeof(rp_mesh), err));
         for (size_t j = 0; ok && j < body->parts.count; j++)
             ok = rp_mesh_coarsen(&b->shapes[i][j], &body->parts.items[j].mesh,
@@ -25,7 +25,7 @@ static bool make_foes(battle *b, rp_error *err)
     bool ok = (b->foes = rp_alloc(fight->bosses.count + 1, sizeof *b->foes, err));
     for (size_t i = 0; ok && i < fight->bosses.count; i++) {
         const rp_body *body = fight->bosses.items[i].fighter.body;
-        b->foes[i].shapes = b->shapes[body - fight->armory.bodies];
+        b->foes[i].shapes = b->shapes[body - fight->body_cache.bodies];
         ok = (b->foes[i].limbs = rp_alloc(body->parts.count, sizeof(limb), err));
         for (size_t j = 0; ok && j < body->parts.count; j++)
             b->foes[i].limbs[j].fall = NO_FALL;
@@ -71,15 +71,15 @@ void battle_clear(battle *b)
 {
     for (size_t i = 0; b->foes && i < b->fight.bosses.count; i++)
         free(b->foes[i].limbs);
-    for (size_t i = 0; b->shapes && i < b->fight.armory.count; i++) {
-        for (size_t j = 0; b->shapes[i] && j < b->fight.armory.bodies[i].parts.count; j++)
+    for (size_t i = 0; b->shapes && i < b->fight.body_cache.count; i++) {
+        for (size_t j = 0; b->shapes[i] && j < b->fight.body_cache.bodies[i].parts.count; j++)
             rp_mesh_clear(&b->shapes[i][j]);
         free(b->shapes[i]);
     }
     free(b->shapes);
     free(b->foes);
     free(b->released_s);
-    rp_tracks_free(b->tracks, &b->fight);
+    rp_trajectories_free(b->tracks, &b->fight);
     rp_fight_clear(&b->fight);
     *b = (battle){0};
 }

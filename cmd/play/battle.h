@@ -3,7 +3,7 @@
 #ifndef RP_PLAY_BATTLE_H
 #define RP_PLAY_BATTLE_H
 
-#include "fracture/baked.h"
+#include "fight/baked.h"
 #include "game/run.h"
 
 #define NO_FALL SIZE_MAX
@@ -23,11 +23,11 @@ typedef struct foe {
 
 typedef struct battle {
     rp_fight fight;
-    rp_track *tracks;   /* for each fall; empty if it was not baked or not simulated */
-    double *released_s; /* for each fall: when it left, or INFINITY if it has not */
-    foe *foes;          /* for each boss */
-    rp_mesh **shapes;   /* for each of the armory's bodies */
-    bool lacks_debris;  /* something breaks, and the level's `fracture` is absent or stale */
+    rp_trajectory *tracks; /* for each fall; empty if it was not baked or not simulated */
+    double *released_s;    /* for each fall: when it left, or INFINITY if it has not */
+    foe *foes;             /* for each boss */
+    rp_mesh **shapes;      /* for each of the body_cache's bodies */
+    bool lacks_debris;     /* something breaks, and the level's `fracture` is absent or stale */
 } battle;
 
 /* Also turns the course's shots towards the parts that they strike. Clear *b afterwards, even on failure. */

@@ -37,14 +37,15 @@ static void set_flying(solid *shape, const scene *s, size_t index)
 {
     const rp_fight *fight = &s->b->fight;
     const rp_fall *fall = &fight->falls.items[index];
-    const rp_track *track = &s->b->tracks[index];
+    const rp_trajectory *track = &s->b->tracks[index];
     const rp_boss *boss = rp_fall_boss(fight, fall);
     double released_s = s->b->released_s[index];
     rp_vec3 delay =
         rp_vec3_sub(rp_boss_pose(fight, boss, released_s).position,
                     rp_boss_pose(fight, boss, fight->attacks.items[fall->attack].time_s).position);
     shape->pivot = fall->fragment.mass.centre;
-    shape->pose = track->count > 0 ? rp_track_at(track, s->view->time_s - released_s) : fall->fragment.pose;
+    shape->pose =
+        track->count > 0 ? rp_trajectory_at(track, s->view->time_s - released_s) : fall->fragment.pose;
     shape->pose.position = rp_vec3_add(shape->pose.position, delay);
     shape->fill = ink_blend(theme_late, theme_night, 0.5 - 0.5 * camera_life_left(s->view, released_s, 1));
     shape->edge = ink_blend(shape->fill, theme_white, 0.3);

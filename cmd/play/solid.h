@@ -2,7 +2,7 @@
 #ifndef RP_PLAY_SOLID_H
 #define RP_PLAY_SOLID_H
 
-#include "mesh/mesh.h"
+#include "model/mesh.h"
 #include "play/camera.h"
 
 #define SOLID_MAX_TRIANGLES 2400

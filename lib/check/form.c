@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/random.h"
-#include "fracture/fight.h"
+#include "fight/fight.h"
 #include "level/aside.h"
 #include "level/fracture.h"
 #include "level/ids.h"

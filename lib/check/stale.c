@@ -1,7 +1,7 @@
 #include "check/stale.h"
 
 #include "base/number.h"
-#include "fracture/baked.h"
+#include "fight/baked.h"
 #include "level/fracture.h"
 
 #include <math.h>

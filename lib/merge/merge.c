@@ -2,7 +2,7 @@
 
 #include "base/fields.h"
 #include "base/names.h"
-#include "fracture/fight.h"
+#include "fight/fight.h"
 #include "level/aside.h"
 #include "level/mark.h"
 #include "level/targets.h"

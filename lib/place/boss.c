@@ -3,7 +3,7 @@
 #include "place/boss.h"
 
 #include "base/memory.h"
-#include "fracture/armory.h"
+#include "fight/body_cache.h"
 #include "level/mark.h"
 #include "level/types.h"
 #include "place/auto_music.h"
@@ -201,16 +201,17 @@ static bool add_fight(rp_level *level, const rp_auto_config *config, rp_cast cas
                       rp_error *err)
 {
     duel d = {.level = level, .config = config, .cast = cast};
-    rp_armory armory;
+    rp_body_cache body_cache;
     rp_weapon weapon;
-    const rp_body *body =
-        rp_armory_open(&armory, level, true, err) ? rp_armory_body(&armory, cast.body, NULL, err) : NULL;
+    const rp_body *body = rp_body_cache_open(&body_cache, level, true, err)
+                              ? rp_body_cache_body(&body_cache, cast.body, NULL, err)
+                              : NULL;
     bool ok = body && rp_weapon_load(&weapon, level, cast.weapon, NULL, err) &&
               rp_climax_find(&d.climax, level, config, err);
     if (ok)
         d.dooms = rp_dooms_plan(body, &weapon, &d.climax);
     ok = ok && write_fight(&d, beatable, err);
-    rp_armory_clear(&armory);
+    rp_body_cache_clear(&body_cache);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef RP_PLACE_BOSS_BLOWS_H
 #define RP_PLACE_BOSS_BLOWS_H
 
-#include "fracture/body.h"
+#include "fight/body.h"
 #include "level/hit.h"
 #include "place/boss_climax.h"
 

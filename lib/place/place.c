@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "fracture/fight.h"
+#include "fight/fight.h"
 #include "game/span.h"
 #include "level/analysis.h"
 #include "level/ids.h"

@@ -1,6 +1,6 @@
 #include "retime/aside.h"
 
-#include "fracture/fight.h"
+#include "fight/fight.h"
 #include "level/aside.h"
 #include "level/mark.h"
 #include "level/targets.h"

@@ -1,4 +1,4 @@
-#include "mesh/readers.h"
+#include "model/readers.h"
 #include "shatter.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* Whatever the lines, the referee goes on, and answers with whole lines of JSON. */
 #include "fuzz/fuzz.h"
 
-#include "fracture/referee.h"
+#include "fight/referee.h"
 #include "level/document.h"
 
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 #define RP_TESTS_FUZZ_SHATTER_H
 
 #include "fuzz.h"
-#include "mesh/edges.h"
-#include "mesh/scene.h"
-#include "mesh/shatter.h"
+#include "model/edges.h"
+#include "model/scene.h"
+#include "shatter/shatter.h"
 
 #include <stdlib.h>
 
@@ -13,9 +13,9 @@ static inline void rp_fuzz_check_shard(const rp_lump *shard, const rp_model *mod
 {
     rp_error err = {0};
     size_t count = 3 * shard->mesh.triangle_count;
-    rp_side *sides = rp_sides_sorted(&shard->mesh, &err);
+    rp_half_edge *sides = rp_half_edges_sorted(&shard->mesh, &err);
     for (size_t first = 0, run, rising; sides && first < count; first += run) {
-        run = rp_sides_of_edge(sides, count, first, &rising);
+        run = rp_half_edges_of_edge(sides, count, first, &rising);
         if (run != 2 * rising)
             abort();
     }

@@ -2,8 +2,8 @@
 #include "harness.h"
 
 #include "base/random.h"
-#include "mesh/debris.h"
-#include "mesh/mass.h"
+#include "debris/debris.h"
+#include "model/mass.h"
 
 static const rp_vec3 CORNERS[] = {{-20, -10, -10}, {20, -10, -10}, {-20, 10, -10}, {20, 10, -10},
                                   {-20, -10, 10},  {20, -10, 10},  {-20, 10, 10},  {20, 10, 10}};
@@ -19,15 +19,15 @@ static rp_debris_piece brick(rp_vec3 at, rp_vec3 velocity)
                              .velocity = velocity};
 }
 
-static rp_transform last(const rp_track *track)
+static rp_transform last(const rp_trajectory *track)
 {
     return track->poses[track->count - 1];
 }
 
-static void clear(rp_track *tracks, size_t count)
+static void clear(rp_trajectory *tracks, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        rp_track_clear(&tracks[i]);
+        rp_trajectory_clear(&tracks[i]);
 }
 
 START_TEST(free_flight_is_a_parabola_and_damping_is_exponential)
@@ -41,7 +41,7 @@ START_TEST(free_flight_is_a_parabola_and_damping_is_exponential)
     pieces[0].spin_rad_s.x = 2;
     pieces[1].linear_damping = pieces[1].angular_damping = 2;
     pieces[1].spin_rad_s.z = 3;
-    rp_track tracks[2];
+    rp_trajectory tracks[2];
     ASSERT_OK(rp_debris_simulate(tracks, pieces, 2, &config, &err));
     ck_assert(tracks[0].count == 61 && tracks[0].start_s == 31.003 && !tracks[0].rests);
     ck_assert_double_eq_tol(last(&tracks[0]).position.x, 300, 1e-6);
@@ -58,7 +58,7 @@ START_TEST(a_dropped_piece_bounces_and_rests_on_the_ground)
     rp_debris_config config = rp_debris_defaults();
     config.bounce = 0.5;
     rp_debris_piece piece = brick((rp_vec3){0, 0, 210}, (rp_vec3){0, 0, 0});
-    rp_track track;
+    rp_trajectory track;
     ASSERT_OK(rp_debris_simulate(&track, &piece, 1, &config, &err));
     double highest = 0;
     for (size_t i = 42; i < track.count; i++)
@@ -66,7 +66,7 @@ START_TEST(a_dropped_piece_bounces_and_rests_on_the_ground)
     ck_assert_double_eq_tol(highest, 10 + 200 * 0.25, 4);
     ck_assert(track.rests && track.count < 180);
     ck_assert_double_eq_tol(last(&track).position.z, 10, 0.05);
-    rp_track_clear(&track);
+    rp_trajectory_clear(&track);
 }
 END_TEST
 
@@ -74,10 +74,10 @@ START_TEST(friction_stops_a_slide_where_coulomb_says)
 {
     rp_debris_config config = rp_debris_defaults();
     rp_debris_piece piece = brick((rp_vec3){0, 0, 10}, (rp_vec3){500, 0, 0});
-    rp_track track;
+    rp_trajectory track;
     ASSERT_OK(rp_debris_simulate(&track, &piece, 1, &config, &err));
     ck_assert_double_eq_tol(last(&track).position.x, 500 * 500 / (2 * 0.6 * 981), 6);
-    rp_track_clear(&track);
+    rp_trajectory_clear(&track);
 }
 END_TEST
 
@@ -89,7 +89,7 @@ START_TEST(pieces_stack_at_any_frame_rate)
         pieces[i] = brick((rp_vec3){3 * i, i, 15 + 25 * i}, (rp_vec3){0, 0, 0});
         pieces[i].start_s = i;
     }
-    rp_track fast[3], slow[3];
+    rp_trajectory fast[3], slow[3];
     ASSERT_OK(rp_debris_simulate(fast, pieces, 3, &config, &err));
     config.fps = 30;
     ASSERT_OK(rp_debris_simulate(slow, pieces, 3, &config, &err));
@@ -114,7 +114,7 @@ START_TEST(a_piece_at_200_m_s_hits_and_momentum_is_kept)
     /* The second has come to rest by the time that the first arrives. */
     rp_debris_piece pieces[] = {brick((rp_vec3){-10100, 0, 0}, (rp_vec3){20000, 0, 0}),
                                 brick((rp_vec3){0, 3, 2}, (rp_vec3){0, 0, 0})};
-    rp_track tracks[2];
+    rp_trajectory tracks[2];
     ASSERT_OK(rp_debris_simulate(tracks, pieces, 2, &config, &err));
     ck_assert_double_gt(last(&tracks[1]).position.x, 2000);
     ck_assert_double_eq(tracks[1].poses[25].position.x, 0);
@@ -128,7 +128,7 @@ START_TEST(pieces_that_start_overlapping_are_not_thrown_apart)
     rp_debris_config config = rp_debris_defaults();
     rp_debris_piece pieces[] = {brick((rp_vec3){0, 0, 10}, (rp_vec3){0, 0, 0}),
                                 brick((rp_vec3){25, 0, 10}, (rp_vec3){0, 0, 0})};
-    rp_track tracks[2];
+    rp_trajectory tracks[2];
     ASSERT_OK(rp_debris_simulate(tracks, pieces, 2, &config, &err));
     ck_assert_double_eq_tol(last(&tracks[1]).position.x - last(&tracks[0]).position.x, 25, 0.1);
     clear(tracks, 2);
@@ -145,7 +145,7 @@ START_TEST(locked_axes_hold_through_collisions)
         pieces[i].lock_move = RP_LOCK_Y;
         pieces[i].lock_turn = RP_LOCK_X | RP_LOCK_Z;
     }
-    rp_track tracks[2];
+    rp_trajectory tracks[2];
     ASSERT_OK(rp_debris_simulate(tracks, pieces, 2, &config, &err));
     for (int i = 0; i < 2; i++) {
         ck_assert(tracks[i].rests && tracks[i].poses[10].rotation.y > 0.3);
@@ -182,7 +182,7 @@ START_TEST(wild_pieces_stay_finite)
             piece->lock_move = rp_random_below(&random, 8);
             piece->lock_turn = seed % 2 ? rp_random_below(&random, 8) : 0;
         }
-        rp_track tracks[COUNT];
+        rp_trajectory tracks[COUNT];
         ASSERT_OK(rp_debris_simulate(tracks, pieces, COUNT, &config, &err));
         for (int i = 0; i < COUNT; i++)
             ck_assert(rp_vec3_within(last(&tracks[i]).position, 1e18) &&
@@ -196,7 +196,7 @@ START_TEST(absurd_input_is_refused)
 {
     rp_debris_config config = rp_debris_defaults();
     rp_debris_piece piece = brick((rp_vec3){0, 0, NAN}, (rp_vec3){0, 0, 0});
-    rp_track track;
+    rp_trajectory track;
     ASSERT_FAILS(rp_debris_simulate(&track, &piece, 1, &config, &err), "piece 0: its shape, place");
     piece.pose.position.z = piece.mass_kg = 0;
     ASSERT_FAILS(rp_debris_simulate(&track, &piece, 1, &config, &err), "its mass is 0");

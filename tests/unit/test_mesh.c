@@ -2,13 +2,13 @@
 #include "harness.h"
 
 #include "base/random.h"
-#include "mesh/bvh.h"
-#include "mesh/coarse.h"
-#include "mesh/edges.h"
-#include "mesh/model.h"
-#include "mesh/polygon.h"
-#include "mesh/shatter.h"
-#include "mesh/track.h"
+#include "model/bvh.h"
+#include "model/edges.h"
+#include "model/mesh.h"
+#include "model/model.h"
+#include "model/polygon.h"
+#include "model/trajectory.h"
+#include "shatter/shatter.h"
 
 #include <stdlib.h>
 
@@ -38,9 +38,9 @@ static rp_mesh hollow_box(void)
 static void assert_closed(const rp_mesh *mesh)
 {
     size_t count = 3 * mesh->triangle_count, faults = 0;
-    rp_side *sides = rp_sides_sorted(mesh, &err);
+    rp_half_edge *sides = rp_half_edges_sorted(mesh, &err);
     for (size_t first = 0, run, rising; first < count; first += run) {
-        run = rp_sides_of_edge(sides, count, first, &rising);
+        run = rp_half_edges_of_edge(sides, count, first, &rising);
         faults += run != 2 || rising != 1;
     }
     free(sides);
@@ -293,10 +293,10 @@ END_TEST
 START_TEST(test_a_track_is_sampled_between_frames)
 {
     rp_transform poses[] = {{{0, 0, 0}, RP_QUAT_IDENTITY}, {{4, 0, 0}, RP_QUAT_IDENTITY}};
-    rp_track track = {.poses = poses, .count = 2, .fps = 50};
-    ck_assert_double_eq(rp_track_at(&track, -1).position.x, 0);
-    ck_assert_double_eq_tol(rp_track_at(&track, 0.005).position.x, 1, 1e-9);
-    ck_assert_double_eq(rp_track_at(&track, 1e300).position.x, 4);
+    rp_trajectory track = {.poses = poses, .count = 2, .fps = 50};
+    ck_assert_double_eq(rp_trajectory_at(&track, -1).position.x, 0);
+    ck_assert_double_eq_tol(rp_trajectory_at(&track, 0.005).position.x, 1, 1e-9);
+    ck_assert_double_eq(rp_trajectory_at(&track, 1e300).position.x, 4);
 }
 END_TEST
 

@@ -1,0 +1,201 @@
+#include "fight/body.h"
+
+#include "base/memory.h"
+#include "fight/shapes.h"
+
+#define USUAL_MASS_KG 50
+
+typedef struct builder {
+    rp_body *body;
+    rp_body_form form;
+    rp_shaper shaper;
+    const rp_where *in;
+    const rp_part_form *forms[RP_MAX_PARTS]; /* for each part, its entry in `parts` or NULL */
+} builder;
+
+static const rp_part_form *form_of(const builder *b, size_t part)
+{
+    return b->forms[part] ? b->forms[part] : &b->form.usual;
+}
+
+static bool has_shape(const rp_part_form *form)
+{
+    return form->has_size || form->mesh.path;
+}
+
+/* An entry either makes a part, or describes one that the model made. */
+static bool add_entry(builder *b, const rp_part_form *form, const rp_where *place, rp_error *err)
+{
+    rp_body *body = b->body;
+    const json_t *known = json_object_get(body->names, form->name);
+    json_int_t index = known ? json_integer_value(known) : (json_int_t)body->parts.count;
+    if (index < 0)
+        return rp_fail(err, "\"%s\" is a node with no mesh: name a part instead", form->name) ||
+               rp_fail_in_field(err, place);
+    if (known && b->forms[index])
+        return rp_fail(err, "there is a part called \"%s\" already: rename one", form->name) ||
+               rp_fail_in_field(err, place);
+    if (!known && !has_shape(form))
+        return b->form.model.path
+                   ? rp_fail_name(err, RP_IN_KEY(place, "name"), form->name, "model's nodes", body->names)
+                   : rp_fail_field(err, RP_IN_KEY(place, "size"), NULL, "3 numbers, or else a \"mesh\"");
+    if (!known && !rp_body_add_part(body, form->name, err))
+        return rp_fail_in_field(err, b->in);
+    b->forms[index] = form;
+    return !b->shaper.triangles || !has_shape(form) ||
+           rp_shape_from_form(&body->parts.items[index], &b->shaper, form, err) ||
+           rp_fail_in_field(err, RP_IN_KEY(place, "mesh"));
+}
+
+static bool add_entries(builder *b, rp_error *err)
+{
+    const rp_where *in_parts = RP_IN_KEY(b->in, "parts");
+    for (size_t i = 0; i < b->form.part_count; i++)
+        if (!add_entry(b, &b->form.parts[i], RP_IN_INDEX(in_parts, i), err))
+            return false;
+    for (size_t i = 0; i < b->body->parts.count; i++) {
+        const rp_part_form *form = form_of(b, i);
+        rp_part *part = &b->body->parts.items[i];
+        part->hp = form->hp;
+        part->break_impulse = form->break_impulse;
+        part->vital = form->vital;
+        part->motion = form->motion;
+        if (form->parent &&
+            !rp_body_find(b->body, form->parent,
+                          RP_IN_KEY(RP_IN_INDEX(in_parts, (size_t)(form - b->form.parts)), "parent"),
+                          &part->parent, NULL, err))
+            return false;
+    }
+    return true;
+}
+
+static bool measure_depths(rp_body *body, rp_error *err)
+{
+    rp_part *parts = body->parts.items;
+    for (size_t i = 0; i < body->parts.count; i++) {
+        for (size_t above = parts[i].parent; above != RP_NO_PART; above = parts[above].parent) {
+            if (above == i)
+                return rp_fail(err, "\"%s\" hangs from itself: change a \"parent\"", parts[i].name);
+            if (++parts[i].depth > body->parts.count)
+                break; /* it hangs from a circle, whose own parts will be named */
+        }
+    }
+    for (size_t i = 0; i < body->parts.count; i++)
+        if (parts[i].depth > RP_MAX_PART_DEPTH)
+            return rp_fail(err, "\"%s\" hangs from a chain of more than %d parts, which is the limit",
+                           parts[i].name, RP_MAX_PART_DEPTH);
+    return true;
+}
+
+static bool finish_shapes(rp_body *body, rp_error *err)
+{
+    for (rp_part *part = body->parts.items; part < body->parts.items + body->parts.count; part++) {
+        if (!rp_shape_finish(part, err))
+            return rp_fail_in(err, "part \"%s\"", part->name);
+        body->bounds = rp_box_union(body->bounds, part->bounds);
+    }
+    return true;
+}
+
+/* Parts with no mass of their own share what is left of the body's, by volume. */
+static bool weigh(builder *b, rp_error *err)
+{
+    rp_part *parts = b->body->parts.items;
+    double left_kg = b->form.mass_kg, shared_volume = 0;
+    for (size_t i = 0; i < b->body->parts.count; i++) {
+        if (isnan(form_of(b, i)->mass_kg))
+            shared_volume += parts[i].mass.volume;
+        else
+            left_kg -= form_of(b, i)->mass_kg;
+    }
+    if (shared_volume > 0 && left_kg < RP_MIN_MASS_KG)
+        return rp_fail(err, "its mass of %g kg leaves nothing for the parts that state none: raise it",
+                       b->form.mass_kg);
+    for (size_t i = 0; i < b->body->parts.count; i++) {
+        double mass_kg = form_of(b, i)->mass_kg;
+        if (isnan(mass_kg))
+            mass_kg = isnan(left_kg) ? USUAL_MASS_KG : left_kg * parts[i].mass.volume / shared_volume;
+        parts[i].mass = rp_mass_weighing(parts[i].mass, fmax(mass_kg, RP_MIN_MASS_KG));
+    }
+    return true;
+}
+
+/* A model cannot say what is vital. Unless the level does, that is the largest part that hangs from none. */
+static void choose_vital(builder *b)
+{
+    rp_part *largest = NULL;
+    for (size_t i = 0; i < b->body->parts.count; i++) {
+        rp_part *part = &b->body->parts.items[i];
+        if (form_of(b, i)->says_vital)
+            return;
+        if (part->depth == 0 && (!largest || part->mass.volume > largest->mass.volume))
+            largest = part;
+    }
+    if (largest && b->form.model.path)
+        largest->vital = true;
+}
+
+static bool build(builder *b, rp_error *err)
+{
+    const rp_shape_file *model = &b->form.model;
+    if (model->path && !b->shaper.triangles)
+        return true;
+    if (model->path && !rp_shape_from_nodes(b->body, &b->shaper, model, err))
+        return rp_fail_in_field(err, RP_IN_KEY(b->in, "model"));
+    if (!add_entries(b, err))
+        return false;
+    if (!measure_depths(b->body, err) ||
+        (b->shaper.triangles && !(finish_shapes(b->body, err) && weigh(b, err))))
+        return rp_fail_in_field(err, b->in);
+    choose_vital(b);
+    return true;
+}
+
+bool rp_body_load(rp_body *body, const rp_level *level, const char *name, size_t *triangles, rp_error *err)
+{
+    const char *kept_name = json_object_iter_key(json_object_iter_at(rp_level_member(level, "bodies"), name));
+    *body = (rp_body){.name = kept_name, .bounds = RP_BOX_EMPTY};
+    builder b = {.body = body,
+                 .shaper = {.level = level, .triangles = triangles},
+                 .in = RP_IN_KEY(RP_IN_KEY(NULL, "bodies"), name)};
+    bool ok = rp_level_units_per_metre(level, &b.shaper.units_per_metre, err) &&
+              rp_body_form_read(&b.form, level, name, err) && build(&b, err);
+    free(b.form.parts);
+    return ok;
+}
+
+void rp_body_clear(rp_body *body)
+{
+    for (size_t i = 0; i < body->parts.count; i++) {
+        free(body->parts.items[i].name);
+        rp_bvh_clear(&body->parts.items[i].bvh);
+        rp_mesh_clear(&body->parts.items[i].mesh);
+    }
+    for (size_t i = 0; i < body->sockets.count; i++)
+        free(body->sockets.items[i].name);
+    free(body->parts.items);
+    free(body->sockets.items);
+    json_decref(body->names);
+    *body = (rp_body){0};
+}
+
+bool rp_body_find(const rp_body *body, const char *name, const rp_where *place, size_t *part,
+                  const rp_socket **socket, rp_error *err)
+{
+    const json_t *known = json_object_get(body->names, name);
+    if (!known)
+        return rp_fail_name(err, place, name, "body's parts", body->names);
+    json_int_t index = json_integer_value(known);
+    const rp_socket *found = index < 0 ? &body->sockets.items[-1 - index] : NULL;
+    *part = found ? found->part : (size_t)index;
+    if (socket)
+        *socket = found;
+    return true;
+}
+
+bool rp_body_hangs_from(const rp_body *body, size_t part, size_t above)
+{
+    while (part != above && part != RP_NO_PART)
+        part = body->parts.items[part].parent;
+    return part == above;
+}

@@ -1,0 +1,65 @@
+/* body.h - a body with its shapes: a tree of named parts, in its own axes and the level's units. */
+#ifndef RP_FIGHT_BODY_H
+#define RP_FIGHT_BODY_H
+
+#include "level/bodies.h"
+#include "model/bvh.h"
+#include "model/mass.h"
+
+#define RP_NO_PART SIZE_MAX
+#define RP_MAX_PART_DEPTH 100
+#define RP_MAX_BODY_TRIANGLES 5000000 /* of all the bodies that one run loads */
+
+typedef struct rp_part {
+    char *name;    /* owned */
+    size_t parent; /* or RP_NO_PART */
+    size_t depth;  /* how many parts it hangs from */
+    double hp, break_impulse;
+    bool vital;
+    rp_motion motion;
+    rp_mesh mesh; /* a box is 12 triangles */
+    rp_bvh bvh;
+    rp_box bounds;
+    bool is_closed;
+    rp_mass mass; /* an open mesh weighs as the box around it */
+} rp_part;
+
+/* A named node that has no shape: a place on a part. */
+typedef struct rp_socket {
+    char *name; /* owned */
+    size_t part;
+    rp_vec3 at;
+} rp_socket;
+
+typedef struct rp_body {
+    const char *name; /* borrowed from the level */
+    struct {
+        rp_part *items;
+        size_t count, capacity;
+    } parts;
+    struct {
+        rp_socket *items;
+        size_t count, capacity;
+    } sockets;
+    json_t *names; /* to the index of a part, or to -1 less that of a socket */
+    rp_box bounds;
+} rp_body;
+
+/* Makes the level's body of that name, which it must have. *triangles counts those loaded so far; with NULL
+ * no file is opened, parts get no shapes, and a body that is made from a model gets no parts.
+ * Clear the body afterwards, even on failure. */
+bool rp_body_load(rp_body *body, const rp_level *level, const char *name, size_t *triangles, rp_error *err);
+void rp_body_clear(rp_body *body);
+
+/* The part of that name, or the one that holds the socket of that name, which is then *socket; or NULL. */
+bool rp_body_find(const rp_body *body, const char *name, const rp_where *place, size_t *part,
+                  const rp_socket **socket, rp_error *err);
+/* A part hangs from itself. */
+bool rp_body_hangs_from(const rp_body *body, size_t part, size_t above);
+
+static inline rp_vec3 rp_vec3_of(const double xyz[3])
+{
+    return (rp_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+#endif

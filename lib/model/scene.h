@@ -1,0 +1,48 @@
+/* scene.h - write meshes, and their motion, as OBJ or GLB. */
+#ifndef RP_MODEL_SCENE_H
+#define RP_MODEL_SCENE_H
+
+#include "model/mass.h"
+#include "model/model.h"
+#include "model/trajectory.h"
+
+#include <stdio.h>
+
+#define RP_INSIDE_MATERIAL "inside" /* what RP_MESH_INSIDE is called in a file */
+
+/* It borrows all that it points to. */
+typedef struct rp_scene_object {
+    const char *name;
+    const rp_mesh *mesh; /* in the scene's axes, where it stands before it moves; may be empty */
+    rp_vec3 pivot;       /* the point of it that a track carries, such as its centre of mass */
+    const rp_trajectory
+        *track; /* or NULL; the object waits at the first pose until the track starts, at 0 or later */
+    const rp_mass *mass; /* or NULL; noted in the file for engines */
+} rp_scene_object;
+
+typedef struct rp_scene {
+    const rp_scene_object *objects;
+    size_t count;
+    const rp_model
+        *look; /* whose materials the triangles name; with NULL only RP_MESH_INSIDE is told apart */
+    rp_up up;
+    double units_per_metre;
+} rp_scene;
+
+/* No writer flushes or checks the stream: rp_output_commit does. */
+
+/* An object each, in the scene's own axes and units, without the motion. */
+bool rp_scene_write_obj(const rp_scene *scene, FILE *stream, rp_error *err);
+/* A node each, in metres with Y up, and one animation of all the tracks. */
+bool rp_scene_write_glb(const rp_scene *scene, FILE *stream, rp_error *err);
+
+/* A table of the objects, which must all have masses, beside the whole that they were cut from. */
+bool rp_scene_report_text(const rp_scene *scene, const rp_mass *whole, FILE *stream, rp_error *err);
+bool rp_scene_report_json(const rp_scene *scene, const rp_mass *whole, FILE *stream, rp_error *err);
+
+/* Appends the JSON members "mass", "volume", "centre" and "inertia", without braces. */
+void rp_mass_write(rp_text *text, const rp_mass *mass);
+/* Appends a JSON array, to 9 significant digits. */
+void rp_vec3_write(rp_text *text, rp_vec3 vector);
+
+#endif
