@@ -5,11 +5,10 @@
 #include "level/document.h"
 #include "merge/merge.h"
 
-static const char *const SIDE_NAMES[] = {"ours", "theirs", NULL};
 static int preferred = -1;
 
 const rp_option rp_merging_options[] = {
-    RP_OPT_CHOICE("prefer", &preferred, SIDE_NAMES, "settle conflicts in favour of one side"),
+    RP_OPT_CHOICE("prefer", &preferred, rp_side_names, "settle conflicts in favour of one side"),
     RP_OPT_END,
 };
 
@@ -47,7 +46,7 @@ int rp_merging_run(rp_words files, const char *output)
     size_t conflict_count = ok ? json_array_size(merge.conflicts) : 0;
     for (size_t i = 0; i < conflict_count; i++)
         rp_cli_remark("conflict in %s; kept %s", json_string_value(json_array_get(merge.conflicts, i)),
-                      SIDE_NAMES[merge.preferred]);
+                      rp_side_names[merge.preferred]);
     rp_merge_clear(&merge);
     return conflict_count && preferred < 0 ? RP_EXIT_FAILED : rp_cli_finish(ok, &err);
 }

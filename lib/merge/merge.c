@@ -19,6 +19,8 @@ static const double RETIMING_ERROR_S = 0.004, JOINT_ERROR_S = 1;
 enum { LONGEST_QUOTE = 100 };
 #define NO_LEVEL "the two sides' edits together make no level"
 
+const char *const rp_side_names[] = {"ours", "theirs", NULL};
+
 /* Tools make these again on request, so they are taken whole from one side and never conflict. */
 static const char *const COMPUTED_KEYS[] = {"analysis", "waveform", "fracture", NULL};
 
@@ -167,12 +169,17 @@ static json_t *essence_of(rp_level *level, rp_error *err)
     return rp_events_lift_marks(&level->events, err) ? rp_essence_of(level, err) : NULL;
 }
 
+static bool begin_conflicts(rp_merge *merge, rp_error *err)
+{
+    merge->conflicts = json_array();
+    return merge->conflicts || rp_fail_memory(err);
+}
+
 static bool join_levels(rp_merge *merge, bool was_retimed, rp_error *err)
 {
     const joining join = {merge, was_retimed, rp_merge_newer_audio(merge)};
     json_t *joined = json_object();
-    merge->conflicts = json_array();
-    bool ok = (joined && merge->conflicts) || rp_fail_memory(err);
+    bool ok = joined || rp_fail_memory(err);
     json_t *base = ok && rp_merge_settle_generated(merge, err) ? essence_of(&merge->base, err) : NULL;
     json_t *ours = base ? essence_of(&merge->ours, err) : NULL;
     json_t *theirs = ours ? essence_of(&merge->theirs, err) : NULL;
@@ -193,7 +200,7 @@ static bool undo_losing_repair(rp_merge *merge, bool *was_undone, rp_error *err)
         return true;
     rp_merge undo;
     bool ok = rp_merge_prepare_undo(&undo, &merge->base, loser, was_undone, err) &&
-              (!*was_undone || join_levels(&undo, true, err));
+              (!*was_undone || (begin_conflicts(&undo, err) && join_levels(&undo, true, err)));
     if (ok && *was_undone) {
         rp_level repaired = *loser;
         *loser = undo.result;
@@ -249,7 +256,7 @@ static bool check_fight(const rp_merge *merge, rp_error *err)
 bool rp_merge_run(rp_merge *merge, rp_error *err)
 {
     bool was_undone, was_retimed;
-    return undo_losing_repair(merge, &was_undone, err) &&
+    return begin_conflicts(merge, err) && undo_losing_repair(merge, &was_undone, err) &&
            rp_merge_align(merge, was_undone, &was_retimed, err) && join_levels(merge, was_retimed, err) &&
            settle_lost_bosses(merge, err) && rp_events_renew_marks(&merge->result.events, err) &&
            check_fight(merge, err);

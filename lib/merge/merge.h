@@ -5,6 +5,8 @@
 #include "level/level.h"
 
 typedef enum rp_side { RP_SIDE_OURS, RP_SIDE_THEIRS } rp_side;
+/* NULL-terminated, in the order of the enum. */
+extern const char *const rp_side_names[];
 
 typedef struct rp_merge {
     rp_level base, ours, theirs; /* the merge re-times them; the caller clears them */

@@ -124,6 +124,65 @@ def test_edits_are_carried_onto_a_recut_song(repaired_by_us):
     assert document["audio"]["path"] == "../new.wav"
 
 
+def beats_and_cue(name, *commands, start="rp-place --beat 4 --every 8 --type cue"):
+    """Merges one side's commands with a cue on beat 30; gives that cue before and after, and the result."""
+    sh(f"""
+        sox {SAMPLES}/drive.ogg -c 1 song.wav trim 0 24; sox song.wav late.wav pad 0.3
+        rp-beats song.wav | {start} -o base.json
+        rp-place base.json --beat 30 --type cue --id cue -o cue.json
+        cat base.json | {" | ".join(commands)} -o timing.json""")
+    sides = ["timing.json", "cue.json"][:: 1 if name == "ours" else -1]
+    result = run("rp-place", "--merge", "base.json", *sides, code=None)
+    before, after = (
+        next(e for e in d["events"] if e["id"] == "cue") for d in (load("cue.json"), result.json)
+    )
+    return before, after, result
+
+
+@needs("sox")
+@pytest.mark.parametrize("side", ["ours", "theirs"])
+@pytest.mark.parametrize("start", ["rp-place --auto", "rp-respeed"])
+@pytest.mark.parametrize(("regrid", "beat"), [("--double", 60), ("--half", 15)])
+def test_a_new_recording_and_a_new_grid_on_one_side(side, start, regrid, beat):
+    before, after, result = beats_and_cue(
+        side, "rp-respeed --audio late.wav", f"rp-beats {regrid}", start=start
+    )
+    assert result.code == 0 and after["beat"] == beat
+    assert after["time"] == pytest.approx(before["time"] + 0.3, abs=0.003)
+
+
+@needs("sox")
+def test_a_grid_that_was_doubled_and_generated_anew_keeps_times():
+    before, after, result = beats_and_cue(
+        "ours", "rp-beats --double", "rp-place --auto --seed 2", start="rp-place --auto"
+    )
+    assert (result.code, after["time"]) == (0, before["time"])
+
+
+@needs("sox")
+def test_a_small_correction_of_an_empty_level_moves_the_other_sides_beats():
+    _, after, result = beats_and_cue("ours", "rp-respeed --offset 0.3", start="rp-respeed")
+    assert (result.code, after["beat"]) == (0, 30)
+
+
+@needs("sox")
+def test_a_grid_that_was_both_moved_and_renumbered_is_a_conflict():
+    before, after, result = beats_and_cue("ours", "rp-respeed --offset 0.3", "rp-beats --double")
+    assert result.code == 1 and "events.cue: theirs placed it" in result.err
+    assert after["time"] == pytest.approx(before["time"], abs=1e-5)
+
+
+def test_a_time_on_a_recording_that_cannot_be_aligned_is_a_conflict():
+    old, new = {"sha256": 64 * "0"}, {"sha256": 64 * "1"}
+    save("base", level({"id": "a", "type": "block", "beat": 4}, audio=old))
+    save("ours", level({"id": "a", "type": "block", "beat": 4}, audio=new, bpm=100))
+    for place, code in (["--beat", 8], 0), (["--time", 4], 1):
+        run("rp-place", "base", *place, "--id", "new", "-o", "theirs")
+        assert (
+            run("rp-place", "--merge", "base", "ours", "theirs", code=code).json["events"][1]["id"] == "new"
+        )
+
+
 def test_a_boss_that_one_side_removed_and_the_other_strikes_is_a_conflict():
     save("base", arena())
     save("ours", {**arena(), "events": []})
