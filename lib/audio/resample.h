@@ -1,4 +1,4 @@
-/* resample.h - change the rate of a stream of frames, with no shift in time. Private. */
+/* resample.h - change the rate of a stream of frames, with no shift in time. */
 #ifndef RP_AUDIO_RESAMPLE_H
 #define RP_AUDIO_RESAMPLE_H
 

@@ -1,7 +1,7 @@
 #include "beat/cues.h"
 
+#include "audio/rough_log.h"
 #include "pulse/pulse.h"
-#include "pulse/rough_log.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * that stretch with the pace, so the same few distances serve at every tempo. */
 #include "beat/track.h"
 
+#include "audio/rough_log.h"
 #include "base/memory.h"
-#include "pulse/rough_log.h"
 
 #include <math.h>
 #include <string.h>

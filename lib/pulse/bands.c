@@ -1,7 +1,7 @@
 #include "pulse/bands.h"
 
+#include "audio/spectrum.h"
 #include "base/memory.h"
-#include "pulse/spectrum.h"
 
 #include <math.h>
 #include <string.h>

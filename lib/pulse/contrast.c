@@ -1,7 +1,7 @@
 #include "pulse/contrast.h"
 
+#include "audio/rough_log.h"
 #include "pulse/layer.h"
-#include "pulse/rough_log.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
+#include "audio/rough_log.h"
+#include "audio/spectrum.h"
 #include "base/random.h"
 #include "pulse/bands.h"
-#include "pulse/rough_log.h"
-#include "pulse/spectrum.h"
 #include "unit/harness.h"
 
 #include <math.h>

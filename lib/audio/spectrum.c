@@ -1,5 +1,5 @@
 /* Even and odd samples ride as the two parts of one complex transform of half the size. */
-#include "pulse/spectrum.h"
+#include "audio/spectrum.h"
 
 #include <math.h>
 

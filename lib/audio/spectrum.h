@@ -2,8 +2,8 @@
  *
  * FFTW is not used because it aborts when an allocation fails, and rounds differently from one processor
  * to the next. */
-#ifndef RP_PULSE_SPECTRUM_H
-#define RP_PULSE_SPECTRUM_H
+#ifndef RP_AUDIO_SPECTRUM_H
+#define RP_AUDIO_SPECTRUM_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* rough_log.h - a logarithm that vectorises, and is the same with every C library. */
-#ifndef RP_PULSE_ROUGH_LOG_H
-#define RP_PULSE_ROUGH_LOG_H
+#ifndef RP_AUDIO_ROUGH_LOG_H
+#define RP_AUDIO_ROUGH_LOG_H
 
 #include <stdint.h>
 #include <string.h>
