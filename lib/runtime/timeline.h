@@ -1,5 +1,5 @@
 /* timeline.h - one moment in its three coordinates: beats to seconds by the tempo map, and seconds to x by
- * the runner's motion. */
+ * the runner's travel. */
 #ifndef RP_RUNTIME_TIMELINE_H
 #define RP_RUNTIME_TIMELINE_H
 
@@ -77,15 +77,15 @@ typedef struct rp_leg {
 double rp_leg_x(rp_leg leg, double time_s);
 double rp_leg_time_s(rp_leg leg, double x);
 
-typedef struct rp_motion {
+typedef struct rp_travel {
     double origin, speed;  /* x at time 0; the speed before any change */
     const rp_leg *changes; /* borrowed, in order: each starts at its point */
     size_t count, stride;  /* `stride` bytes apart, so that they may lie in larger structs */
-} rp_motion;
+} rp_travel;
 
-rp_leg rp_motion_change(const rp_motion *motion, size_t index);
-double rp_motion_x(const rp_motion *motion, double time_s);
-double rp_motion_time_s(const rp_motion *motion, double x);
-double rp_motion_speed_at(const rp_motion *motion, double time_s);
+rp_leg rp_travel_change(const rp_travel *travel, size_t index);
+double rp_travel_x(const rp_travel *travel, double time_s);
+double rp_travel_time_s(const rp_travel *travel, double x);
+double rp_travel_speed_at(const rp_travel *travel, double time_s);
 
 #endif
