@@ -6,7 +6,6 @@
 #include "beat/summary.h"
 #include "beat/taps.h"
 #include "cli/options.h"
-#include "cli/protect.h"
 #include "cli/report.h"
 #include "level/document.h"
 #include "level/paths.h"
@@ -96,8 +95,6 @@ static request parse(int argc, char **argv)
     config->progress = rp_cli_progress;
     check_request(&ask);
     rp_cli_expect_input(ask.input);
-    if (ask.format != FORMAT_JSON)
-        rp_cli_protect(ask.input, ask.output);
     return ask;
 }
 
@@ -131,8 +128,7 @@ static bool analyse(rp_level *level, rp_sound_span *sound, const request *ask, r
         ok = rp_fail(err, "%s is not a level, and --audio is for a level's sound; see --audio-path",
                      input.name);
     } else {
-        ok = ok && rp_cli_protect_song(input.path, ask->output, err) &&
-             rp_beat_analyse(level, &input, &ask->config, sound, err) &&
+        ok = ok && rp_beat_analyse(level, &input, &ask->config, sound, err) &&
              (!input.path || rp_level_set_audio_path(level, input.path, err));
     }
     rp_input_close(&input);

@@ -1,6 +1,7 @@
 /* rp-edit - place events by eye and ear, in the terminal. */
 #include "base/path.h"
 #include "cli/options.h"
+#include "cli/protect.h"
 #include "cli/report.h"
 #include "edit/draw.h"
 #include "edit/files.h"
@@ -85,7 +86,8 @@ int main(int argc, char **argv)
                               "Place a level's events by eye and ear, in the terminal. ? lists the keys.",
                           .example = "rp-edit song.ogg",
                           .options = options,
-                          .max_files = 1};
+                          .max_files = 1,
+                          .is_editor = true};
     const char *path = rp_cli_parse(&tool, argc, argv).items[0];
     rp_cli_expect_input(path);
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
@@ -93,10 +95,12 @@ int main(int argc, char **argv)
     if (rp_path_is_stream(path) || (output && rp_path_is_stream(output)))
         rp_cli_misuse("the screen has standard input and output: name a file");
 
+    editor.overwrites = rp_cli_given("overwrite");
+
     rp_error err;
     bool ok = (!isnan(editor.sound.latency_ms) || rp_latency_load(&editor.sound.latency_ms, &err)) &&
-              rp_editor_open(&editor, path, output, audio, &err) && rp_screen_open(&err) &&
-              edit(&editor, &err);
+              rp_editor_open(&editor, path, output, audio, &err) && rp_cli_expect_room_for_level(&err) &&
+              rp_screen_open(&err) && edit(&editor, &err);
     rp_editor_keep_recovery(&editor);
     rp_screen_close();
     if (editor.is_modified)

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "cli/song.h"
 #include "formats/export.h"
 #include "level/document.h"
 #include "level/paths.h"
@@ -26,6 +27,16 @@ static bool read_peaks(rp_peaks *peaks, const char *path, rp_error *err)
     return ok;
 }
 
+static bool is_lfs_pointer(const char *path)
+{
+    rp_error ignored; /* the decoder will report what is wrong with the file */
+    rp_input input;
+    rp_digest pointed_to;
+    bool found = rp_input_open(&input, path, &ignored) && rp_digest_of_lfs_pointer(&input, &pointed_to);
+    rp_input_close(&input);
+    return found;
+}
+
 /* A map is still of use without its waveform, so audio that has gone missing gets only a remark. */
 static bool find_waveform(rp_export *export, rp_peaks *peaks, const request *r, rp_error *err)
 {
@@ -34,13 +45,29 @@ static bool find_waveform(rp_export *export, rp_peaks *peaks, const request *r, 
     char *path = rp_level_find_audio(export->level, err);
     if (!path)
         return false;
-    bool is_wanted = r->audio || rp_path_is_file(path);
+    bool is_pointer = rp_path_is_file(path) && is_lfs_pointer(path),
+         is_wanted = !is_pointer && (r->audio || rp_path_is_file(path));
     if (is_wanted)
         export->peaks = peaks;
     else
-        rp_remarks_add(&export->remarks, "left out the waveform, because %s is missing: give --audio FILE",
-                       path);
+        rp_remarks_add(&export->remarks, "left out the waveform, because %s is %s", path,
+                       is_pointer ? "a Git LFS pointer: run git lfs pull" : "missing: give --audio FILE");
     bool ok = !is_wanted || read_peaks(peaks, path, err);
+    free(path);
+    return ok;
+}
+
+/* --audio may name a copy that is yet to be made, which the level's own song then stands for. */
+static bool check_song(const rp_level *level, const request *r, rp_error *err)
+{
+    if (r->audio && rp_path_is_file(r->audio))
+        return rp_cli_expect_song_at(level, r->path, r->audio, err);
+    if (!level->audio.path)
+        return true;
+    char *path = rp_level_find_audio(level, err);
+    if (path && !rp_path_is_file(path) && level->audio.sha256.hex[0])
+        rp_cli_remark("%s is missing, so the level was not checked against its song", path);
+    bool ok = path && rp_cli_expect_song_at(level, r->path, path, err);
     free(path);
     return ok;
 }
@@ -48,7 +75,7 @@ static bool find_waveform(rp_export *export, rp_peaks *peaks, const request *r, 
 static bool read_level(rp_level *level, const request *r, rp_error *err)
 {
     char *folder = rp_level_folder_of(r->output, r->base, err);
-    bool ok = folder && rp_level_load(level, r->path, r->base, err) &&
+    bool ok = folder && rp_level_load(level, r->path, r->base, err) && check_song(level, r, err) &&
               (!r->audio || rp_level_set_audio_path(level, r->audio, err)) &&
               rp_level_move(level, folder, err);
     free(folder);

@@ -4,8 +4,8 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/options.h"
-#include "cli/protect.h"
 #include "cli/report.h"
+#include "cli/song.h"
 #include "formats/import.h"
 #include "level/document.h"
 #include "level/paths.h"
@@ -21,8 +21,11 @@ typedef struct request {
 
 static bool start_level(rp_level *level, const request *r, rp_error *err)
 {
+    /* Nothing says which of two recordings a chart's times are for. That of --audio is checked as it is read.
+     */
     if (r->into)
-        return rp_level_load(level, r->into, r->base, err);
+        return rp_level_load(level, r->into, r->base, err) &&
+               (r->audio || r->list || rp_cli_expect_song_at(level, r->into, NULL, err));
     return isnan(r->bpm) || rp_tempo_set_constant(&level->tempo, r->bpm, isnan(r->offset_s) ? 0 : r->offset_s,
                                                   RP_DEFAULT_METER, err);
 }
@@ -82,10 +85,6 @@ static void check_usage(const request *r)
         rp_cli_misuse("--offset needs --bpm; to move a chart's own tempo map, use rp-respeed --offset");
     if (r->audio_path && !r->audio)
         rp_cli_misuse("--audio-path names what --audio reads: give --audio too");
-    if (r->list) {
-        rp_cli_protect(r->path, r->output);
-        rp_cli_protect(r->into, r->output);
-    }
     bool pipes_level = r->into && rp_path_is_stream(r->into),
          pipes_audio = r->audio && rp_path_is_stream(r->audio);
     if (rp_path_is_stream(r->path) + pipes_level + pipes_audio > 1)

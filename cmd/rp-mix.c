@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "cli/listening.h"
 #include "cli/position.h"
-#include "cli/protect.h"
 #include "cli/report.h"
 #include "level/document.h"
 #include "mix/render.h"
@@ -67,7 +66,6 @@ static bool read_song(job *work, const settings *given, rp_error *err)
     rp_audio *audio = NULL;
     bool ok = rp_listening_find_song(&given->listening, &work->level, &path, err) &&
               (path || rp_fail(err, "the level names no song; give one with --audio FILE, or use --no-song"));
-    ok = ok && rp_cli_protect_song(path, given->output_path, err);
     if (ok)
         audio = rp_audio_open(path, err);
     ok = audio && rp_excerpt_read(&work->song, audio, rp_audio_get_info(audio)->rate_hz, work->from_s,
@@ -81,7 +79,9 @@ static bool read_song(job *work, const settings *given, rp_error *err)
 static bool prepare_song(job *work, const settings *given, rp_error *err)
 {
     const rp_recording *audio = &work->level.audio;
-    if (!given->no_song && !read_song(work, given, err))
+    bool has_song = !given->no_song || given->listening.audio_path;
+    if ((has_song && !rp_listening_check_song(&given->listening, &work->level, given->level_path, err)) ||
+        (!given->no_song && !read_song(work, given, err)))
         return false;
     double end_s = rp_level_duration_s(&work->level) + (audio->duration_s > 0 ? 0 : RING_OUT_S);
     if (given->no_song) {

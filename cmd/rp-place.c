@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "cli/options.h"
 #include "cli/position.h"
-#include "cli/protect.h"
 #include "cli/report.h"
 #include "formats/event_list.h"
 #include "level/document.h"
@@ -247,9 +246,6 @@ int main(int argc, char **argv)
         rp_cli_misuse("%s is one file too many", files.items[1]);
     if (set.events_path && rp_path_is_stream(set.events_path) && rp_path_is_stream(path))
         rp_cli_misuse("the level and --file cannot both come from standard input");
-
-    if (set.lists)
-        rp_cli_protect(path, set.output);
 
     rp_error err;
     rp_level level;

@@ -4,7 +4,6 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/position.h"
-#include "cli/protect.h"
 #include "cli/report.h"
 #include "game/proof.h"
 #include "level/document.h"
@@ -50,11 +49,6 @@ static void check_usage(const settings *given)
         rp_cli_misuse("--calibrate needs the window; leave out --headless");
     if (given->replay_path && rp_path_is_stream(given->replay_path) && rp_path_is_stream(given->level_path))
         rp_cli_misuse("the level and the replay cannot both come from standard input");
-    rp_cli_protect(given->level_path, plan->record_path);
-    rp_cli_protect(given->level_path, given->output_path);
-    rp_cli_protect(given->replay_path, given->output_path);
-    const char *const results[] = {plan->record_path, given->output_path};
-    rp_cli_protect_results(results, RP_COUNT(results));
 }
 
 static bool find_start(settings *given, const rp_course *course, rp_error *err)
@@ -111,6 +105,8 @@ static bool prepare(job *work, settings *given, rp_error *err)
     program *plan = &given->plan;
     work->level = rp_level_empty();
     if ((!plan->calibrate_only && !rp_level_load(&work->level, given->level_path, given->base, err)) ||
+        (!given->headless &&
+         !rp_listening_check_song(&plan->listening, &work->level, given->level_path, err)) ||
         !rp_course_build(&work->course, &work->level, err))
         return false;
     pieces_lift_targets(&work->course);
@@ -182,7 +178,7 @@ int main(int argc, char **argv)
     const rp_option options[] = {
         RP_OPT_FLAG("auto", &given.automatic, "play the inputs that prove the level beatable"),
         RP_OPT_STRING("replay", "FILE", &given.replay_path, "play a recorded run"),
-        RP_OPT_STRING("record", "FILE", &plan->record_path, "keep the run's inputs in FILE"),
+        RP_OPT_RESULT("record", "FILE", &plan->record_path, "keep the run's inputs in FILE"),
         RP_OPT_FLAG("headless", &given.headless, "no window and no sound, at full speed"),
         RP_OPT_HEADING("Practice"),
         RP_OPT_INTEGER("bar", "N", &given.bar, 1, 1e6, "start at this bar"),
@@ -206,7 +202,8 @@ int main(int argc, char **argv)
                           .purpose = "Play a level: A S D F change colour, J acts and Space jumps.",
                           .example = "rp-play level.json --bar 13 --rate 0.75",
                           .options = options,
-                          .max_files = 1};
+                          .max_files = 1,
+                          .replay_option = "record"};
     given.level_path = rp_cli_parse(&tool, argc, argv).items[0];
     plan->calibrate_only = plan->calibrate && !given.level_path;
     if (!plan->calibrate_only)

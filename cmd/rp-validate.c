@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "check/batch.h"
 #include "cli/options.h"
-#include "cli/protect.h"
 #include "cli/report.h"
 #include "sync/change.h"
 
@@ -71,19 +70,14 @@ static bool write_results(const settings *set, const rp_text *report, rp_error *
     return ok;
 }
 
-/* A report is no level, so unlike a filter's result it must never take a level's place. */
 static void expect_sensible_files(const settings *set)
 {
-    const char *const results[] = {set->output, set->plot, set->solution};
     size_t streams = set->batch.settings.audio && rp_path_is_stream(set->batch.settings.audio);
     for (size_t i = 0; i < set->batch.count; i++) {
         const char *path = set->batch.paths[i];
         rp_cli_expect_input(path);
         streams += rp_path_is_stream(path);
-        for (size_t j = 0; j < RP_COUNT(results); j++)
-            rp_cli_protect(path, results[j]);
     }
-    rp_cli_protect_results(results, RP_COUNT(results));
     if (streams > 1)
         rp_cli_misuse("standard input can be read only once");
     if ((set->plot || set->solution) && set->batch.count > 1)
@@ -107,15 +101,10 @@ int main(int argc, char **argv)
         RP_OPT_WORDS("ignore", "CHECK", &ignored, "leave a check out, such as off-music"),
         RP_OPT_HEADING("Results"),
         RP_OPT_CHOICE("format", &format, rp_report_format_names, "of the report"),
-        RP_OPT_STRING("plot", "FILE.svg", &set.plot, "draw the timing error along the song"),
-        RP_OPT_STRING("solution", "FILE", &set.solution,
+        RP_OPT_RESULT("plot", "FILE.svg", &set.plot, "draw the timing error along the song"),
+        RP_OPT_RESULT("solution", "FILE", &set.solution,
                       "write inputs that clear the level, as a replay for rp-play"),
-        {.kind = RP_OPTION_STRING,
-         .name = "output",
-         .letter = 'o',
-         .value_name = "FILE",
-         .to.string = &set.output,
-         .help = "write the report to FILE"},
+        RP_OPT_OUTPUT_AS(&set.output, "write the report to FILE"),
         RP_OPT_BASE(&checking->base),
         RP_OPT_END,
     };

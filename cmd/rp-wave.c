@@ -1,7 +1,7 @@
 /* rp-wave - show or summarise the sound of a song or a level. */
 #include "base/output.h"
-#include "cli/protect.h"
 #include "cli/report.h"
+#include "cli/song.h"
 #include "draw/dat.h"
 #include "draw/embed.h"
 #include "draw/image.h"
@@ -55,10 +55,16 @@ static bool write_dat(const settings *chosen, subject *given, rp_peaks *peaks, r
     return rp_file_write(chosen->output, bytes, err);
 }
 
+static bool check_song(subject *given, rp_error *err)
+{
+    return !given->is_level || !subject_has_audio(given) ||
+           rp_cli_expect_song(&given->level, given->name, &given->audio, err);
+}
+
 static bool write_level(const settings *chosen, subject *given, rp_peaks *peaks, rp_error *err)
 {
     rp_peaks_config config = outline_config(chosen, 0);
-    return subject_read_peaks(given, &config, peaks, err) &&
+    return check_song(given, err) && subject_read_peaks(given, &config, peaks, err) &&
            (given->is_level || subject_make_level(given, peaks, chosen->audio_path, err)) &&
            rp_embed_peaks(&given->level, peaks, err) &&
            rp_level_save(&given->level, chosen->output, chosen->base, err);
@@ -93,6 +99,9 @@ static bool read_sound(rp_view *view, const settings *chosen, subject *given, lo
     if (!subject_read_peaks(given, &config, peaks, err))
         return false;
     view->peaks = peaks;
+    /* A picture is how one looks into a change, so it is drawn all the same. */
+    if (!check_song(given, err))
+        return rp_cli_remark_on_song(err);
     double stated_s = given->level.audio.duration_s;
     if (stated_s > 0 && fabs(stated_s - rp_peaks_duration_s(peaks)) > SAME_LENGTH_S)
         rp_cli_remark("%s: was made for a song of %.3f s, and %s lasts %.3f s; rp-validate says what changed",
@@ -142,8 +151,6 @@ static bool write_picture(const settings *chosen, subject *given, rp_peaks *peak
 static bool write_result(const settings *chosen, subject *given, rp_peaks *peaks, rp_text *bytes,
                          rp_error *err)
 {
-    if (!rp_cli_protect_song(given->audio.path, chosen->output, err))
-        return false;
     switch (chosen->format) {
     case FORMAT_JSON:
         return write_level(chosen, given, peaks, err);
@@ -161,8 +168,6 @@ int main(int argc, char **argv)
 {
     settings chosen = settings_parse(argc, argv);
     rp_cli_expect_input(chosen.files.items[0]);
-    for (size_t i = 0; chosen.format != FORMAT_JSON && i < chosen.files.count; i++)
-        rp_cli_protect(chosen.files.items[i], chosen.output);
     if (chosen.summary)
         return summary_run(&chosen);
 

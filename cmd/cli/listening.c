@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "cli/song.h"
 #include "level/paths.h"
 
 bool rp_listening_find_song(const rp_listening *listening, const rp_level *level, char **path, rp_error *err)
@@ -17,6 +18,13 @@ bool rp_listening_find_song(const rp_listening *listening, const rp_level *level
     return *path &&
            (rp_path_is_file(*path) ||
             rp_fail(err, "%s: the level's song is not there; say where it is with --audio FILE", *path));
+}
+
+bool rp_listening_check_song(const rp_listening *listening, const rp_level *level, const char *level_path,
+                             rp_error *err)
+{
+    return rp_cli_expect_song_at(level, level_path, listening->audio_path, err) ||
+           (listening->audio_path && rp_cli_remark_on_song(err));
 }
 
 rp_kit *rp_listening_kit(const rp_listening *listening, const rp_level *level, int rate_hz, rp_error *err)

@@ -17,14 +17,14 @@ typedef struct rp_listening {
     RP_OPT_STRING("audio", "FILE", &(to_)->audio_path, "the song, in place of the one that the level names"), \
     RP_OPT_WORDS("sound", "NAME=FILE", &(to_)->sounds, "your own sound for a type or a built-in sound, or none"), \
     RP_OPT_FLAG("metronome", &(to_)->metronome, "click on every beat")
-/* As RP_OPT_OUTPUT, for a result that is no level. */
-#define RP_OPT_OUTPUT_AS(to_, help_) \
-    {.kind = RP_OPTION_STRING, .name = "output", .letter = 'o', .value_name = "FILE", .to.string = (to_), \
-     .help = (help_)}
 // clang-format on
 
 /* The caller frees *path, which is NULL for a level that has no song. */
 bool rp_listening_find_song(const rp_listening *listening, const rp_level *level, char **path, rp_error *err);
+/* Fails if the level's own song has changed. One given by --audio is there to be tried, so it gets a remark.
+ */
+bool rp_listening_check_song(const rp_listening *listening, const rp_level *level, const char *level_path,
+                             rp_error *err);
 /* The level's sounds and those of the command line. */
 rp_kit *rp_listening_kit(const rp_listening *listening, const rp_level *level, int rate_hz, rp_error *err);
 

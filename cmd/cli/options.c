@@ -7,6 +7,7 @@
 #include "cli/help.h"
 #include "cli/protect.h"
 #include "cli/report.h"
+#include "level/origin.h"
 
 #include <math.h>
 #include <signal.h>
@@ -129,7 +130,8 @@ static int parse_option(const char *word, const char *next)
     if (option->kind == RP_OPTION_FLAG) {
         if (attached)
             rp_cli_misuse("--%s takes no value", option->name);
-        *option->to.flag = true;
+        if (option->to.flag)
+            *option->to.flag = true;
         return 1;
     }
     if (!attached && !next)
@@ -156,6 +158,37 @@ static void answer_help_or_version(const rp_tool *tool, char **argv)
     }
 }
 
+static uint32_t hash_command(const char *name, char **words)
+{
+    uint32_t recipe = rp_origin_add_word(0, name);
+    for (; *words; words++)
+        if (strcmp(*words, "--overwrite") != 0)
+            recipe = rp_origin_add_word(recipe, *words);
+    return recipe;
+}
+
+static void protect(rp_words operands, uint32_t recipe)
+{
+    static const char *results[RP_MAX_RESULTS], *values[MAX_OPTIONS];
+    rp_command_files files = {.results.items = results,
+                              .operands = operands,
+                              .values.items = values,
+                              .recipe = recipe,
+                              .overwrites = rp_cli_given("overwrite")};
+    for (size_t i = 0; i < table_size; i++) {
+        const rp_option *option = &table[i];
+        if (!given[i] || option->kind != RP_OPTION_STRING)
+            continue;
+        if (!option->is_result)
+            values[files.values.count++] = *option->to.string;
+        else if (files.results.count < RP_MAX_RESULTS)
+            results[files.results.count++] = *option->to.string;
+        if (current_tool.replay_option && strcmp(option->name, current_tool.replay_option) == 0)
+            files.replay = *option->to.string;
+    }
+    rp_cli_protect(&current_tool, &files);
+}
+
 rp_words rp_cli_parse(const rp_tool *tool, int argc, char **argv)
 {
     current_tool = *tool;
@@ -164,6 +197,7 @@ rp_words rp_cli_parse(const rp_tool *tool, int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is a failed write, which we clean up after */
     flatten(tool->options);
     answer_help_or_version(tool, argv);
+    uint32_t recipe = hash_command(tool->name, argv + 1);
 
     rp_words files = {.items = (const char **)argv + 1}; /* gathered over the words already read */
     bool options_ended = false;
@@ -180,8 +214,7 @@ rp_words rp_cli_parse(const rp_tool *tool, int argc, char **argv)
     if (files.count > tool->max_files)
         rp_cli_misuse("%s is one file too many", files.items[tool->max_files]);
     files.items[files.count] = NULL;
-    if (!tool->writes_sound)
-        rp_cli_protect_songs(*table[find_short("-o")].to.string);
+    protect(files, recipe);
     return files;
 }
 

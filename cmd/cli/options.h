@@ -29,6 +29,7 @@ typedef struct rp_option {
     rp_option_kind kind;
     char letter;
     bool is_single;   /* a second one is refused, rather than taken in place of the first */
+    bool is_result;   /* it names a file to write: see protect.h */
     const char *name; /* without its dashes */
     const char *value_name, *help;
     double min, max;
@@ -64,6 +65,10 @@ typedef struct rp_option {
 #define RP_OPT_SINGLE(name_, value_name_, to_, help_) \
     {.kind = RP_OPTION_STRING, .is_single = true, .name = (name_), .value_name = (value_name_), \
      .to.string = (to_), .help = (help_)}
+/* A file to write, besides that of -o. */
+#define RP_OPT_RESULT(name_, value_name_, to_, help_) \
+    {.kind = RP_OPTION_STRING, .is_result = true, .name = (name_), .value_name = (value_name_), \
+     .to.string = (to_), .help = (help_)}
 #define RP_OPT_CHOICE(name_, to_, choices_, help_) \
     {.kind = RP_OPTION_CHOICE, .name = (name_), .to.choice = (to_), .choices = (choices_), .help = (help_)}
 /* May be given many times. */
@@ -75,9 +80,12 @@ typedef struct rp_option {
 #define RP_OPT_END {.kind = RP_OPTION_END}
 
 /* The options that tools share. */
-#define RP_OPT_OUTPUT(to_) \
-    {.kind = RP_OPTION_STRING, .name = "output", .letter = 'o', .value_name = "FILE", .to.string = (to_), \
-     .help = "write the result to FILE; a level may replace its own input"}
+#define RP_OPT_OUTPUT_AS(to_, help_) \
+    {.kind = RP_OPTION_STRING, .is_result = true, .name = "output", .letter = 'o', .value_name = "FILE", \
+     .to.string = (to_), .help = (help_)}, \
+    {.kind = RP_OPTION_FLAG, .name = "overwrite", .help = "replace a file even if work or an input is lost"}
+/* -o, and --overwrite with it. */
+#define RP_OPT_OUTPUT(to_) RP_OPT_OUTPUT_AS(to_, "write the result to FILE; a level may replace its own input")
 #define RP_OPT_BASE(to_) \
     RP_OPT_STRING("base", "DIR", to_, "the folder that paths in a piped level are relative to")
 #define RP_OPT_SEED(to_) \
@@ -91,7 +99,9 @@ typedef struct rp_tool {
     const char *example; /* a command line */
     const rp_option *options;
     size_t max_files;
-    bool writes_sound; /* otherwise -o may not replace a song */
+    bool writes_sound;         /* otherwise -o may not replace a song */
+    bool is_editor;            /* it saves when asked to, and holds no lock in between */
+    const char *replay_option; /* the result that is a replay, and may replace the one that was read */
 } rp_tool;
 
 /* Fills the options' variables and returns the operands. There is always a first: it is NULL, with a count

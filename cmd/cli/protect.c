@@ -1,75 +1,217 @@
 #include "cli/protect.h"
 
-#include "base/input.h"
+#include "base/digest.h"
 #include "base/names.h"
+#include "base/output.h"
 #include "base/path.h"
-#include "cli/options.h"
+#include "level/document.h"
+#include "level/paths.h"
+#include "level/replace.h"
 
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define REMEDY "add --overwrite"
+
+/* A process has one command line. Inputs are opened on any thread. */
+static rp_command_files command;
+static bool writes_sound, has_old_results;
+static atomic_bool is_input[RP_MAX_RESULTS], is_named_by_level[RP_MAX_RESULTS];
+static rp_replacement saving = {.remedy = REMEDY};
+static pthread_mutex_t saving_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static bool is_existing_file(const char *path)
 {
     return !rp_path_is_stream(path) && rp_path_is_file(path);
 }
 
-void rp_cli_protect_songs(const char *output_path)
+/* The names are compared too, since the file may be replaced between two looks at it. */
+static bool is_among(const char *path, rp_words words)
 {
-    static const char *const extensions[] = {"wav", "flac", "ogg",  "oga", "opus",
-                                             "mp3", "aif",  "aiff", "m4a", NULL};
-    if (is_existing_file(output_path) && rp_names_find(extensions, rp_path_extension(output_path)) >= 0)
-        rp_cli_misuse("%s is a song, and would be overwritten: give the result another name", output_path);
+    uint32_t place = is_existing_file(path) ? rp_origin_place(path) : 0;
+    for (size_t i = 0; place && i < words.count; i++)
+        if (is_existing_file(words.items[i]) &&
+            (rp_origin_place(words.items[i]) == place || rp_path_same(words.items[i], path)))
+            return true;
+    return false;
 }
 
-void rp_cli_protect(const char *input_path, const char *output_path)
+/* What cannot be compared counts as the same. */
+static bool came_through_pipe(const char *path, const rp_input *input, const rp_text *bytes)
 {
-    if (is_existing_file(input_path) && !rp_path_is_stream(output_path) &&
-        rp_path_same(input_path, output_path))
-        rp_cli_misuse("%s is an input, and would be overwritten: give the result another name", output_path);
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_size != (bytes ? (int64_t)bytes->length : input->size_bytes))
+        return false;
+    rp_error ignored;
+    rp_input file;
+    rp_digest piped = bytes ? rp_digest_bytes(rp_text_string(bytes), bytes->length) : (rp_digest){0}, found;
+    bool is_known = rp_input_inspect(&file, path, &ignored) && rp_digest_input(&file, &found, &ignored) &&
+                    (bytes || rp_digest_input(input, &piped, &ignored));
+    rp_input_close(&file);
+    return !is_known || strcmp(piped.hex, found.hex) == 0;
 }
 
-static void protect_work(const char *output_path)
+static void note_input(const rp_input *input, const rp_text *bytes, bool is_pipe)
 {
-    rp_cli_protect_songs(output_path);
-    rp_input old;
-    rp_error ignored; /* the writer will report what is wrong with the file */
-    if (!is_existing_file(output_path) || !rp_input_open(&old, output_path, &ignored))
-        return;
-    rp_text text = {0};
-    bool is_level = rp_input_is_json(&old) && rp_input_read(&old, &text, &ignored) &&
-                    strstr(rp_text_string(&text), "\"rp-level\"");
-    rp_text_clear(&text);
-    rp_input_close(&old);
+    for (size_t i = 0; i < command.results.count; i++) {
+        const char *path = command.results.items[i];
+        if (is_existing_file(path) &&
+            (is_pipe ? came_through_pipe(path, input, bytes) : rp_path_is_open_as(path, input->fd)))
+            is_input[i] = true;
+    }
+}
+
+static bool note_named_file(void *context, const char *file, rp_error *err)
+{
+    (void)context, (void)err;
+    for (size_t i = 0; i < command.results.count; i++)
+        if (is_among(file, (rp_words){command.results.items + i, 1}))
+            is_named_by_level[i] = true;
+    return true;
+}
+
+/* The result is made from the first level that is read; in a merge, from each of the operands. */
+static bool note_level(const rp_level *level, const rp_input *input, const rp_text *document, rp_error *err)
+{
+    pthread_mutex_lock(&saving_mutex);
+    static bool has_origin;
+    if (!has_origin ||
+        (input->path && is_among(input->path, command.results) && is_among(input->path, command.operands))) {
+        saving.origin = rp_origin_of_input(input, document);
+        saving.origin.had_no_events = level->events.count == 0;
+    }
+    has_origin = true;
+    pthread_mutex_unlock(&saving_mutex);
+    return !has_old_results || rp_level_visit_files(level, note_named_file, NULL, err);
+}
+
+static bool is_replay(const char *path)
+{
+    rp_error ignored;
+    rp_input input;
+    bool found = rp_input_inspect(&input, path, &ignored) && rp_input_is_json(&input) &&
+                 strstr(input.head, "\"rp-replay\"");
+    rp_input_close(&input);
+    return found;
+}
+
+static bool expect_room(size_t index, bool is_for_level, rp_error *err)
+{
+    const char *path = command.results.items[index], *what = NULL;
+    bool is_level;
+    if (command.overwrites || !is_existing_file(path))
+        return true;
+    if (!rp_level_is_at(path, &is_level, err))
+        return false;
     if (is_level)
-        rp_cli_misuse("%s is a level, and would be overwritten: give the result another name", output_path);
+        what = is_for_level ? NULL : "a level";
+    else if (!writes_sound && rp_path_is_named_as_sound(path))
+        what = "a song";
+    else if (is_named_by_level[index])
+        what = "the song itself, or a sound or model of the level";
+    else if (is_input[index] && !(path == command.replay && is_replay(path)))
+        what = "an input";
+    return !what ||
+           rp_fail(err, "%s is %s, and would be overwritten: give the result another name, or " REMEDY, path,
+                   what);
+}
+
+/* All the results are checked before the first is begun. Other files are the tool's own. */
+static bool expect_room_for_all(const char *path, bool is_for_level, rp_error *err)
+{
+    bool is_result = !path || rp_path_is_stream(path);
+    for (size_t i = 0; !is_result && i < command.results.count; i++)
+        is_result = strcmp(path, command.results.items[i]) == 0;
+    for (size_t i = 0; is_result && i < command.results.count; i++)
+        if (!expect_room(i, is_for_level, err))
+            return false;
+    return true;
+}
+
+bool rp_cli_expect_room_for_level(rp_error *err)
+{
+    return expect_room_for_all(NULL, true, err);
+}
+
+static bool allow_output(const char *path, rp_error *err)
+{
+    return expect_room_for_all(path, false, err);
+}
+
+static bool is_level_text(const rp_text *text)
+{
+    return *rp_text_string(text) == '{' && rp_level_recognize(text);
+}
+
+static bool save_level(const rp_level *level, const char *path, const rp_text *document, rp_error *err)
+{
+    rp_replacement job = saving;
+    saving.lock = (rp_file_lock){0};
+    job.path = path;
+    job.level = level;
+    job.origin.recipe = rp_origin_add_word(command.recipe ^ job.origin.recipe ^ job.origin.place, "");
+    if (job.origin.kind == RP_ORIGIN_UNKNOWN)
+        job.origin.recipe = 0; /* what came before this command may be anything */
+    return expect_room_for_all(path, true, err) && rp_level_replace(&job, document, err);
+}
+
+static bool write_level(const char *path, const rp_text *document, rp_error *err)
+{
+    return save_level(NULL, path, document, err);
 }
 
 /* Neither need exist. */
 static bool name_one_file(const char *a, const char *b)
 {
     rp_error ignored; /* the writer will run out of memory too */
-    if (rp_path_is_stream(a) || rp_path_is_stream(b) || rp_path_is_special(a) ||
-        strcmp(rp_path_name(a), rp_path_name(b)) != 0)
+    if (rp_path_is_stream(a) || rp_path_is_stream(b) || rp_path_is_special(a))
         return false;
+    if (strcmp(rp_path_name(a), rp_path_name(b)) != 0)
+        return rp_path_same(a, b);
     char *folder = rp_path_folder(a, &ignored), *other = rp_path_folder(b, &ignored);
-    bool is_same = folder && other && rp_path_same(folder, other);
+    bool is_same = rp_path_same(a, b) || (folder && other && rp_path_same(folder, other));
     free(other);
     free(folder);
     return is_same;
 }
 
-void rp_cli_protect_results(const char *const *paths, size_t count)
+/* What feeds the pipe may be waiting for a turn at the same file, so it goes first. */
+static void wait_for_piped_input(void)
 {
-    for (size_t i = 0; i < count; i++) {
-        protect_work(paths[i]);
-        for (size_t j = 0; j < i; j++)
-            if (name_one_file(paths[i], paths[j]))
-                rp_cli_misuse("%s is named for two results: give each a file of its own", paths[i]);
-    }
+    bool is_wanted = command.operands.count == 0 || rp_path_is_stream(command.operands.items[0]);
+    for (size_t i = 0; i < command.values.count; i++)
+        is_wanted |= rp_path_is_stream(command.values.items[i]);
+    if (is_wanted && !isatty(STDIN_FILENO))
+        poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, -1);
 }
 
-bool rp_cli_protect_song(const char *song_path, const char *output_path, rp_error *err)
+void rp_cli_protect(const rp_tool *tool, const rp_command_files *files)
 {
-    return !song_path || !output_path || !rp_path_same(song_path, output_path) ||
-           rp_fail(err, "%s is the song itself; give -o another name", output_path);
+    command = *files;
+    writes_sound = tool->writes_sound;
+    saving.overwrites = files->overwrites;
+    for (size_t i = 0; i < files->results.count; i++) {
+        const char *path = files->results.items[i];
+        for (size_t j = 0; j < i; j++)
+            if (name_one_file(path, files->results.items[j]))
+                rp_cli_misuse("%s is named for two results: give each a file of its own", path);
+        has_old_results |= is_existing_file(path);
+    }
+    static const rp_output_guard guard = {allow_output, is_level_text, write_level};
+    rp_input_watch(note_input);
+    rp_level_watch(note_level);
+    if (tool->is_editor)
+        return;
+    rp_output_set_guard(&guard);
+    rp_level_set_saver(save_level);
+    const char *path = files->results.count == 1 ? files->results.items[0] : NULL;
+    if (path && (is_among(path, files->operands) || is_among(path, files->values))) {
+        wait_for_piped_input();
+        rp_file_lock_take(&saving.lock, path);
+    }
 }

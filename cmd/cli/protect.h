@@ -1,18 +1,28 @@
-/* protect.h - keep a slip on the command line from writing a result over a level or a song. */
+/* protect.h - keep a result from replacing a song, an input or a designer's work; rptools(7) has the rule.
+ * rp_cli_parse sets it up from the option table. It then sees every file that the tool opens, so a tool need
+ * do nothing but mark its outputs with RP_OPT_RESULT. */
 #ifndef RP_CLI_PROTECT_H
 #define RP_CLI_PROTECT_H
 
-#include "base/error.h"
+#include "cli/options.h"
 
-/* Exits with 2 if the path, which may be NULL, is a file with the extension of a song. */
-void rp_cli_protect_songs(const char *output_path);
-/* For a result that is not the input in a new state: exits with 2 rather than write it over the input.
- * Either path may be NULL. */
-void rp_cli_protect(const char *input_path, const char *output_path);
-/* For results that are neither levels nor songs: exits with 2 rather than let one replace a level, a song or
- * another of them, as when a glob follows --plot. Paths may be NULL. */
-void rp_cli_protect_results(const char *const *paths, size_t count);
-/* As rp_cli_protect for a song, which is known only once the input has been read: fails rather than exits. */
-bool rp_cli_protect_song(const char *song_path, const char *output_path, rp_error *err);
+#include <stdint.h>
+
+#define RP_MAX_RESULTS 8
+
+typedef struct rp_command_files {
+    rp_words results;  /* what the options name for output */
+    rp_words operands; /* the rest of these may name inputs */
+    rp_words values;
+    const char *replay; /* the result that is one, and so may replace the replay that was read */
+    uint32_t recipe;    /* a hash of the command line */
+    bool overwrites;
+} rp_command_files;
+
+/* Exits with 2 if two results name one file. If a result is also named as an input, waits for the turn to
+ * edit it. The words must last as long as the process. */
+void rp_cli_protect(const rp_tool *tool, const rp_command_files *files);
+/* For a tool that saves its level by itself: fails if a result is a song or another of its inputs. */
+bool rp_cli_expect_room_for_level(rp_error *err);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct rp_editor {
 
     /* The file. */
     char *path, *recovery_path;
+    bool overwrites;    /* the first save asks nothing */
     rp_digest on_disk;  /* as we last read or wrote it; empty if there was none */
     rp_text saved_text; /* the level as it then was */
     bool is_modified, recovery_is_stale, has_quit;

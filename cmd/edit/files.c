@@ -7,6 +7,7 @@
 #include "edit/dialog.h"
 #include "level/document.h"
 #include "level/paths.h"
+#include "level/replace.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -84,7 +85,7 @@ bool rp_editor_open(rp_editor *editor, const char *path, const char *output, con
         ok = (!rp_path_same(path, editor->path) || rp_digest_input(&input, &editor->on_disk, err)) &&
              rp_level_read(&editor->level, &input, NULL, err) && open_song_of_level(editor, audio, err);
     else if (ok)
-        ok = (!rp_path_same(path, editor->path) ||
+        ok = (output || !rp_path_same(path, editor->path) ||
               rp_fail(err, "%s: the level would replace the song: name it with -o", path)) &&
              rp_edit_sound_open(&editor->sound, path, err);
     rp_input_close(&input);
@@ -167,11 +168,25 @@ void rp_editor_keep_recovery(rp_editor *editor)
     }
 }
 
-static bool write_level(rp_editor *editor, rp_error *err)
+/* Writes if the file is still as `expected`, which is empty for none; otherwise updates that. */
+static bool write_if_unchanged(const char *path, const rp_text *text, rp_digest *expected, bool *is_written,
+                               rp_error *err)
+{
+    rp_replacement saving = {.path = path, .origin.kind = RP_ORIGIN_UNKNOWN, .overwrites = true};
+    rp_digest found;
+    rp_file_lock_take(&saving.lock, path);
+    bool ok = digest_on_disk(path, &found, err);
+    *is_written = ok && (!found.hex[0] || strcmp(found.hex, expected->hex) == 0);
+    *expected = found;
+    if (*is_written)
+        return rp_level_replace(&saving, text, err);
+    rp_file_lock_release(&saving.lock);
+    return ok;
+}
+
+static bool note_saving(rp_editor *editor, rp_error *err)
 {
     const rp_text *text = &editor->history.current;
-    if (!rp_file_write(editor->path, text, err))
-        return false;
     editor->on_disk = rp_digest_bytes(text->bytes, text->length);
     editor->is_modified = false;
     editor->recovery_is_stale = true;
@@ -196,18 +211,24 @@ static bool write_under_other_name(rp_editor *editor, rp_error *err)
 
 bool rp_save(rp_editor *editor, int as_copy, rp_error *err)
 {
-    rp_digest now;
-    if (as_copy)
-        return write_under_other_name(editor, err);
-    if (!digest_on_disk(editor->path, &now, err))
-        return false;
-    if (!now.hex[0] || strcmp(now.hex, editor->on_disk.hex) == 0)
-        return write_level(editor, err);
-    char letter = rp_dialog_choose(editor, "ync", "%s %s. Overwrite it? (y/n, or c to save a copy)",
-                                   editor->path, editor->on_disk.hex[0] ? "has changed on disk" : "exists");
-    if (letter == 'y')
-        return write_level(editor, err);
-    return letter == 'c' ? write_under_other_name(editor, err) : rp_fail(err, "not saved");
+    rp_digest expected = editor->on_disk;
+    bool is_written = false, is_agreed = editor->overwrites && !editor->on_disk.hex[0];
+    /* No lock is held during the question, so the file is looked at again after the answer. */
+    for (; !as_copy; is_agreed = false) {
+        if (!write_if_unchanged(editor->path, &editor->history.current, &expected, &is_written, err))
+            return false;
+        if (is_written)
+            return note_saving(editor, err);
+        if (is_agreed)
+            continue;
+        char letter =
+            rp_dialog_choose(editor, "ync", "%s %s. Overwrite it? (y/n, or c to save a copy)", editor->path,
+                             editor->on_disk.hex[0] ? "has changed on disk" : "exists");
+        as_copy = letter == 'c';
+        if (letter != 'y' && !as_copy)
+            return rp_fail(err, "not saved");
+    }
+    return write_under_other_name(editor, err);
 }
 
 bool rp_quit(rp_editor *editor, int unused, rp_error *err)

@@ -5,7 +5,6 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/options.h"
-#include "cli/protect.h"
 #include "cli/report.h"
 #include "debris/debris.h"
 #include "fight/baked.h"
@@ -56,8 +55,6 @@ bool bake_run(const settings *common, rp_error *err)
     bool reports = common->format == FORMAT_TEXT;
     check_usage(common);
     rp_cli_expect_input(path);
-    if (reports)
-        rp_cli_protect(path, common->output);
     rp_level level;
     if (!rp_level_load(&level, path, base, err))
         return false;

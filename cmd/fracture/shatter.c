@@ -51,7 +51,7 @@ const rp_option shatter_options[] = {
     RP_OPT_NUMBER("mass", "KG", &given.mass_kg, 1e-9, 1e12, "what all of it weighs, in place of a density"),
     RP_OPT_NUMBER("units-per-metre", "N", &given.units_per_metre, 1e-3, 1e6, "the model's scale"),
     RP_OPT_CHOICE("up", &given.up, UP_AXES, "the model's upward axis"),
-    RP_OPT_STRING("report", "FILE", &given.report, "also list each shard's mass, centre and inertia in FILE"),
+    RP_OPT_RESULT("report", "FILE", &given.report, "also list each shard's mass, centre and inertia in FILE"),
     RP_OPT_FLAG("no-simulate", &given.no_simulate, "write a GLB without the animation"),
     RP_OPT_NUMBER("speed", "M/S", &given.speed_m_s, 0, 1000, "how fast the shards fly apart"),
     RP_OPT_SECONDS("duration", &given.duration_s, 0, RP_DEBRIS_MAX_DURATION_S,
@@ -131,9 +131,6 @@ static void check_usage(const settings *common, bool animated)
         rp_cli_misuse("give --mass or --density, not both");
     if (given.report && rp_path_is_stream(given.report) && rp_path_is_stream(common->output))
         rp_cli_misuse("the shards and the report cannot both go to standard output; give -o FILE");
-    if (given.report && common->output && !rp_path_is_stream(given.report) &&
-        strcmp(given.report, common->output) == 0)
-        rp_cli_misuse("--report and -o name the same file");
 }
 
 typedef struct job {

@@ -2,11 +2,14 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/path.h"
 #include "base/version.h"
 #include "beat/beat.h"
 #include "check/check.h"
 #include "check/verdict.h"
 #include "level/document.h"
+#include "level/paths.h"
+#include "level/replace.h"
 #include "level/types.h"
 #include "place/auto.h"
 #include "place/place.h"
@@ -17,6 +20,10 @@
 
 struct rptools_level {
     rp_level inner;
+    struct {
+        rp_origin *items; /* each file that it was loaded from or saved to, as it then was */
+        size_t count, capacity;
+    } files;
 };
 
 static bool pass_on(bool ok, const rp_error *err, rptools_error *error)
@@ -61,24 +68,89 @@ rptools_level *rptools_from_song(const char *audio_path, rptools_error *error)
 
 rptools_level *rptools_load(const char *path, rptools_error *error)
 {
-    rp_level inner;
-    rp_error err;
-    return hand_over(rp_level_load(&inner, path, NULL, &err), &inner, &err, error);
+    rp_level inner = rp_level_empty();
+    rp_input input;
+    rp_text text = {0};
+    rp_error err = {0};
+    bool ok = rp_input_open(&input, path, &err) && rp_level_read_text(&inner, &text, &input, NULL, &err);
+    rptools_level *level = hand_over(ok, &inner, &err, error);
+    if (level && !pass_on(RP_APPEND(&level->files, rp_origin_of_input(&input, &text), &err), &err, error)) {
+        rptools_free(level);
+        level = NULL;
+    }
+    rp_text_clear(&text);
+    rp_input_close(&input);
+    return level;
 }
 
-bool rptools_save(rptools_level *level, const char *path, rptools_error *error)
+#define REMEDY "call rptools_overwrite"
+
+static bool expect_other_file(void *path, const char *file, rp_error *err)
 {
-    rp_level copy;
-    rp_error err;
-    bool ok = rp_level_copy(&copy, &level->inner, &err) && rp_level_save(&copy, path, NULL, &err);
+    return !rp_path_same(path, file) ||
+           rp_fail(err,
+                   "%s is a song, sound or model, and would be overwritten: give another name, or " REMEDY,
+                   file);
+}
+
+static bool expect_no_asset(const rp_level *level, const char *path, rp_error *err)
+{
+    return rp_path_is_stream(path) || !rp_path_is_file(path) ||
+           ((!rp_path_is_named_as_sound(path) || expect_other_file((void *)path, path, err)) &&
+            rp_level_visit_files(level, expect_other_file, (void *)path, err));
+}
+
+/* The count of files, if the level has not been there. */
+static size_t find_file(const rptools_level *level, uint32_t place)
+{
+    size_t index = 0;
+    while (index < level->files.count && level->files.items[index].place != place)
+        index++;
+    return index;
+}
+
+static bool save(rptools_level *level, const char *path, bool overwrites, rptools_error *error)
+{
+    bool is_file = !rp_path_is_stream(path);
+    rp_level copy = rp_level_empty();
+    rp_replacement saving = {.path = path, .level = &copy, .overwrites = overwrites, .remedy = REMEDY};
+    size_t index = is_file ? find_file(level, rp_origin_place(path)) : 0;
+    if (level->files.count)
+        saving.origin = level->files.items[index < level->files.count ? index : 0];
+    rp_text text = {0};
+    rp_error err = {0};
+    bool ok = RP_RESERVE(level->files.items, level->files.capacity, level->files.count + 1, &err) &&
+              (overwrites || expect_no_asset(&level->inner, path, &err)) &&
+              rp_level_copy(&copy, &level->inner, &err) &&
+              rp_level_write_for(&text, &copy, path, NULL, &err) && rp_level_replace(&saving, &text, &err);
+    if (ok && is_file) {
+        rp_origin saved = {RP_ORIGIN_FILE, .place = rp_origin_place(path),
+                           .version = rp_origin_version(&text)};
+        index = find_file(level, saved.place);
+        level->files.items[index] = saved;
+        level->files.count += index == level->files.count;
+    }
+    rp_text_clear(&text);
     rp_level_clear(&copy);
     return pass_on(ok, &err, error);
 }
 
+bool rptools_save(rptools_level *level, const char *path, rptools_error *error)
+{
+    return save(level, path, false, error);
+}
+
+bool rptools_overwrite(rptools_level *level, const char *path, rptools_error *error)
+{
+    return save(level, path, true, error);
+}
+
 void rptools_free(rptools_level *level)
 {
-    if (level)
-        rp_level_clear(&level->inner);
+    if (!level)
+        return;
+    rp_level_clear(&level->inner);
+    free(level->files.items);
     free(level);
 }
 

@@ -47,7 +47,12 @@ const char *rptools_version(void);
 rptools_level *rptools_from_song(const char *audio_path, rptools_error *error);
 /* "-" is standard input, or standard output. A file is written whole and then renamed. */
 rptools_level *rptools_load(const char *path, rptools_error *error);
+/* Fails rather than lose work: if the file has changed since this level was loaded from it or saved to it, if
+ * it is another level with a designer's events that this one lacks, or if it is a song or the level's model.
+ */
 bool rptools_save(rptools_level *level, const char *path, rptools_error *error);
+/* Saves, whatever is lost. */
+bool rptools_overwrite(rptools_level *level, const char *path, rptools_error *error);
 /* Harmless on NULL. */
 void rptools_free(rptools_level *level);
 

@@ -14,6 +14,13 @@
 
 enum { BLOCK_BYTES = 1 << 16 };
 
+static rp_input_watcher *watching;
+
+void rp_input_watch(rp_input_watcher *watcher)
+{
+    watching = watcher;
+}
+
 /* Short only at the end of the input. */
 static bool read_block(const rp_input *input, char *block, size_t size, size_t *count, rp_error *err)
 {
@@ -36,6 +43,7 @@ static bool inspect(rp_input *input, rp_error *err)
         return rp_fail_errno(err, "%s: cannot read", input->name);
     if (S_ISDIR(status.st_mode))
         return rp_fail(err, "%s: is a folder, expected a file", input->name);
+    input->accessed = status.st_atim;
     input->seekable = S_ISREG(status.st_mode) && lseek(input->fd, 0, SEEK_CUR) == 0;
     input->size_bytes = input->seekable ? status.st_size : 0;
     if (!input->seekable)
@@ -43,7 +51,7 @@ static bool inspect(rp_input *input, rp_error *err)
     return read_block(input, input->head, sizeof input->head - 1, &input->head_length, err);
 }
 
-bool rp_input_open(rp_input *input, const char *path, rp_error *err)
+bool rp_input_inspect(rp_input *input, const char *path, rp_error *err)
 {
     bool is_stdin = rp_path_is_stream(path);
     *input = (rp_input){0};
@@ -51,11 +59,19 @@ bool rp_input_open(rp_input *input, const char *path, rp_error *err)
     const char *name = is_stdin ? "stdin" : path;
     if (fd < 0)
         return rp_fail_errno(err, "%s: cannot open", name);
-    *input = (rp_input){.name = name, .path = is_stdin ? NULL : path, .fd = fd};
+    *input = (rp_input){.name = name, .path = is_stdin ? NULL : path, .fd = fd, .is_stdin = is_stdin};
     if (inspect(input, err))
         return true;
     rp_input_close(input);
     return false;
+}
+
+bool rp_input_open(rp_input *input, const char *path, rp_error *err)
+{
+    bool ok = rp_input_inspect(input, path, err);
+    if (ok && watching)
+        watching(input, NULL, false);
+    return ok;
 }
 
 static bool drain(rp_input *input, int spool, const char *folder, rp_error *err)
@@ -93,6 +109,8 @@ bool rp_input_spool(rp_input *input, rp_error *err)
     close(input->fd);
     input->fd = spool;
     input->seekable = true;
+    if (ok && watching)
+        watching(input, NULL, true);
     return ok;
 }
 
@@ -126,6 +144,8 @@ bool rp_input_read(rp_input *input, rp_text *bytes, rp_error *err)
             return fail_too_large(input, err);
         rp_text_add_bytes(bytes, block, count);
     }
+    if (watching && !input->seekable && !bytes->failed)
+        watching(input, bytes, true);
     return rp_text_ok(bytes, err);
 }
 

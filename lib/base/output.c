@@ -1,5 +1,6 @@
 #include "base/output.h"
 
+#include "base/file_lock.h"
 #include "base/memory.h"
 #include "base/path.h"
 
@@ -10,7 +11,14 @@
 #include <unistd.h>
 
 #define DESCRIPTORS "/proc/self/fd"
-enum { NAME_ATTEMPTS = 100 };
+enum { NAME_ATTEMPTS = 100, LONGEST_TICK_MS = 12 };
+
+static const rp_output_guard *guarding;
+
+void rp_output_set_guard(const rp_output_guard *guard)
+{
+    guarding = guard;
+}
 
 static bool fail_to_write(const rp_output *output, rp_error *err)
 {
@@ -88,7 +96,7 @@ static bool open_file(rp_output *output, const char *path, rp_error *err)
     return true;
 }
 
-bool rp_output_open(rp_output *output, const char *path, rp_error *err)
+bool rp_output_create(rp_output *output, const char *path, rp_error *err)
 {
     if (rp_path_is_stream(path)) {
         *output = (rp_output){.stream = stdout, .name = "stdout"};
@@ -101,17 +109,57 @@ bool rp_output_open(rp_output *output, const char *path, rp_error *err)
     return false;
 }
 
+bool rp_output_open(rp_output *output, const char *path, rp_error *err)
+{
+    *output = (rp_output){0};
+    return (!guarding || guarding->allows(path, err)) && rp_output_create(output, path, err);
+}
+
+/* The clock of files moves in ticks, so the time of the rename may equal that of an earlier moment. */
+static void date_after_now(int fd)
+{
+    struct stat first, later;
+    if (futimens(fd, NULL) != 0 || fstat(fd, &first) != 0)
+        return;
+    for (int waited_ms = 0; waited_ms < LONGEST_TICK_MS; waited_ms++) {
+        if (futimens(fd, NULL) != 0 || fstat(fd, &later) != 0 ||
+            rp_time_is_before(first.st_mtim, later.st_mtim))
+            return;
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+}
+
+/* Unlike a rename, a link fails if the name is taken. Where links cannot be made, the rename has to do. */
+static bool take_free_name(rp_output *output, bool *is_placed, rp_error *err)
+{
+    *is_placed = link(output->temporary_path, output->final_path) == 0;
+    return *is_placed || errno != EEXIST || !rp_path_is_file(output->final_path) ||
+           rp_fail(err, "%s has been made by another command meanwhile: start again", output->name);
+}
+
 static bool put_in_place(rp_output *output, rp_error *err)
 {
-    if (fsync(fileno(output->stream)) != 0)
+    int fd = fileno(output->stream);
+    bool is_placed = false;
+    if (fsync(fd) != 0)
         return fail_to_write(output, err);
-    if (!output->temporary_path && !claim_temporary_name(output, link_unnamed, err))
+    if ((!output->temporary_path && !claim_temporary_name(output, link_unnamed, err)) ||
+        (output->must_be_new && !take_free_name(output, &is_placed, err)))
         return false;
-    if (rename(output->temporary_path, output->final_path) != 0)
-        return fail_to_write(output, err);
-    free(output->temporary_path);
-    output->temporary_path = NULL;
-    return true;
+    if (is_placed)
+        return true;
+    rp_file_lock next = {0}; /* so that the next writer sees the date */
+    if (output->is_dated_after)
+        rp_file_lock_take(&next, output->temporary_path);
+    bool ok = rename(output->temporary_path, output->final_path) == 0 || fail_to_write(output, err);
+    if (ok) {
+        free(output->temporary_path);
+        output->temporary_path = NULL;
+    }
+    if (ok && output->is_dated_after)
+        date_after_now(fd);
+    rp_file_lock_release(&next);
+    return ok;
 }
 
 static bool flush(const rp_output *output, rp_error *err)
@@ -137,12 +185,17 @@ void rp_output_discard(rp_output *output)
     *output = (rp_output){0};
 }
 
+bool rp_output_add(rp_output *output, const rp_text *text, rp_error *err)
+{
+    fwrite(rp_text_string(text), 1, text->length, output->stream);
+    return flush(output, err);
+}
+
 bool rp_output_stage(rp_output *output, const char *path, const rp_text *text, rp_error *err)
 {
     if (!rp_text_ok(text, err) || !rp_output_open(output, path, err))
         return false;
-    fwrite(rp_text_string(text), 1, text->length, output->stream);
-    bool ok = flush(output, err);
+    bool ok = rp_output_add(output, text, err);
     if (!ok)
         rp_output_discard(output);
     return ok;
@@ -150,6 +203,8 @@ bool rp_output_stage(rp_output *output, const char *path, const rp_text *text, r
 
 bool rp_file_write(const char *path, const rp_text *text, rp_error *err)
 {
+    if (guarding && guarding->claims(text))
+        return guarding->write(path, text, err);
     rp_output output;
     return rp_output_stage(&output, path, text, err) && rp_output_commit(&output, err);
 }

@@ -1,6 +1,7 @@
 #include "base/path.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -26,11 +27,29 @@ bool rp_path_is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+static bool leads_to(const char *path, const struct stat *file)
+{
+    struct stat found;
+    return stat(path, &found) == 0 && found.st_dev == file->st_dev && found.st_ino == file->st_ino;
+}
+
 bool rp_path_same(const char *a, const char *b)
 {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    struct stat status;
+    return stat(b, &status) == 0 && leads_to(a, &status);
+}
+
+bool rp_path_is_open_as(const char *path, int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && leads_to(path, &status);
+}
+
+bool rp_path_is_named_as_sound(const char *path)
+{
+    static const char *const extensions[] = {"wav", "flac", "ogg",  "oga", "opus",
+                                             "mp3", "aif",  "aiff", "m4a", NULL};
+    return rp_names_find(extensions, rp_path_extension(path)) >= 0;
 }
 
 const char *rp_path_name(const char *path)

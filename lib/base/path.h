@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <time.h>
+
 /* Whether the path means standard input or output: NULL, "-", /dev/stdin or /dev/stdout. */
 bool rp_path_is_stream(const char *path);
 bool rp_path_is_file(const char *path);
@@ -11,10 +13,20 @@ bool rp_path_is_file(const char *path);
 bool rp_path_is_special(const char *path);
 /* Whether both exist and are one file or folder. */
 bool rp_path_same(const char *a, const char *b);
+/* Whether the path now leads to the file that `fd` has open. */
+bool rp_path_is_open_as(const char *path, int fd);
+/* Whether its extension is that of a sound file. */
+bool rp_path_is_named_as_sound(const char *path);
 /* What follows the last slash. */
 const char *rp_path_name(const char *path);
 /* What follows the name's last dot, or "". */
 const char *rp_path_extension(const char *path);
+
+/* For the times of files. */
+static inline bool rp_time_is_before(struct timespec a, struct timespec b)
+{
+    return a.tv_sec < b.tv_sec || (a.tv_sec == b.tv_sec && a.tv_nsec < b.tv_nsec);
+}
 
 /* "." for a bare name. */
 char *rp_path_folder(const char *path, rp_error *err);

@@ -16,14 +16,27 @@ bool rp_level_parse(rp_level *level, const char *bytes, size_t length, rp_error 
 bool rp_level_take_json(rp_level *level, json_t *root, rp_error *err);
 /* Messages name the input. `base` is the folder of a level that comes from a pipe, or NULL. */
 bool rp_level_read(rp_level *level, rp_input *input, const char *base, rp_error *err);
+/* The same, and keeps the text, which the caller clears. */
+bool rp_level_read_text(rp_level *level, rp_text *text, rp_input *input, const char *base, rp_error *err);
 /* NULL or "-" is standard input. */
 bool rp_level_load(rp_level *level, const char *path, const char *base, rp_error *err);
 
+/* Is told of each level that rp_level_read has read, on its thread, and may fail the reading. */
+typedef bool rp_level_watcher(const rp_level *level, const rp_input *input, const rp_text *document,
+                              rp_error *err);
+/* For a program, once, before it starts threads. */
+void rp_level_watch(rp_level_watcher *watcher);
+
 /* Appends the document of a settled level. Check with rp_text_ok. */
 void rp_level_write(rp_text *text, const rp_level *level);
-/* Settles, rewrites the level's paths for where it goes, and writes it whole. NULL or "-" is standard output,
- * whose folder is `base`, or the current one. */
+/* Settles, rewrites the level's paths for where it goes, and appends its document. NULL or "-" is standard
+ * output, whose folder is `base`, or the current one. */
+bool rp_level_write_for(rp_text *text, rp_level *level, const char *path, const char *base, rp_error *err);
+/* The same, and writes it there: with rp_file_write, unless the program has set a saver. */
 bool rp_level_save(rp_level *level, const char *path, const char *base, rp_error *err);
+typedef bool rp_level_saver(const rp_level *level, const char *path, const rp_text *document, rp_error *err);
+/* For a program, once, before it starts threads. */
+void rp_level_set_saver(rp_level_saver *saver);
 
 /* One event, for lists other than `events`. It is read against the level's types, tempo and runner. */
 bool rp_event_read(rp_event *event, const json_t *object, const rp_where *place, const rp_level *level,

@@ -34,15 +34,19 @@ uint64_t rp_mark_hash_value(uint64_t hash, json_t *value)
     return rp_hash_integer(hash, sum + json_is_true(value));
 }
 
-static mark mark_of(const rp_event *event)
+uint64_t rp_event_hash(const rp_event *event)
 {
     uint64_t hash =
         hash_number(rp_hash_string(event->anchor, event->type), rp_point_get(event->at, event->anchor));
     if (event->has_end)
         hash = hash_number(hash, rp_point_get(event->end, event->anchor));
-    hash = rp_mark_hash_value(rp_mark_hash_value(hash, event->members), event->end_members);
+    return rp_mark_hash_value(rp_mark_hash_value(hash, event->members), event->end_members);
+}
+
+static mark mark_of(const rp_event *event)
+{
     mark result;
-    snprintf(result.text, sizeof result.text, "%08x", (unsigned)(hash >> 32));
+    snprintf(result.text, sizeof result.text, "%08x", (unsigned)(rp_event_hash(event) >> 32));
     return result;
 }
 

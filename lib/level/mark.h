@@ -12,6 +12,8 @@
 
 /* Neither the order of members nor the spelling of numbers counts, since other tools may change those. */
 uint64_t rp_mark_hash_value(uint64_t hash, json_t *value);
+/* Of all that the mark covers: neither the id nor the mark itself. */
+uint64_t rp_event_hash(const rp_event *event);
 /* Marks the event, as it now is, as generated. */
 bool rp_event_mark(rp_event *event, rp_error *err);
 /* Whether it is marked, and unchanged since. */

@@ -29,7 +29,7 @@ static bool has_digest(const char *file, const rp_digest *wanted)
     rp_error ignored; /* whoever opens the file will report what is wrong with it */
     rp_input input;
     rp_digest found;
-    bool known = rp_input_open(&input, file, &ignored) &&
+    bool known = rp_input_inspect(&input, file, &ignored) &&
                  (rp_digest_of_lfs_pointer(&input, &found) || rp_digest_input(&input, &found, &ignored));
     rp_input_close(&input);
     return known && strcmp(found.hex, wanted->hex) == 0;
@@ -104,48 +104,79 @@ static char *moved_path(const rp_level *level, const char *path, const rp_digest
     return moved;
 }
 
-static bool move_member(const rp_level *level, json_t *object, const char *key, const char *folder,
-                        rp_error *err)
+/* A job to do on each member that holds a path, but for the song's. */
+typedef struct path_job {
+    bool (*act)(const struct path_job *job, json_t *object, const char *key, const char *path, rp_error *err);
+    const rp_level *level;
+    const char *folder;
+    rp_file_visitor *visit;
+    void *context;
+} path_job;
+
+static bool act_on(const path_job *job, json_t *object, const char *key, rp_error *err)
 {
     const json_t *member = json_object_get(object, key);
-    if (!json_string_length(member))
-        return true;
-    char *path = moved_path(level, json_string_value(member), &(rp_digest){0}, folder, err);
-    bool ok = path && rp_json_set(object, key, json_string(path), err);
-    free(path);
-    return ok;
+    return !json_string_length(member) || job->act(job, object, key, json_string_value(member), err);
 }
 
-static bool move_sounds(rp_level *level, const char *folder, rp_error *err)
+static bool act_on_sounds(const path_job *job, rp_error *err)
 {
+    const rp_level *level = job->level;
     const char *name;
     json_t *type;
     json_object_foreach (rp_level_member(level, "types"), name, type)
-        if (!move_member(level, type, "sound", folder, err))
+        if (!act_on(job, type, "sound", err))
             return false;
     for (size_t i = 0; i < level->events.count; i++)
-        if (!move_member(level, level->events.items[i].members, "sound", folder, err))
+        if (!act_on(job, level->events.items[i].members, "sound", err))
             return false;
     json_t *aside = rp_level_member(level, RP_ASIDE_MEMBER);
     for (size_t i = 0; i < json_array_size(aside); i++)
-        if (!move_member(level, json_array_get(aside, i), "sound", folder, err))
+        if (!act_on(job, json_array_get(aside, i), "sound", err))
             return false;
     return true;
 }
 
-static bool move_models(rp_level *level, const char *folder, rp_error *err)
+static bool act_on_models(const path_job *job, rp_error *err)
 {
     const char *name;
     json_t *body;
-    json_object_foreach (rp_level_member(level, "bodies"), name, body) {
+    json_object_foreach (rp_level_member(job->level, "bodies"), name, body) {
         json_t *parts = json_object_get(body, "parts");
         for (size_t i = 0; i < json_array_size(parts); i++)
-            if (!move_member(level, json_array_get(parts, i), "mesh", folder, err))
+            if (!act_on(job, json_array_get(parts, i), "mesh", err))
                 return false;
-        if (!move_member(level, body, "model", folder, err))
+        if (!act_on(job, body, "model", err))
             return false;
     }
     return true;
+}
+
+static bool visit_member(const path_job *job, json_t *object, const char *key, const char *path,
+                         rp_error *err)
+{
+    (void)object, (void)key;
+    char *file = rp_level_find_file(job->level, path, err);
+    bool ok = file && job->visit(job->context, file, err);
+    free(file);
+    return ok;
+}
+
+bool rp_level_visit_files(const rp_level *level, rp_file_visitor *visit, void *context, rp_error *err)
+{
+    const path_job job = {.act = visit_member, .level = level, .visit = visit, .context = context};
+    char *song = level->audio.path ? rp_level_find_audio(level, err) : NULL;
+    bool ok = !level->audio.path || (song && visit(context, song, err));
+    free(song);
+    return ok && act_on_sounds(&job, err) && act_on_models(&job, err);
+}
+
+static bool move_member(const path_job *job, json_t *object, const char *key, const char *path, rp_error *err)
+{
+    char *moved = moved_path(job->level, path, &(rp_digest){0}, job->folder, err);
+    bool ok = moved && rp_json_set(object, key, json_string(moved), err);
+    free(moved);
+    return ok;
 }
 
 static bool move_audio(rp_level *level, const char *folder, rp_error *err)
@@ -162,8 +193,8 @@ static bool move_audio(rp_level *level, const char *folder, rp_error *err)
 
 bool rp_level_move(rp_level *level, const char *folder, rp_error *err)
 {
-    if (!move_audio(level, folder, err) || !move_sounds(level, folder, err) ||
-        !move_models(level, folder, err))
+    const path_job job = {.act = move_member, .level = level, .folder = folder};
+    if (!move_audio(level, folder, err) || !act_on_sounds(&job, err) || !act_on_models(&job, err))
         return false;
     char *copy = rp_strdup(folder, err);
     if (!copy)

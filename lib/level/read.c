@@ -209,19 +209,32 @@ static bool expect_level(const rp_input *input, rp_error *err)
     return true;
 }
 
+static rp_level_watcher *watching;
+
+void rp_level_watch(rp_level_watcher *watcher)
+{
+    watching = watcher;
+}
+
+bool rp_level_read_text(rp_level *level, rp_text *text, rp_input *input, const char *base, rp_error *err)
+{
+    *level = rp_level_empty();
+    if (expect_level(input, err) && rp_input_read(input, text, err) &&
+        (rp_level_parse(level, rp_text_string(text), text->length, err) ||
+         rp_fail_in(err, "%s", input->name)))
+        level->folder = rp_level_folder_of(input->path, base, err);
+    bool ok = level->folder && (!watching || watching(level, input, text, err));
+    if (!ok)
+        rp_level_clear(level);
+    return ok;
+}
+
 bool rp_level_read(rp_level *level, rp_input *input, const char *base, rp_error *err)
 {
     rp_text text = {0};
-    *level = rp_level_empty();
-    bool ok = expect_level(input, err) && rp_input_read(input, &text, err) &&
-              (rp_level_parse(level, rp_text_string(&text), text.length, err) ||
-               rp_fail_in(err, "%s", input->name));
+    bool ok = rp_level_read_text(level, &text, input, base, err);
     rp_text_clear(&text);
-    if (ok)
-        level->folder = rp_level_folder_of(input->path, base, err);
-    if (!level->folder)
-        rp_level_clear(level);
-    return level->folder != NULL;
+    return ok;
 }
 
 bool rp_level_load(rp_level *level, const char *path, const char *base, rp_error *err)

@@ -209,18 +209,31 @@ void rp_level_write(rp_text *text, const rp_level *level)
     rp_text_add(text, "\n}\n");
 }
 
-bool rp_level_save(rp_level *level, const char *path, const char *base, rp_error *err)
+bool rp_level_write_for(rp_text *text, rp_level *level, const char *path, const char *base, rp_error *err)
 {
     char *folder = rp_level_folder_of(path, base, err);
     bool ok = folder && rp_level_move(level, folder, err) && rp_level_settle(level, err);
     free(folder);
     if (!ok)
         return false;
+    rp_level_write(text, level);
+    return rp_text_ok(text, err) &&
+           (text->length <= RP_MAX_TEXT_BYTES ||
+            rp_fail(err, "the level would be over %zu MiB, which is the limit", RP_MAX_TEXT_BYTES >> 20));
+}
+
+static rp_level_saver *saving;
+
+void rp_level_set_saver(rp_level_saver *saver)
+{
+    saving = saver;
+}
+
+bool rp_level_save(rp_level *level, const char *path, const char *base, rp_error *err)
+{
     rp_text text = {0};
-    rp_level_write(&text, level);
-    if (text.length > RP_MAX_TEXT_BYTES)
-        ok = rp_fail(err, "the level would be over %zu MiB, which is the limit", RP_MAX_TEXT_BYTES >> 20);
-    ok = ok && rp_file_write(path, &text, err);
+    bool ok = rp_level_write_for(&text, level, path, base, err) &&
+              (saving ? saving(level, path, &text, err) : rp_file_write(path, &text, err));
     rp_text_clear(&text);
     return ok;
 }

@@ -13,7 +13,7 @@ all: $(LEVELS)
 levels/%.json: music/%.ogg
 	@mkdir -p levels
 	if [ -e '$@' ]; then \
-		rp-respeed '$@' --audio '$<' -o '$@'; \
+		sh scripts/repair '$@' '$<'; \
 	else \
 		rp-beats '$<' | rp-place --auto --difficulty $(DIFFICULTY) | rp-respeed --speed $(SPEED) -o '$@'; \
 	fi
@@ -22,7 +22,7 @@ check:
 	rp-validate levels/*.json
 
 setup:
-	git config core.hooksPath hooks
+	sh scripts/install-hook
 	git config merge.rp-level.driver 'rp-place --merge %O %A %B -o %A'
 
 .PHONY: all check setup

@@ -48,4 +48,31 @@ START_TEST(a_level_is_loaded_changed_saved_and_checked)
 }
 END_TEST
 
-RP_TESTS(a_level_is_loaded_changed_saved_and_checked)
+START_TEST(a_save_loses_no_work)
+{
+    char path[] = "/tmp/rptools-api.XXXXXX", other[sizeof path + 8];
+    int fd = mkstemp(path);
+    dprintf(fd, "{\"format\": \"rp-level\", \"version\": 1, \"tempo\": [{\"bpm\": 120}]}");
+    close(fd);
+    snprintf(other, sizeof other, "%s.copy", path);
+    rptools_error error;
+    rptools_level *first = rptools_load(path, &error), *second = rptools_load(path, &error);
+    ck_assert(rptools_place(first, "cue", 1, NULL, 0, &error) && rptools_save(first, path, &error));
+    ck_assert(!rptools_save(second, path, &error) && strstr(error.message, "has changed since"));
+
+    ck_assert(rptools_save(first, other, &error));
+    ck_assert(!rptools_save(second, other, &error) && strstr(error.message, "rptools_overwrite"));
+    ck_assert(rptools_remove(first, rptools_event_at(first, 0).id, &error) &&
+              rptools_save(first, path, &error));
+    ck_assert(rptools_overwrite(second, other, &error));
+    rptools_free(first);
+    first = rptools_load(other, &error);
+    ck_assert_uint_eq(rptools_event_count(first), 0);
+    rptools_free(first);
+    rptools_free(second);
+    unlink(other);
+    unlink(path);
+}
+END_TEST
+
+RP_TESTS(a_level_is_loaded_changed_saved_and_checked, a_save_loses_no_work)

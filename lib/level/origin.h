@@ -1,0 +1,44 @@
+/* origin.h - what a level was made from, which decides whether it may replace a file.
+ * None of this is in the level, whose bytes depend on its content alone. From tool to tool it travels as the
+ * modification time of the pipe, and a saved file keeps it in an extended attribute. Either may get lost. */
+#ifndef RP_LEVEL_ORIGIN_H
+#define RP_LEVEL_ORIGIN_H
+
+#include "base/input.h"
+
+typedef enum rp_origin_kind {
+    RP_ORIGIN_NEW,    /* made from a song or a chart */
+    RP_ORIGIN_FILE,   /* read from a level's file */
+    RP_ORIGIN_UNKNOWN /* piped in by another program, such as jq */
+} rp_origin_kind;
+
+/* A zeroed one is of a new level. The numbers are short hashes, and 0 for none. */
+typedef struct rp_origin {
+    rp_origin_kind kind;
+    uint32_t recipe;         /* of the commands that made it */
+    uint32_t place, version; /* a file's: of its real path, and of its bytes */
+    uint32_t parent;         /* a file's: the version that it was itself made from */
+    struct timespec since;   /* an unknown one's: when its pipeline began */
+    bool had_no_events;      /* an unknown one's */
+} rp_origin;
+
+/* What a saved file remembers. All 0 if nothing. */
+typedef struct rp_origin_note {
+    uint32_t version, parent; /* of the last save */
+    uint32_t recipe, work;    /* what made it, before any edit in place, and the designer's events then */
+} rp_origin_note;
+
+uint32_t rp_origin_place(const char *path);
+uint32_t rp_origin_version(const rp_text *document);
+/* Folds a word of a command into a recipe. */
+uint32_t rp_origin_add_word(uint32_t recipe, const char *word);
+
+/* Of the level whose text has just been read from `input`. */
+rp_origin rp_origin_of_input(const rp_input *input, const rp_text *document);
+/* Tells the tool that reads the pipe, after the last write. Does nothing if `fd` is no pipe. */
+void rp_origin_send(const rp_origin *origin, int fd);
+
+rp_origin_note rp_origin_note_read(int fd);
+void rp_origin_note_write(int fd, rp_origin_note note);
+
+#endif
