@@ -9,17 +9,6 @@
 #define RP_MAX_REPLAY_INPUTS 5000000
 #define RP_MAX_REPLAY_RETRIES 10000
 
-typedef enum rp_control {
-    RP_CONTROL_RED, /* the four colours have the values of rp_color */
-    RP_CONTROL_BLUE,
-    RP_CONTROL_GREEN,
-    RP_CONTROL_BLACK,
-    RP_CONTROL_JUMP,
-    RP_CONTROL_ACT,     /* the action goes down */
-    RP_CONTROL_RELEASE, /* and up */
-    RP_CONTROL_RETRY    /* after a fall: go back. The times that follow start again from there */
-} rp_control;
-
 typedef struct rp_move {
     double time_s; /* in the song; kept to a microsecond */
     rp_control control;

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-const char *const rp_kind_names[] = {"block", "hold",       "gap", "pad",  "shot",
-                                     "boss",  "checkpoint", "cue", "prop", NULL};
-const char *const rp_color_names[] = {"red", "blue", "green", "black", NULL};
-
 bool rp_event_set_member(rp_event *event, const char *key, json_t *value, rp_error *err)
 {
     return rp_json_put(&event->members, key, value, err);

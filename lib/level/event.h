@@ -4,45 +4,9 @@
 
 #include "base/json.h"
 #include "level/point.h"
+#include "runtime/kinds.h"
 
 #define RP_MAX_EVENTS 1000000
-
-/* The built-in type that an event plays as. */
-typedef enum rp_kind {
-    RP_KIND_BLOCK,
-    RP_KIND_HOLD,
-    RP_KIND_GAP,
-    RP_KIND_PAD,
-    RP_KIND_SHOT,
-    RP_KIND_BOSS,
-    RP_KIND_CHECKPOINT,
-    RP_KIND_CUE,
-    RP_KIND_PROP,
-    RP_KIND_UNKNOWN /* neither built in nor declared: kept, and reported by rp-validate */
-} rp_kind;
-
-typedef enum rp_color {
-    RP_COLOR_RED,
-    RP_COLOR_BLUE,
-    RP_COLOR_GREEN,
-    RP_COLOR_BLACK,
-    RP_COLOR_COUNT
-} rp_color;
-
-/* NULL-terminated, in the order of the enums. */
-extern const char *const rp_kind_names[];
-extern const char *const rp_color_names[];
-
-static inline bool rp_kind_has_color(rp_kind kind)
-{
-    return kind == RP_KIND_BLOCK || kind == RP_KIND_HOLD;
-}
-
-/* Whether the player presses for it. */
-static inline bool rp_kind_is_played(rp_kind kind)
-{
-    return rp_kind_has_color(kind) || kind == RP_KIND_GAP || kind == RP_KIND_PAD || kind == RP_KIND_SHOT;
-}
 
 typedef struct rp_event {
     char *id;     /* owned; NULL until rp_level_settle makes one */

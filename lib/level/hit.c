@@ -109,8 +109,7 @@ bool rp_hit_read(rp_hit_form *hit, const json_t *object, const rp_where *in, con
 
 bool rp_event_strikes(const rp_level *level, const rp_event *event)
 {
-    return (event->kind == RP_KIND_SHOT || event->kind == RP_KIND_BLOCK) &&
-           rp_event_member(level, event, "target");
+    return rp_kind_has(event->kind, RP_MEMBER_TARGET) && rp_event_member(level, event, "target");
 }
 
 static bool gather(json_t **members, const rp_level *level, const rp_event *event, const char *const *keys,

@@ -95,16 +95,12 @@ static bool read_end(rp_event *event, const json_t *end, const rp_where *place, 
     return true;
 }
 
-static bool lasts(rp_kind kind)
-{
-    return kind == RP_KIND_HOLD || kind == RP_KIND_GAP || kind == RP_KIND_PAD || kind == RP_KIND_SHOT;
-}
-
 /* `length` is a hand's way to write `end`. */
 static bool read_length(rp_event *event, const rp_where *place, const rp_level *level, rp_error *err)
 {
     double beats = NAN;
-    if (lasts(event->kind) && !rp_field_number(event->members, place, "length", 0, RP_MAX_BEAT, &beats, err))
+    if (rp_kind_lasts(event->kind) &&
+        !rp_field_number(event->members, place, "length", 0, RP_MAX_BEAT, &beats, err))
         return false;
     if (isnan(beats))
         return rp_event_default_end(level, event, err) || rp_fail_in_field(err, place);

@@ -6,60 +6,34 @@
 #include <math.h>
 #include <string.h>
 
-/* A stretch of constant speed. */
-typedef struct leg {
-    double time_s, x, speed;
-} leg;
-
-static leg leg_after(const rp_runner *runner, const rp_speed_change *change)
+static rp_speed_leg leg_after(const rp_runner *runner, const rp_speed_change *change)
 {
-    return (leg){change->at.time_s, change->at.x, runner->speed * change->factor};
+    return (rp_speed_leg){change->at.time_s, change->at.x, runner->speed * change->factor};
 }
 
-/* It passes the origin, unless a change before time 0 ends it. */
-static leg first_leg(const rp_runner *runner)
+rp_speed_map rp_runner_speeds(const rp_runner *runner)
 {
     const rp_speed_change *first = runner->changes.items;
-    return runner->changes.count && first->at.time_s < 0 ? (leg){first->at.time_s, first->at.x, runner->speed}
-                                                         : (leg){0, runner->origin, runner->speed};
-}
-
-static double x_in(leg stretch, double time_s)
-{
-    return stretch.x + stretch.speed * (time_s - stretch.time_s);
-}
-
-static double time_in(leg stretch, double x)
-{
-    return stretch.time_s + (x - stretch.x) / stretch.speed;
-}
-
-static leg leg_at(const rp_runner *runner, rp_anchor coordinate, double value)
-{
-    size_t low = 0, high = runner->changes.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (rp_point_get(runner->changes.items[middle].at, coordinate) <= value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? leg_after(runner, &runner->changes.items[low - 1]) : first_leg(runner);
+    return (rp_speed_map){runner->origin, runner->speed, first ? &first->leg : NULL, runner->changes.count,
+                          sizeof *first};
 }
 
 double rp_runner_x(const rp_runner *runner, double time_s)
 {
-    return x_in(leg_at(runner, RP_ANCHOR_TIME, time_s), time_s);
+    rp_speed_map speeds = rp_runner_speeds(runner);
+    return rp_speed_map_x(&speeds, time_s);
 }
 
 double rp_runner_time_s(const rp_runner *runner, double x)
 {
-    return time_in(leg_at(runner, RP_ANCHOR_X, x), x);
+    rp_speed_map speeds = rp_runner_speeds(runner);
+    return rp_speed_map_time_s(&speeds, x);
 }
 
 double rp_runner_speed_at(const rp_runner *runner, double time_s)
 {
-    return leg_at(runner, RP_ANCHOR_TIME, time_s).speed;
+    rp_speed_map speeds = rp_runner_speeds(runner);
+    return rp_speed_map_speed_at(&speeds, time_s);
 }
 
 /* Those with a known time come first, by time; then those that stay put, by x. */
@@ -88,17 +62,17 @@ static bool prepare_change(rp_speed_change *change, const rp_tempo_map *tempo, r
 }
 
 /* Derives the change's time or x, whichever is not given, so that it lies on the leg. */
-static rp_speed_change put_on(leg stretch, rp_speed_change change)
+static rp_speed_change put_on(rp_speed_leg stretch, rp_speed_change change)
 {
     if (change.anchor == RP_ANCHOR_X)
-        change.at.time_s = time_in(stretch, change.at.x);
+        change.at.time_s = rp_speed_leg_time_s(stretch, change.at.x);
     else
-        change.at.x = x_in(stretch, change.at.time_s);
+        change.at.x = rp_speed_leg_x(stretch, change.at.time_s);
     return change;
 }
 
 /* The same for a change whose own leg ends at `end`. */
-static rp_speed_change put_before(const rp_runner *runner, leg end, rp_speed_change change)
+static rp_speed_change put_before(const rp_runner *runner, rp_speed_leg end, rp_speed_change change)
 {
     end.speed = runner->speed * change.factor;
     return put_on(end, change);
@@ -122,7 +96,7 @@ static series take_early(series *all, rp_anchor coordinate, double at_origin)
 /* The origin is the x at time 0 whatever comes before, so early changes are placed backwards from it. */
 static bool run_back(rp_runner *runner, series timed, series put, rp_error *err)
 {
-    leg end = {0, runner->origin, 0};
+    rp_speed_leg end = {0, runner->origin, 0};
     while (timed.count || put.count) {
         rp_speed_change *change = &runner->changes.items[timed.count + put.count - 1];
         if (timed.count)
@@ -147,10 +121,11 @@ static bool run_back(rp_runner *runner, series timed, series put, rp_error *err)
  * along the level. The first `done` changes are in place. */
 static void run_on(rp_runner *runner, size_t done, series timed, series put)
 {
-    leg stretch = {0, runner->origin, runner->speed * (done ? runner->changes.items[done - 1].factor : 1)};
+    rp_speed_leg stretch = {0, runner->origin,
+                            runner->speed * (done ? runner->changes.items[done - 1].factor : 1)};
     for (size_t i = done; i < runner->changes.count; i++) {
-        bool timed_is_next =
-            !put.count || (timed.count && timed.items->at.time_s <= time_in(stretch, put.items->at.x));
+        bool timed_is_next = !put.count || (timed.count && timed.items->at.time_s <=
+                                                               rp_speed_leg_time_s(stretch, put.items->at.x));
         series *from = timed_is_next ? &timed : &put;
         runner->changes.items[i] = put_on(stretch, *from->items++);
         from->count--;
@@ -175,6 +150,7 @@ static bool run_through(rp_runner *runner, const rp_speed_change *sorted, const 
     run_on(runner, early_timed.count + early_put.count, timed, put);
     for (size_t i = 0; i < count; i++) {
         rp_speed_change *change = &runner->changes.items[i];
+        change->leg = leg_after(runner, change);
         if (change->anchor != RP_ANCHOR_BEAT)
             change->at.beat = tempo->count ? rp_tempo_beat(tempo, change->at.time_s) : NAN;
         if (!rp_point_check(change->at, change->anchor, err))

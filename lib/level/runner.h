@@ -14,10 +14,11 @@
 
 typedef struct rp_speed_change {
     rp_anchor anchor;
-    rp_point at;     /* the anchor's coordinate is given; rp_runner_update derives the others */
-    double factor;   /* of the runner's speed, from here on */
-    json_t *members; /* owned: unknown members, or NULL */
-    bool disagrees;  /* as for an event */
+    rp_point at;      /* the anchor's coordinate is given; rp_runner_update derives the others */
+    double factor;    /* of the runner's speed, from here on */
+    rp_speed_leg leg; /* derived: what it starts */
+    json_t *members;  /* owned: unknown members, or NULL */
+    bool disagrees;   /* as for an event */
     rp_point stated;
 } rp_speed_change;
 
@@ -35,6 +36,8 @@ bool rp_runner_update(rp_runner *runner, const rp_tempo_map *tempo, rp_error *er
 bool rp_runner_copy(rp_runner *copy, const rp_runner *runner, rp_error *err);
 void rp_runner_clear(rp_runner *runner);
 
+/* Borrows the changes. */
+rp_speed_map rp_runner_speeds(const rp_runner *runner);
 double rp_runner_x(const rp_runner *runner, double time_s);
 double rp_runner_time_s(const rp_runner *runner, double x);
 double rp_runner_speed_at(const rp_runner *runner, double time_s);

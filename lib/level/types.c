@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static const double DEFAULT_HOLD_BEATS = 1;
-
 static json_t *declaration(const rp_level *level, const char *type)
 {
     return rp_field(rp_level_member(level, "types"), type);
@@ -158,7 +156,8 @@ bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
     const json_t *length = rp_type_default(level, event->type, "length");
     if (event->has_end || (!length && event->kind != RP_KIND_HOLD))
         return true;
-    return rp_level_set_length(level, event, length ? json_number_value(length) : DEFAULT_HOLD_BEATS, err);
+    return rp_level_set_length(level, event, length ? json_number_value(length) : rp_kinds[event->kind].beats,
+                               err);
 }
 
 rp_color rp_event_color(const rp_level *level, const rp_event *event)

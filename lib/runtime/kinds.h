@@ -46,13 +46,13 @@ enum {
 };
 
 /* Where a kind's box lies. */
-typedef enum rp_layout {
+typedef enum rp_box_layout {
     RP_LAYOUT_CENTERED, /* on its place */
     RP_LAYOUT_FACING,   /* with its near face there */
     RP_LAYOUT_ALONG,    /* from there to its end */
     RP_LAYOUT_PIT,      /* between a gap's edges, down to the foot of the ground */
     RP_LAYOUT_TARGET    /* where a throw hits */
-} rp_layout;
+} rp_box_layout;
 
 #define RP_ONE_JUMP (-1) /* as a default length: the rules' jump_beats */
 
@@ -81,7 +81,7 @@ typedef struct rp_kind_row {
     rp_control control; /* what the player presses for it */
     rp_judging judging;
     double beats; /* how long it lasts unless it says; 0 if it need not last */
-    rp_layout layout;
+    rp_box_layout layout;
     double width, height, low_height; /* of its box, in game units */
     double lift;                      /* of the box above the runner's feet */
     unsigned members;

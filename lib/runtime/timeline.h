@@ -1,5 +1,5 @@
 /* timeline.h - one moment in its three coordinates: beats to seconds by the tempo map, and seconds to x by
- * the runner's travel. */
+ * the speed map. */
 #ifndef RP_RUNTIME_TIMELINE_H
 #define RP_RUNTIME_TIMELINE_H
 
@@ -70,22 +70,22 @@ double rp_tempo_next_line(const rp_tempo_map *map, double beat, double step_beat
 double rp_tempo_previous_line(const rp_tempo_map *map, double beat, double step_beats);
 
 /* A stretch of constant speed, in units a second, and a point that it passes. */
-typedef struct rp_leg {
+typedef struct rp_speed_leg {
     double time_s, x, speed;
-} rp_leg;
+} rp_speed_leg;
 
-double rp_leg_x(rp_leg leg, double time_s);
-double rp_leg_time_s(rp_leg leg, double x);
+double rp_speed_leg_x(rp_speed_leg leg, double time_s);
+double rp_speed_leg_time_s(rp_speed_leg leg, double x);
 
-typedef struct rp_travel {
-    double origin, speed;  /* x at time 0; the speed before any change */
-    const rp_leg *changes; /* borrowed, in order: each starts at its point */
-    size_t count, stride;  /* `stride` bytes apart, so that they may lie in larger structs */
-} rp_travel;
+typedef struct rp_speed_map {
+    double origin, speed;        /* x at time 0; the speed before any change */
+    const rp_speed_leg *changes; /* borrowed, in order: each starts at its point */
+    size_t count, stride;        /* `stride` bytes apart, so that they may lie in larger structs */
+} rp_speed_map;
 
-rp_leg rp_travel_change(const rp_travel *travel, size_t index);
-double rp_travel_x(const rp_travel *travel, double time_s);
-double rp_travel_time_s(const rp_travel *travel, double x);
-double rp_travel_speed_at(const rp_travel *travel, double time_s);
+rp_speed_leg rp_speed_map_change(const rp_speed_map *speeds, size_t index);
+double rp_speed_map_x(const rp_speed_map *speeds, double time_s);
+double rp_speed_map_time_s(const rp_speed_map *speeds, double x);
+double rp_speed_map_speed_at(const rp_speed_map *speeds, double time_s);
 
 #endif
