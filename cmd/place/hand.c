@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "check/finding.h"
 #include "cli/report.h"
+#include "level/vocabulary.h"
 #include "place/settings.h"
 
 #include <math.h>
@@ -115,6 +116,42 @@ static bool parse_where(const rp_level *level, rp_placement *placement, rp_error
            parse_snap(placement, err);
 }
 
+static bool refuse_slip(void *err, const rp_where *place, const json_t *value, const char *meant)
+{
+    (void)value;
+    return rp_fail(err,
+                   "--set: there is no member \"%.60s\"; did you mean \"%s\"? If it is your own, start it "
+                   "with x-, or add --allow " RP_MISSPELT,
+                   place->key, meant);
+}
+
+static bool any_has(const rp_level *level, const char *key)
+{
+    const char *name;
+    json_t *type;
+    json_object_foreach (rp_level_member(level, "types"), name, type)
+        if (json_object_get(type, key))
+            return true;
+    for (size_t i = 0; i < level->events.count; i++)
+        if (json_object_get(level->events.items[i].members, key))
+            return true;
+    return false;
+}
+
+/* --unset must be able to remove a slip that the level has. */
+static bool check_spelling(const rp_level *level, const json_t *members, rp_error *err)
+{
+    for (size_t i = 0; i < typed.allowed_checks.count; i++)
+        if (strcasecmp(typed.allowed_checks.items[i], RP_MISSPELT) == 0)
+            return true;
+    for (size_t i = 0; i < typed.unset_members.count; i++) {
+        const char *key = typed.unset_members.items[i], *meant = rp_terms_suggest(rp_event_terms, key);
+        if (meant && !any_has(level, key))
+            return rp_fail(err, "--unset: no event has \"%.60s\"; did you mean \"%s\"?", key, meant);
+    }
+    return rp_terms_find_slips(rp_event_terms, members, NULL, refuse_slip, err);
+}
+
 static bool parse_members(json_t **members, rp_error *err)
 {
     for (size_t i = 0; i < typed.unset_members.count; i++)
@@ -143,7 +180,8 @@ static bool parse_placement(const rp_level *level, rp_placement *placement, json
         if (!rp_names_parse(rp_check_names, typed.allowed_checks.items[i], &check, err))
             return rp_fail(err, "--allow is %s", err->message);
     }
-    bool ok = parse_where(level, placement, err) && parse_members(members, err);
+    bool ok = parse_where(level, placement, err) && parse_members(members, err) &&
+              check_spelling(level, *members, err);
     placement->members = *members;
     return ok;
 }

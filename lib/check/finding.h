@@ -5,6 +5,8 @@
 #include "level/level.h"
 
 #define RP_MAX_FINDING_FIGURES 6
+/* Of `details`: the keys and indexes that lead to the member that a finding is about. It gives the line. */
+#define RP_FINDING_PATH "path"
 
 typedef enum rp_check {
     RP_CHECK_FORM,

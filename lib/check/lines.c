@@ -39,34 +39,63 @@ static size_t line_of_place(const char *source, const char *place)
     return 1 + (value ? count_newlines(source, value) : 0);
 }
 
+typedef struct spot {
+    const char *text;
+    size_t line;
+} spot;
+
 /* By source_index. */
-static size_t *find_event_lines(const char *source, size_t count, rp_error *err)
+static spot *find_events(const char *source, size_t count, rp_error *err)
 {
-    size_t *lines = rp_alloc(count + 1, sizeof *lines, err), line = 1;
+    spot *spots = rp_alloc(count + 1, sizeof *spots, err), last = {source, 1};
     const char *list = rp_json_scan_member(source, "events"), *item = list ? rp_json_scan_next(list) : NULL;
-    for (size_t i = 0; lines && i < count; i++) {
+    for (size_t i = 0; spots && i < count; i++) {
         if (item) {
-            line += count_newlines(source, item);
-            source = item;
+            last = (spot){item, last.line + count_newlines(last.text, item)};
             item = next_item(item);
         }
-        lines[i] = line;
+        spots[i] = last;
     }
-    return lines;
+    return spots;
+}
+
+/* Goes as far along the path, from the step `first` on, as the text allows. */
+static spot follow(spot from, const json_t *path, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        const json_t *step = json_array_get(path, i);
+        const char *to = json_is_string(step) ? rp_json_scan_member(from.text, json_string_value(step))
+                                              : rp_json_scan_next(from.text);
+        for (json_int_t index = json_integer_value(step); to && index > 0; index--)
+            to = next_item(to);
+        if (!to)
+            break;
+        from = (spot){to, from.line + count_newlines(from.text, to)};
+    }
+    return from;
 }
 
 size_t *rp_findings_lines(const rp_findings *findings, const char *source, rp_error *err)
 {
-    size_t *event_lines = find_event_lines(findings->count ? source : "", findings->level->events.count, err);
-    size_t *lines = event_lines ? rp_alloc(findings->count + 1, sizeof *lines, err) : NULL;
+    spot *events = find_events(findings->count ? source : "", findings->level->events.count, err);
+    size_t *lines = events ? rp_alloc(findings->count + 1, sizeof *lines, err) : NULL;
+    const json_t *top_key = NULL; /* the last one looked up: to pass over the events is slow */
+    spot top = {source, 1};
     for (size_t i = 0; lines && i < findings->count; i++) {
         const rp_finding *finding = &findings->items[i];
-        if (finding->event && !finding->member)
-            lines[i] = event_lines[finding->event->source_index];
-        else
+        const json_t *path = json_object_get(finding->details, RP_FINDING_PATH);
+        if (finding->event && !finding->member) {
+            lines[i] = follow(events[finding->event->source_index], path, 2, json_array_size(path)).line;
+        } else if (json_array_size(path)) {
+            if (!json_equal(top_key, json_array_get(path, 0)))
+                top = follow((spot){source, 1}, path, 0, 1);
+            top_key = json_array_get(path, 0);
+            lines[i] = follow(top, path, 1, json_array_size(path)).line;
+        } else {
             lines[i] =
                 line_of_place(source, finding->member ? finding->member : rp_text_string(&finding->message));
+        }
     }
-    free(event_lines);
+    free(events);
     return lines;
 }

@@ -1,23 +1,172 @@
 #include "check/spelling.h"
 
 #include "base/names.h"
+#include "level/vocabulary.h"
 
 #include <math.h>
 #include <string.h>
 
+/* A script can put one slip into every event; past these many findings the rest are only counted. */
+enum { MOST_ALIKE = 10, MOST_FINDINGS = 100 };
+
+typedef struct search {
+    rp_findings *findings;
+    rp_error *err;
+    const rp_event *event; /* the one in hand, or NULL */
+    size_t first;          /* the index of our first finding */
+    struct {
+        const char *typed;
+        size_t unlisted;
+    } slips[MOST_FINDINGS];
+} search;
+
+static void add_place(rp_text *text, const rp_where *place)
+{
+    if (place->parent)
+        add_place(text, place->parent);
+    if (place->key)
+        rp_text_printf(text, "%s%s", place->parent ? "." : "", place->key);
+    else
+        rp_text_printf(text, "[%zu]", place->index);
+}
+
+static bool add_steps(json_t *path, const rp_where *place, rp_error *err)
+{
+    return !place ||
+           (add_steps(path, place->parent, err) &&
+            rp_json_append(
+                path, place->key ? json_string(place->key) : json_integer((json_int_t)place->index), err));
+}
+
+/* The option of rp-place that sets a member, with its value. False if there is none. */
+static bool add_setting(rp_text *fix, const char *meant, const json_t *value)
+{
+    static const char *const places[] = {"id", "type", "anchor", "beat", "time", "x", "end", "extends", NULL};
+    bool is_length = strcmp(meant, "length") == 0;
+    if (rp_names_contain(places, meant) || (is_length && !(json_number_value(value) > 0)))
+        return false;
+    rp_text setting = {0};
+    if (!is_length)
+        rp_text_printf(&setting, "%s=", meant);
+    rp_json_write(&setting, value);
+    rp_fix_add_option(fix, is_length ? "--length" : "--set", rp_text_string(&setting));
+    fix->failed |= setting.failed;
+    rp_text_clear(&setting);
+    return true;
+}
+
+/* rp-place can change the members of an event, and of a type. */
+static void write_fixes(const search *s, rp_finding *finding, const rp_where *place, const json_t *value,
+                        const char *meant)
+{
+    const rp_where *holder = place->parent, *list = holder ? holder->parent : NULL;
+    if (!list || list->parent || !(s->event || (holder->key && strcmp(list->key, "types") == 0)))
+        return;
+    const char *option = s->event ? "--edit" : "--declare", *name = s->event ? s->event->id : holder->key;
+    rp_findings_open_fix(s->findings, &finding->fix, "rp-place");
+    rp_fix_add_option(&finding->fix, option, name);
+    rp_fix_add_option(&finding->fix, "--unset", place->key);
+    bool can_rename = !strpbrk(place->key, ".=") && add_setting(&finding->fix, meant, value);
+    rp_findings_close_fix(s->findings, &finding->fix);
+    if (!can_rename) {
+        rp_text_truncate(&finding->fix, 0);
+        return;
+    }
+    finding->alternative_does = "keep it";
+    rp_findings_write_fix(s->findings, &finding->alternative, "rp-place", option, name, "--allow",
+                          RP_MISSPELT, NULL);
+}
+
+/* False, with the slip counted, if enough like it are listed. */
+static bool has_room(search *s, const char *typed)
+{
+    size_t count = s->findings->count - s->first, alike = 0, last = count - 1;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(s->slips[i].typed, typed) == 0) {
+            alike++;
+            last = i;
+        }
+    if (alike < MOST_ALIKE && count < MOST_FINDINGS) {
+        s->slips[count].typed = typed;
+        return true;
+    }
+    s->slips[last].unlisted++;
+    return false;
+}
+
+static bool report(void *context, const rp_where *place, const json_t *value, const char *meant)
+{
+    search *s = context;
+    if (!rp_findings_want(s->findings, RP_CHECK_MISSPELT, s->event) || !has_room(s, place->key))
+        return true;
+    json_t *path = json_array();
+    if (!(path || rp_fail_memory(s->err)) || !add_steps(path, place, s->err)) {
+        json_decref(path);
+        return false;
+    }
+    rp_finding finding =
+        s->event ? rp_finding_about(RP_CHECK_MISSPELT, s->event) : rp_finding_at(RP_CHECK_MISSPELT, NAN);
+    finding.details = RP_JSON_OBJECT({RP_FINDING_PATH, path}, {"meant", json_string(meant)});
+    if (!finding.details)
+        return rp_fail_memory(s->err);
+    add_place(&finding.message, place);
+    rp_text_printf(&finding.message, " is ignored; is it \"%s\"? A name of your own can start with x-",
+                   meant);
+    write_fixes(s, &finding, place, value, meant);
+    return rp_findings_add(s->findings, &finding, s->err);
+}
+
+static bool search_timing(search *s, const rp_level *level)
+{
+    const rp_term *runner_terms = rp_terms_within(rp_level_terms, "runner");
+    const rp_term *segment_terms = rp_terms_within(rp_level_terms, "tempo");
+    const rp_where *tempo = RP_IN_KEY(NULL, "tempo"), *runner = RP_IN_KEY(NULL, "runner"),
+                   *changes = RP_IN_KEY(runner, "changes");
+    bool ok = rp_terms_find_slips(rp_terms_within(rp_level_terms, "audio"), level->audio.members,
+                                  RP_IN_KEY(NULL, "audio"), report, s);
+    for (size_t i = 0; ok && i < level->tempo.count; i++)
+        ok = rp_terms_find_slips(segment_terms, level->tempo.items[i].members, RP_IN_INDEX(tempo, i), report,
+                                 s);
+    if (!ok || rp_object_allows_slips(level->runner.members))
+        return ok;
+    ok = rp_terms_find_slips(runner_terms, level->runner.members, runner, report, s);
+    for (size_t i = 0; ok && i < level->runner.changes.count; i++) {
+        const rp_speed_change *change = &level->runner.changes.items[i];
+        ok = rp_terms_find_slips(rp_terms_within(runner_terms, "changes"), change->members,
+                                 RP_IN_INDEX(changes, change->source_index), report, s);
+    }
+    return ok;
+}
+
+static bool search_events(search *s, const rp_events *events)
+{
+    const rp_term *end_terms = rp_terms_within(rp_event_terms, "end");
+    const rp_where *list = RP_IN_KEY(NULL, "events");
+    bool ok = true;
+    for (size_t i = 0; ok && i < events->count; i++) {
+        s->event = &events->items[i];
+        const rp_where *place = RP_IN_INDEX(list, s->event->source_index);
+        ok = rp_terms_find_slips(rp_event_terms, s->event->members, place, report, s) &&
+             rp_terms_find_slips(end_terms, s->event->end_members, RP_IN_KEY(place, "end"), report, s);
+    }
+    return ok;
+}
+
 bool rp_check_spelling(rp_findings *findings, rp_error *err)
 {
-    static const char *const names[] = {"audio", "tempo", "runner", "events", NULL};
-    const char *key;
-    json_t *value;
-    json_object_foreach (findings->level->members, key, value)
-        for (const char *const *name = names; *name; name++) {
-            if (!rp_names_alike(key, *name))
-                continue;
-            rp_finding finding = rp_finding_at(RP_CHECK_MISSPELT, NAN);
-            rp_text_printf(&finding.message, "%s is ignored; is it \"%s\"?", key, *name);
-            if (!rp_findings_add(findings, &finding, err))
-                return false;
-        }
-    return true;
+    const rp_level *level = findings->level;
+    if (!rp_findings_want(findings, RP_CHECK_MISSPELT, NULL) || rp_object_allows_slips(level->members))
+        return true;
+    search s = {.findings = findings, .err = err, .first = findings->count};
+    bool ok = rp_terms_find_slips(rp_level_terms, level->members, NULL, report, &s) &&
+              search_timing(&s, level) && search_events(&s, &level->events);
+    for (size_t i = 0; ok && s.first + i < findings->count; i++) {
+        rp_finding *finding = &findings->items[s.first + i];
+        if (!s.slips[i].unlisted)
+            continue;
+        rp_text_printf(&finding->message, "; %zu more are not listed", s.slips[i].unlisted);
+        rp_finding_add_figure(finding, "unlisted", (double)s.slips[i].unlisted);
+        ok = rp_text_ok(&finding->message, err);
+    }
+    return ok;
 }

@@ -191,6 +191,18 @@ static bool has_new_props(const object *o, const rp_event *event)
     return false;
 }
 
+static bool check_spelling(const char *name, rp_error *err)
+{
+    rp_spelling spelling = rp_spelling_of(name);
+    for (const char *const *own = (const char *const[]){"color", "label", NULL}; *own; own++)
+        if (rp_spelling_slips(&spelling, *own) >= 0)
+            return rp_fail(err,
+                           "there is no property \"%.60s\"; did you mean %s? If it is your own, start its "
+                           "name with x-",
+                           name, *own);
+    return true;
+}
+
 static bool set_props(map *m, const object *o, rp_event *event, rp_error *err)
 {
     m->with_props += has_new_props(o, event);
@@ -198,7 +210,8 @@ static bool set_props(map *m, const object *o, rp_event *event, rp_error *err)
     json_t *entry;
     json_array_foreach (o->properties, i, entry)
         if (prop_name(entry) &&
-            !rp_event_set_prop(event, prop_name(entry), json_incref(json_object_get(entry, "value")), err))
+            (!check_spelling(prop_name(entry), err) ||
+             !rp_event_set_prop(event, prop_name(entry), json_incref(json_object_get(entry, "value")), err)))
             return false;
     return true;
 }

@@ -180,7 +180,7 @@ bool rp_speed_changes_read(rp_level *level, const json_t *list, const rp_where *
 {
     rp_runner *runner = &level->runner;
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (!RP_APPEND(&runner->changes, (rp_speed_change){0}, err) ||
+        if (!RP_APPEND(&runner->changes, (rp_speed_change){.source_index = i}, err) ||
             !read_change(&runner->changes.items[i], json_array_get(list, i), RP_IN_INDEX(place, i), err))
             return false;
     if (!rp_runner_update(runner, &level->tempo, err))

@@ -20,6 +20,7 @@ typedef struct rp_speed_change {
     json_t *members;  /* owned: unknown members, or NULL */
     bool disagrees;   /* as for an event */
     rp_point stated;
+    size_t source_index; /* where it stood in the list that was read */
 } rp_speed_change;
 
 typedef struct rp_runner {
