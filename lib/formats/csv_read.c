@@ -1,16 +1,17 @@
 /* csv_read.c - a spreadsheet's table: finds its header row, its separator and its decimal mark. */
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/number.h"
 #include "formats/cells.h"
 #include "formats/lines.h"
 #include "formats/placing.h"
-#include "formats/row.h"
+#include "formats/revision.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 100, NUMBER_BYTES = 72 };
+enum { MOST_TITLE_LINES = 100 };
 static const char DIGITS[] = "0123456789";
 
 /* What a heading means. Its name is compared without case, blanks or punctuation. */
@@ -21,24 +22,43 @@ typedef struct heading {
 } heading;
 
 static const heading HEADINGS[] = {
-    {"beat", RP_COLUMN_BEAT, NULL},         {"beats", RP_COLUMN_BEAT, NULL},
-    {"startbeat", RP_COLUMN_BEAT, NULL},    {"barbeat", RP_COLUMN_BEAT, NULL},
-    {"time", RP_COLUMN_TIME, NULL},         {"starttime", RP_COLUMN_TIME, NULL},
-    {"seconds", RP_COLUMN_TIME, NULL},      {"ms", RP_COLUMN_TIME, "ms"},
-    {"milliseconds", RP_COLUMN_TIME, "ms"}, {"x", RP_COLUMN_X, NULL},
-    {"position", RP_COLUMN_POSITION, NULL}, {"at", RP_COLUMN_POSITION, NULL},
-    {"start", RP_COLUMN_START, NULL},       {"endbeat", RP_COLUMN_END_BEAT, NULL},
-    {"endtime", RP_COLUMN_END_TIME, NULL},  {"endx", RP_COLUMN_END_X, NULL},
-    {"end", RP_COLUMN_END, NULL},           {"duration", RP_COLUMN_DURATION, NULL},
-    {"length", RP_COLUMN_LENGTH, NULL},     {"bar", RP_COLUMN_BAR, NULL},
-    {"measure", RP_COLUMN_BAR, NULL},       {"id", RP_COLUMN_ID, NULL},
-    {"type", RP_COLUMN_TYPE, NULL},         {"kind", RP_COLUMN_TYPE, NULL},
-    {"event", RP_COLUMN_TYPE, NULL},        {"color", RP_COLUMN_COLOR, NULL},
-    {"colour", RP_COLUMN_COLOR, NULL},      {"label", RP_COLUMN_LABEL, NULL},
-    {"name", RP_COLUMN_LABEL, NULL},        {"text", RP_COLUMN_LABEL, NULL},
-    {"anchor", RP_COLUMN_ANCHOR, NULL},     {"members", RP_COLUMN_MEMBERS, NULL},
-    {"startbeats", RP_COLUMN_BEAT, NULL},   {"endbeats", RP_COLUMN_END_BEAT, NULL},
-    {"startbar", RP_COLUMN_BAR, NULL},      {"endbar", RP_COLUMN_END_BAR, NULL},
+    {"beat", RP_COLUMN_BEAT, NULL},
+    {"beats", RP_COLUMN_BEAT, NULL},
+    {"startbeat", RP_COLUMN_BEAT, NULL},
+    {"barbeat", RP_COLUMN_BEAT, NULL},
+    {"time", RP_COLUMN_TIME, NULL},
+    {"starttime", RP_COLUMN_TIME, NULL},
+    {"seconds", RP_COLUMN_TIME, NULL},
+    {"ms", RP_COLUMN_TIME, "ms"},
+    {"milliseconds", RP_COLUMN_TIME, "ms"},
+    {"x", RP_COLUMN_X, NULL},
+    {"position", RP_COLUMN_POSITION, NULL},
+    {"at", RP_COLUMN_POSITION, NULL},
+    {"start", RP_COLUMN_START, NULL},
+    {"endbeat", RP_COLUMN_END_BEAT, NULL},
+    {"endtime", RP_COLUMN_END_TIME, NULL},
+    {"endx", RP_COLUMN_END_X, NULL},
+    {"end", RP_COLUMN_END, NULL},
+    {"duration", RP_COLUMN_DURATION, NULL},
+    {"length", RP_COLUMN_LENGTH, NULL},
+    {"bar", RP_COLUMN_BAR, NULL},
+    {"measure", RP_COLUMN_BAR, NULL},
+    {"id", RP_COLUMN_ID, NULL},
+    {"type", RP_COLUMN_TYPE, NULL},
+    {"kind", RP_COLUMN_TYPE, NULL},
+    {"event", RP_COLUMN_TYPE, NULL},
+    {"color", RP_COLUMN_COLOR, NULL},
+    {"colour", RP_COLUMN_COLOR, NULL},
+    {"label", RP_COLUMN_LABEL, NULL},
+    {"name", RP_COLUMN_LABEL, NULL},
+    {"text", RP_COLUMN_LABEL, NULL},
+    {"anchor", RP_COLUMN_ANCHOR, NULL},
+    {"members", RP_COLUMN_MEMBERS, NULL},
+    {"startbeats", RP_COLUMN_BEAT, NULL},
+    {"endbeats", RP_COLUMN_END_BEAT, NULL},
+    {"startbar", RP_COLUMN_BAR, NULL},
+    {"endbar", RP_COLUMN_END_BAR, NULL},
+    {"rpexported", RP_COLUMN_EXPORTED, NULL},
 };
 
 /* Endings of a heading, as in "Time (ms)". */
@@ -47,11 +67,12 @@ static const char *const UNITS[][2] = {{"s", "s"},   {"sec", "s"},           {"s
 
 typedef struct sheet {
     rp_rows *rows;
-    rp_csv names, csv; /* the header row, and the row in hand */
-    heading *headings; /* for each of the names; unknown ones have no name */
-    bool has_decimal_commas, has_decimal_points, starts_in_ms;
-    char numbers[RP_COLUMN_ID][NUMBER_BYTES];
-    char bar_above[NUMBER_BYTES];
+    rp_csv names, csv;     /* the header row, and the row in hand */
+    heading *headings;     /* for each of the names; unknown ones have no name */
+    rp_revision *revision; /* for a table from rp-export that goes into a level; or NULL */
+    bool is_export, has_decimal_commas, has_decimal_points, starts_in_ms;
+    char numbers[RP_COLUMN_ID][RP_NUMBER_BYTES];
+    char bar_above[RP_NUMBER_BYTES];
     size_t inherited_bars, comments, first_comment_line;
 } sheet;
 
@@ -141,6 +162,22 @@ bool rp_header_find(rp_header *header, const char *text, rp_error *err)
     return true;
 }
 
+/* A column that is not understood goes into props, so a slip would leave the one that was meant unset. */
+static bool check_spelling(const sheet *s, const char *const *seen, rp_error *err)
+{
+    for (size_t i = 0; i < s->names.cells.count; i++) {
+        const char *name = rp_csv_cell(&s->names, i);
+        rp_spelling spelling = rp_spelling_of(name);
+        for (int column = 0; !s->headings[i].name && column < RP_COLUMN_EXPORTED; column++)
+            if (!seen[column] && rp_spelling_slips(&spelling, rp_column_names[column]) >= 0)
+                return rp_fail(err,
+                               "line %zu: there is no column \"%.60s\"; did you mean %s? If it is your own, "
+                               "start its name with x-",
+                               s->names.line, name, rp_column_names[column]);
+    }
+    return true;
+}
+
 static bool read_headings(sheet *s, rp_error *err)
 {
     if (!rp_csv_read_row(&s->names, err) ||
@@ -160,11 +197,14 @@ static bool read_headings(sheet *s, rp_error *err)
             rp_remarks_add(s->rows->remarks, "the column \"%.60s\" means nothing here: it goes into props",
                            name);
     }
-    s->has_decimal_points = seen[RP_COLUMN_ANCHOR] && seen[RP_COLUMN_MEMBERS]; /* as rp-export wrote it */
+    s->is_export = seen[RP_COLUMN_EXPORTED] || (seen[RP_COLUMN_ANCHOR] && seen[RP_COLUMN_MEMBERS]);
     /* A lone column is parted by nothing, so its commas mark decimals. */
     if (s->names.cells.count == 1)
         s->names.separator = '\t';
-    return true;
+    bool has_stamps = seen[RP_COLUMN_EXPORTED] != NULL;
+    bool is_revised = !s->rows->stands_alone && seen[RP_COLUMN_ID] && s->is_export;
+    return check_spelling(s, seen, err) &&
+           (!is_revised || (s->revision = rp_revision_new(s->rows, has_stamps, err)));
 }
 
 static bool holds_number(const sheet *s, size_t index)
@@ -224,6 +264,8 @@ static bool find_decimal_marks(sheet *s, rp_error *err)
             s->has_decimal_points |= holds_number(s, i) && marks_decimals(rp_csv_cell(&s->csv, i), '.');
         }
     }
+    /* rp-export writes points, and a spreadsheet may save them all as commas. */
+    s->has_decimal_points |= s->is_export && !s->has_decimal_commas;
     return ok;
 }
 
@@ -241,7 +283,7 @@ static bool may_group_by_points(const sheet *s, heading found)
 /* Spells a number with a decimal point and with the unit that its heading gives. */
 static bool spell_number(const sheet *s, const char *cell, heading found, char *number, rp_error *err)
 {
-    if (strlen(cell) > NUMBER_BYTES - 8)
+    if (strlen(cell) > RP_NUMBER_BYTES - 8)
         return rp_fail(err, "\"%.60s\", expected a number", cell);
     if (s->has_decimal_commas && !s->has_decimal_points && strchr(cell, '.'))
         return rp_fail(err,
@@ -253,7 +295,7 @@ static bool spell_number(const sheet *s, const char *cell, heading found, char *
                        "\"%s\", in which the point may mark decimals or thousands: "
                        "save the sheet without grouping thousands, or with four decimals",
                        cell);
-    snprintf(number, NUMBER_BYTES, "%s", cell);
+    snprintf(number, RP_NUMBER_BYTES, "%s", cell);
     char *comma = strchr(number, ',');
     if (comma && (s->has_decimal_commas || s->csv.separator == ';') && !s->has_decimal_points)
         *comma = '.';
@@ -267,7 +309,7 @@ static bool spell_number(const sheet *s, const char *cell, heading found, char *
     double milliseconds;
     if (!rp_number_parse(number, &milliseconds, err))
         return false;
-    snprintf(number, NUMBER_BYTES, "%ss", rp_shortest(milliseconds / 1000).text);
+    snprintf(number, RP_NUMBER_BYTES, "%ss", rp_shortest(milliseconds / 1000).text);
     return true;
 }
 
@@ -299,18 +341,38 @@ static bool check_width(const sheet *s, size_t previous_count, rp_error *err)
     return true;
 }
 
-static bool read_row(sheet *s, rp_error *err)
+static bool fill_row(sheet *s, rp_row *row, rp_error *err)
 {
-    rp_row row = {.line = s->csv.line, .starts_in_ms = s->starts_in_ms};
+    *row = (rp_row){.line = s->csv.line, .starts_in_ms = s->starts_in_ms};
     for (size_t i = 0; i < s->names.cells.count; i++) {
         const char *cell = rp_csv_cell(&s->csv, i);
         heading found = s->headings[i];
         if (holds_number(s, i) && !spell_number(s, cell, found, s->numbers[found.column], err))
-            return rp_fail_in(err, "line %zu: %s", row.line, rp_column_names[found.column]);
+            return rp_fail_in(err, "line %zu: %s", row->line, rp_column_names[found.column]);
         if (found.name)
-            row.cells[found.column] = holds_number(s, i) ? s->numbers[found.column] : rp_csv_unguarded(cell);
+            row->cells[found.column] = holds_number(s, i) ? s->numbers[found.column] : rp_csv_unguarded(cell);
     }
-    if (!inherit_bar(s, &row, err) || !rp_rows_add(s->rows, &row, err))
+    return true;
+}
+
+static bool survey_row(sheet *s, rp_error *err)
+{
+    rp_row row;
+    return fill_row(s, &row, err) &&
+           (rp_revision_survey(s->revision, &row, err) || rp_fail_in(err, "line %zu", row.line));
+}
+
+static bool read_row(sheet *s, rp_error *err)
+{
+    rp_row row;
+    bool is_left_out = false;
+    if (!fill_row(s, &row, err) || !inherit_bar(s, &row, err))
+        return false;
+    if (s->revision && !rp_revision_reduce(s->revision, &row, &is_left_out, err))
+        return rp_fail_in(err, "line %zu", row.line);
+    if (is_left_out)
+        return true;
+    if (!rp_rows_add(s->rows, &row, err))
         return false;
     rp_event *event = &s->rows->events->items[s->rows->events->count - 1];
     for (size_t i = 0; i < s->names.cells.count; i++) {
@@ -322,13 +384,13 @@ static bool read_row(sheet *s, rp_error *err)
     return true;
 }
 
-static bool read_rows(sheet *s, rp_error *err)
+static bool visit_rows(sheet *s, bool (*visit)(sheet *, rp_error *), rp_error *err)
 {
     rewind_rows(s);
     for (size_t previous_count = 0; next_row(s, err); previous_count = s->csv.cells.count) {
         if (!s->csv.cells.count)
             return true;
-        if (!check_width(s, previous_count, err) || !read_row(s, err))
+        if (!check_width(s, previous_count, err) || !visit(s, err))
             return false;
     }
     return false;
@@ -341,7 +403,9 @@ bool rp_csv_read(rp_rows *rows, const rp_header *header, rp_error *err)
     if (header->line > 1)
         rp_remarks_add(rows->remarks, "took line %zu as the header, and left out what is above it",
                        header->line);
-    bool ok = read_headings(&s, err) && find_decimal_marks(&s, err) && read_rows(&s, err);
+    bool ok = read_headings(&s, err) && find_decimal_marks(&s, err) &&
+              (!s.revision || visit_rows(&s, survey_row, err)) && visit_rows(&s, read_row, err) &&
+              (!s.revision || rp_revision_finish(s.revision, err));
     rp_remarks_count(rows->remarks, "gave", s.inherited_bars, "row", "with no bar the bar above");
     if (s.comments)
         rp_remarks_add(rows->remarks,
@@ -351,5 +415,6 @@ bool rp_csv_read(rp_rows *rows, const rp_header *header, rp_error *err)
     rp_csv_clear(&s.names);
     rp_csv_clear(&s.csv);
     free(s.headings);
+    rp_revision_free(s.revision);
     return ok;
 }

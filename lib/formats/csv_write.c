@@ -1,5 +1,6 @@
 /* csv_write.c - a row for each event, with all that it holds. */
 #include "formats/cells.h"
+#include "formats/stamp.h"
 #include "formats/writing.h"
 
 #include <math.h>
@@ -14,8 +15,8 @@ static void write_point(rp_text *text, const rp_point *point)
     }
 }
 
-/* Those without a column of their own, as a JSON object. */
-static bool write_members(rp_text *text, const rp_event *event, rp_error *err)
+/* Those without a column of their own, as a JSON object; and then the stamp. */
+static bool write_members(rp_text *text, const rp_event *event, const rp_stamp *stamp, rp_error *err)
 {
     json_t *others = NULL, *value;
     const char *key;
@@ -29,6 +30,8 @@ static bool write_members(rp_text *text, const rp_event *event, rp_error *err)
     if (others)
         rp_json_write(&json, others);
     rp_csv_add_text(text, rp_text_string(&json));
+    rp_text_add_char(text, ',');
+    rp_stamp_write(text, stamp, others);
     ok = ok && rp_text_ok(&json, err);
     rp_text_clear(&json);
     json_decref(others);
@@ -38,7 +41,8 @@ static bool write_members(rp_text *text, const rp_event *event, rp_error *err)
 bool rp_csv_write(rp_export *export, rp_error *err)
 {
     rp_text *text = &export->bytes;
-    rp_text_add(text, "id,type,color,anchor,beat,time,x,end_beat,end_time,end_x,label,members\n");
+    rp_text_add(text, "id,type,color,anchor,beat,time,x,end_beat,end_time,end_x,label,members,rp_exported\n");
+    rp_frame frame = rp_frame_of(export->level);
     for (size_t i = 0; i < export->level->events.count; i++) {
         const rp_event *event = &export->level->events.items[i];
         rp_caption caption = rp_caption_of(export->level, event);
@@ -52,7 +56,8 @@ bool rp_csv_write(rp_export *export, rp_error *err)
         rp_text_add_char(text, ',');
         rp_csv_add_text(text, caption.label);
         rp_text_add_char(text, ',');
-        if (!write_members(text, event, err))
+        rp_stamp stamp = rp_stamp_of(export->level, frame, event);
+        if (!write_members(text, event, &stamp, err))
             return false;
         rp_text_add_char(text, '\n');
     }

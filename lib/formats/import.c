@@ -91,6 +91,7 @@ static bool read_text(rp_intake *intake, rp_text *bytes, rp_error *err)
     rp_import_format format = intake->config->format;
     if (format == RP_IMPORT_BY_CONTENT && !recognize(intake, text, &format, err))
         return false;
+    intake->format = format;
     /* The notes of these two are ASCII, whatever the titles are. */
     if (format == RP_IMPORT_OSU)
         return rp_osu_read(intake, text, err);
@@ -110,6 +111,7 @@ bool rp_import_run(rp_import *import, rp_level *level, rp_text *bytes, const rp_
                    rp_error *err)
 {
     rp_intake intake = {.config = config,
+                        .format = RP_IMPORT_MIDI, /* unless it is text */
                         .import = import,
                         .remarks = &import->remarks,
                         .level = level,

@@ -5,8 +5,14 @@
 #include "formats/import.h"
 #include "formats/label.h"
 
+/* Of events at one time, so that a pile of them cannot make a merge quadratic. */
+#define RP_MOST_COMPARED 64
+/* A chart that counts whole milliseconds gives back an exported event this near to where it was. */
+#define RP_SAME_EVENT_S 1.5e-3
+
 typedef struct rp_intake {
     const rp_import_config *config;
+    rp_import_format format; /* as it was recognised */
     rp_import *import;
     rp_remarks *remarks;
     rp_level *level; /* where it all goes in the end */

@@ -3,7 +3,7 @@
 #ifndef RP_FORMATS_LANDMARKS_H
 #define RP_FORMATS_LANDMARKS_H
 
-#include "level/level.h"
+#include "level/position.h"
 
 typedef struct rp_landmark {
     rp_anchor anchor;
@@ -28,5 +28,16 @@ double rp_landmarks_carry(const rp_landmarks *marks, rp_landmark mark, double ti
  * Says whether the neighbours leave room for doubt. */
 const rp_landmark *rp_landmarks_choose(const rp_landmarks *marks, const rp_landmark *own, rp_anchor anchor,
                                        double time_s, bool *is_sure);
+
+typedef struct rp_landmark_query {
+    rp_position then;
+    rp_anchor anchor;      /* of the event that goes there */
+    bool may_be_cut;       /* the recording is another, so nothing is known far beyond the last mark */
+    bool takes_any_anchor; /* otherwise only marks with that one count */
+} rp_landmark_query;
+
+/* For when only the marks are left of the earlier version, and marks->then is NULL: where a place is now.
+ * False unless the marks around it, but for one, have moved as one. */
+bool rp_landmarks_interpolate(const rp_landmarks *marks, rp_landmark_query query, rp_position *now);
 
 #endif

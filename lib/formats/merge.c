@@ -1,4 +1,5 @@
 /* merge.c - moves what a reader found into the level. */
+#include "formats/echo.h"
 #include "formats/intake.h"
 #include "formats/placing.h"
 #include "level/ids.h"
@@ -7,11 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Of events at one time, so that a pile of them cannot make a merge quadratic. */
-enum { MOST_COMPARED = 64 };
 static const double SAME_TIME_S = 2e-6;
-/* A chart that counts whole milliseconds gives back an exported event this near to where it was. */
-static const double SAME_EVENT_S = 1.5e-3;
 
 static bool follows_beats(const rp_level *level)
 {
@@ -116,8 +113,8 @@ static bool snap_all(rp_intake *intake, rp_error *err)
 
 static bool are_alike(const rp_level *level, const rp_event *a, const rp_event *b)
 {
-    return strcmp(a->type, b->type) == 0 && fabs(a->at.time_s - b->at.time_s) <= SAME_EVENT_S &&
-           fabs(rp_event_end_time_s(a) - rp_event_end_time_s(b)) <= SAME_EVENT_S &&
+    return strcmp(a->type, b->type) == 0 && fabs(a->at.time_s - b->at.time_s) <= RP_SAME_EVENT_S &&
+           fabs(rp_event_end_time_s(a) - rp_event_end_time_s(b)) <= RP_SAME_EVENT_S &&
            rp_event_color(level, a) == rp_event_color(level, b) &&
            strcmp(rp_event_label(level, a), rp_event_label(level, b)) == 0;
 }
@@ -125,9 +122,9 @@ static bool are_alike(const rp_level *level, const rp_event *a, const rp_event *
 static bool is_already_there(const rp_event *event, void *context)
 {
     const rp_level *level = context;
-    size_t first = rp_events_first_from(&level->events, event->at.time_s - SAME_EVENT_S);
-    for (size_t i = first; !event->id && i < level->events.count && i - first < MOST_COMPARED; i++) {
-        if (level->events.items[i].at.time_s > event->at.time_s + SAME_EVENT_S)
+    size_t first = rp_events_first_from(&level->events, event->at.time_s - RP_SAME_EVENT_S);
+    for (size_t i = first; !event->id && i < level->events.count && i - first < RP_MOST_COMPARED; i++) {
+        if (level->events.items[i].at.time_s > event->at.time_s + RP_SAME_EVENT_S)
             break;
         if (are_alike(level, event, &level->events.items[i]))
             return true;
@@ -135,11 +132,12 @@ static bool is_already_there(const rp_event *event, void *context)
     return false;
 }
 
-static bool add_events(rp_intake *intake, rp_error *err)
+static bool add_events(rp_intake *intake, size_t echoes, rp_error *err)
 {
     rp_events *own = &intake->level->events, *found = &intake->found.events;
-    rp_remarks_count(intake->remarks, "left out", rp_events_remove_if(found, is_already_there, intake->level),
-                     "event", "that the level already has");
+    rp_remarks_count(intake->remarks, "left out",
+                     echoes + rp_events_remove_if(found, is_already_there, intake->level), "event",
+                     "that the level already has");
     intake->import->own_count = own->count;
     for (size_t i = 0; i < own->count; i++)
         own->items[i].source_index = i;
@@ -163,6 +161,9 @@ static bool add_events(rp_intake *intake, rp_error *err)
 bool rp_intake_merge(rp_intake *intake, rp_error *err)
 {
     rp_level *level = intake->level;
+    size_t echoes;
+    if (!rp_intake_cancel_echoes(intake, &echoes, err))
+        return false;
     if (intake->found.tempo.count &&
         !(takes_tempo(intake) ? carry_with_tempo(intake, err) : carry_by_time(intake, err)))
         return false;
@@ -171,5 +172,5 @@ bool rp_intake_merge(rp_intake *intake, rp_error *err)
     if (intake->about && !rp_level_member(level, "about") &&
         !rp_level_set_member(level, "about", json_incref(intake->about), err))
         return false;
-    return add_events(intake, err) && rp_level_settle(level, err);
+    return add_events(intake, echoes, err) && rp_level_settle(level, err);
 }

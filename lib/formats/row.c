@@ -13,18 +13,10 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const rp_column_names[] = {
-    "beat",   "time", "x",       "position", "start", "end_beat", "end_time", "end_x",  "end",     "duration",
-    "length", "bar",  "end_bar", "id",       "type",  "color",    "label",    "anchor", "members", NULL};
-
-/* A spreadsheet may show, and so save, only two decimals. */
-static const double AGREEMENT_S = 0.011;
-
-/* NULL if the cell is empty. */
-static const char *cell(const rp_row *row, int column)
-{
-    return row->cells[column] && *row->cells[column] ? row->cells[column] : NULL;
-}
+const char *const rp_column_names[] = {"beat",     "time",        "x",    "position", "start",  "end_beat",
+                                       "end_time", "end_x",       "end",  "duration", "length", "bar",
+                                       "end_bar",  "id",          "type", "color",    "label",  "anchor",
+                                       "members",  "rp_exported", NULL};
 
 static bool fail_in_column(int column, rp_error *err)
 {
@@ -34,7 +26,7 @@ static bool fail_in_column(int column, rp_error *err)
 
 static bool read_choice(const rp_row *row, int column, const char *const *names, int *choice, rp_error *err)
 {
-    return !cell(row, column) || rp_names_parse(names, cell(row, column), choice, err) ||
+    return !rp_row_cell(row, column) || rp_names_parse(names, rp_row_cell(row, column), choice, err) ||
            fail_in_column(column, err);
 }
 
@@ -56,17 +48,17 @@ const char *rp_known_type(const rp_level *level, const char *typed)
 static bool has_end(const rp_row *row)
 {
     for (int column = RP_COLUMN_END_BEAT; column <= RP_COLUMN_LENGTH; column++)
-        if (cell(row, column))
+        if (rp_row_cell(row, column))
             return true;
     return false;
 }
 
 static bool read_type(rp_rows *rows, const rp_row *row, rp_event *event, rp_error *err)
 {
-    const char *typed = cell(row, RP_COLUMN_TYPE);
+    const char *typed = rp_row_cell(row, RP_COLUMN_TYPE);
     if (event->type && (!typed || strcmp(typed, event->type) == 0))
         return true;
-    if (!typed && cell(row, RP_COLUMN_LABEL) && !cell(row, RP_COLUMN_COLOR))
+    if (!typed && rp_row_cell(row, RP_COLUMN_LABEL) && !rp_row_cell(row, RP_COLUMN_COLOR))
         typed = "cue";
     if (!typed)
         typed = has_end(row) ? "hold" : "block";
@@ -98,15 +90,15 @@ bool rp_is_bare_beat(const char *text)
 static const char *bar_of(const rp_row *row, int column)
 {
     bool is_end = column == RP_COLUMN_END_BEAT || column == RP_COLUMN_END;
-    if (is_end && cell(row, RP_COLUMN_END_BAR))
-        return cell(row, RP_COLUMN_END_BAR);
-    return is_end || column <= RP_COLUMN_START ? cell(row, RP_COLUMN_BAR) : NULL;
+    if (is_end && rp_row_cell(row, RP_COLUMN_END_BAR))
+        return rp_row_cell(row, RP_COLUMN_END_BAR);
+    return is_end || column <= RP_COLUMN_START ? rp_row_cell(row, RP_COLUMN_BAR) : NULL;
 }
 
 static bool read_position(const rp_level *level, const rp_row *row, int column, rp_anchor plain,
                           rp_position *position, rp_error *err)
 {
-    const char *text = cell(row, column);
+    const char *text = rp_row_cell(row, column);
     if (plain == RP_ANCHOR_BEAT && is_plain(text) && !level->tempo.count)
         return rp_fail(err,
                        "%s is \"%.60s\", a beat, but there is no tempo: write seconds as 12.5s, or give a "
@@ -139,13 +131,13 @@ static double time_of(const rp_level *level, rp_position position)
 /* Of the three coordinates from the column `first` on, the one to go by, or -1 if all are empty. */
 static int leading_coordinate(const rp_rows *rows, const rp_row *row, int first, int anchor)
 {
-    if (cell(row, first + RP_ANCHOR_TIME) && !rows->level->tempo.count &&
+    if (rp_row_cell(row, first + RP_ANCHOR_TIME) && !rows->level->tempo.count &&
         (rows->stands_alone || anchor != RP_ANCHOR_X))
         return RP_ANCHOR_TIME;
-    if (anchor >= 0 && cell(row, first + anchor))
+    if (anchor >= 0 && rp_row_cell(row, first + anchor))
         return anchor;
     for (int coordinate = RP_ANCHOR_BEAT; coordinate <= RP_ANCHOR_X; coordinate++)
-        if (cell(row, first + coordinate))
+        if (rp_row_cell(row, first + coordinate))
             return coordinate;
     return -1;
 }
@@ -162,11 +154,11 @@ static bool read_coordinates(rp_rows *rows, const rp_row *row, int first, int an
         bool is_comparable =
             other == RP_ANCHOR_BEAT ? level->tempo.count > 0 : other == RP_ANCHOR_TIME || !rows->stands_alone;
         rp_position stated;
-        if (other == leading || !is_comparable || !cell(row, first + other))
+        if (other == leading || !is_comparable || !rp_row_cell(row, first + other))
             continue;
         if (!read_position(level, row, first + other, other, &stated, err))
             return false;
-        if (fabs(time_of(level, stated) - time_of(level, *position)) <= AGREEMENT_S)
+        if (fabs(time_of(level, stated) - time_of(level, *position)) <= RP_AGREEMENT_S)
             continue;
         if (anchor != leading)
             return rp_fail(err, "%s is at %s s but %s at %s s: empty the cell that is not meant",
@@ -183,9 +175,9 @@ static bool read_start(rp_rows *rows, const rp_row *row, int anchor, rp_position
 {
     if (leading_coordinate(rows, row, RP_COLUMN_BEAT, anchor) >= 0)
         return read_coordinates(rows, row, RP_COLUMN_BEAT, anchor, start, err);
-    if (cell(row, RP_COLUMN_POSITION))
+    if (rp_row_cell(row, RP_COLUMN_POSITION))
         return read_position(rows->level, row, RP_COLUMN_POSITION, RP_ANCHOR_BEAT, start, err);
-    const char *text = cell(row, RP_COLUMN_START);
+    const char *text = rp_row_cell(row, RP_COLUMN_START);
     if (!text)
         return rp_fail(err, "the row has no position, expected a beat, a time or an x");
     if (is_plain(text) && rows->level->tempo.count)
@@ -202,17 +194,17 @@ static bool read_end(rp_rows *rows, const rp_row *row, int anchor, rp_anchor uni
     if (leading_coordinate(rows, row, RP_COLUMN_END_BEAT, anchor) >= 0) {
         if (!read_coordinates(rows, row, RP_COLUMN_END_BEAT, anchor, &end, err))
             return false;
-    } else if (cell(row, RP_COLUMN_END)) {
+    } else if (rp_row_cell(row, RP_COLUMN_END)) {
         if (!read_position(level, row, RP_COLUMN_END, unit, &end, err))
             return false;
     } else {
-        int column = cell(row, RP_COLUMN_LENGTH) ? RP_COLUMN_LENGTH : RP_COLUMN_DURATION;
-        if (column == RP_COLUMN_LENGTH && is_plain(cell(row, column)) && row->starts_in_ms &&
+        int column = rp_row_cell(row, RP_COLUMN_LENGTH) ? RP_COLUMN_LENGTH : RP_COLUMN_DURATION;
+        if (column == RP_COLUMN_LENGTH && is_plain(rp_row_cell(row, column)) && row->starts_in_ms &&
             unit == RP_ANCHOR_TIME)
             return rp_fail(err,
                            "length is \"%.60s\", which may be beats or milliseconds: name the column Length "
                            "(beats) or Length (ms)",
-                           cell(row, column));
+                           rp_row_cell(row, column));
         if (!read_position(level, row, column, column == RP_COLUMN_LENGTH ? RP_ANCHOR_BEAT : unit, &end, err))
             return false;
         end.value += rp_point_get(event->at, end.coordinate);
@@ -225,6 +217,8 @@ static bool read_place(rp_rows *rows, const rp_row *row, bool is_new, rp_event *
     const rp_level *level = rows->level;
     int anchor = -1;
     rp_position start;
+    if (row->keeps_place)
+        return rp_event_default_end(level, event, err);
     if (!read_choice(row, RP_COLUMN_ANCHOR, rp_anchor_names, &anchor, err) ||
         !read_start(rows, row, anchor, &start, err))
         return false;
@@ -235,7 +229,7 @@ static bool read_place(rp_rows *rows, const rp_row *row, bool is_new, rp_event *
         wanted = RP_ANCHOR_TIME;
     if (!rp_event_move_to(level, event, wanted, start, err))
         return false;
-    if (cell(row, RP_COLUMN_END_BAR) && !has_end(row))
+    if (rp_row_cell(row, RP_COLUMN_END_BAR) && !has_end(row))
         return rp_fail(err, "the row has an end_bar, but no end_beat");
     if (has_end(row) && !read_end(rows, row, anchor, start.coordinate, event, err))
         return false;
@@ -245,7 +239,7 @@ static bool read_place(rp_rows *rows, const rp_row *row, bool is_new, rp_event *
 static bool read_members(const rp_row *row, rp_event *event, rp_error *err)
 {
     static const char *const columns[] = {"id", "type", "anchor", "beat", "time", "x", "end", NULL};
-    const char *text = cell(row, RP_COLUMN_MEMBERS);
+    const char *text = rp_row_cell(row, RP_COLUMN_MEMBERS);
     if (!text)
         return true;
     json_t *members = rp_json_parse(text, strlen(text), err);
@@ -276,7 +270,7 @@ static bool read_looks(const rp_level *level, const rp_row *row, bool is_new, rp
 
 static bool read_event(rp_rows *rows, const rp_row *row, rp_event *event, rp_error *err)
 {
-    const char *id = cell(row, RP_COLUMN_ID);
+    const char *id = rp_row_cell(row, RP_COLUMN_ID);
     if (id && json_object_get(rows->seen_ids, id))
         return rp_fail(err, "id is \"%.60s\", as on an earlier row: empty the cell to get a new one", id);
     if (id && !rp_json_put(&rows->seen_ids, id, json_true(), err))

@@ -5,6 +5,10 @@
 #include "formats/remarks.h"
 #include "level/level.h"
 
+/* A spreadsheet may show, and so save, only two decimals. */
+#define RP_AGREEMENT_S 0.011
+#define RP_NUMBER_BYTES 72
+
 typedef enum rp_column {
     /* Each of these two groups opens in the order of rp_anchor. */
     RP_COLUMN_BEAT,
@@ -27,6 +31,7 @@ typedef enum rp_column {
     RP_COLUMN_LABEL,
     RP_COLUMN_ANCHOR,
     RP_COLUMN_MEMBERS,
+    RP_COLUMN_EXPORTED, /* see stamp.h */
     RP_COLUMN_COUNT
 } rp_column;
 
@@ -36,7 +41,14 @@ typedef struct rp_row {
     size_t line;
     const char *cells[RP_COLUMN_COUNT]; /* borrowed; NULL for a column that the file lacks */
     bool starts_in_ms; /* by its heading, so a plain time at the end is in milliseconds too */
+    bool keeps_place;  /* its event stays where it is, whatever the cells say */
 } rp_row;
+
+/* NULL if the cell is empty. */
+static inline const char *rp_row_cell(const rp_row *row, int column)
+{
+    return row->cells[column] && *row->cells[column] ? row->cells[column] : NULL;
+}
 
 /* Set the first four members and zero the rest. */
 typedef struct rp_rows {
