@@ -39,7 +39,8 @@ def songs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("songs")
     save(str(folder / "level.json"), level(*EVENTS, types={"lava": {"extends": "gap"}}, bpm=128, offset=0.25))
     sh(f"""cd {folder}; sox -R {SAMPLES}/drive.ogg -c 1 -r 22050 song.wav trim 0 22
-        sox song.wav late.wav pad 0.3; sox -R song.wav fast.wav speed 1.02; sox song.wav cut.wav trim 0 =12 =15
+        sox song.wav late.wav pad 0.3; sox -R song.wav fast.wav speed 1.02
+        sox song.wav cut.wav trim 0 =12 =15
         rp-respeed level.json --audio song.wav -o level.json""")
     return folder
 

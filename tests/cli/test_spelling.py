@@ -20,6 +20,8 @@ BY_HAND = """{"format": "rp-level", "version": 1,
            {"type": "hold", "beat": 8,
             "length": 4,
             "color": "blue"}]}"""
+OWN_NAMES = """x-note x-colr x_sped _speed $schema name note notes tags author text size y z w width weight
+    level lane seed round points score timer tile layer index mode comment color2 uid kind bar row key"""
 
 
 def slips(document, *words):
@@ -66,7 +68,7 @@ def test_slips_deep_in_a_level():
         aside=[{"type": "block", "time": 1, "colr": "red"}],
         unitsPerMeter=50,
     )
-    meant = "pitch path late contact_time vital scale color units_per_metre".split()
+    meant = ["pitch", "path", "late", "contact_time", "vital", "scale", "color", "units_per_metre"]
     assert sorted(found["meant"] for found in slips(document)) == sorted(meant)
 
 
@@ -75,8 +77,7 @@ def test_a_slip_is_still_named_after_a_tool_has_written_the_default_beside_it():
 
 
 def test_the_users_own_names_pass():
-    words = """x-note x-colr x_sped _speed $schema name note notes tags author text size y z w width weight level
-        lane seed round points score timer tile layer index mode comment color2 uid kind bar row key""".split()
+    words = OWN_NAMES.split()
     own = dict.fromkeys(words, 1) | {"sounds": ["a"], "props": {"colr": 1}}
     document = level(
         {"type": "hold", "beat": 8, "end": {"beat": 9, **own}, **own},
