@@ -4,9 +4,9 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "base/path.h"
-#include "cli/listening.h"
 #include "cli/position.h"
 #include "cli/report.h"
+#include "cli/sound_options.h"
 #include "level/document.h"
 #include "mix/render.h"
 
@@ -18,7 +18,7 @@
 
 typedef struct settings {
     const char *level_path, *output_path, *base, *from, *to, *replay_path;
-    rp_listening listening;
+    rp_sound_options sound;
     rp_balance balance;
     bool no_song, no_events, as_pressed;
 } settings;
@@ -64,7 +64,7 @@ static bool read_song(job *work, const settings *given, rp_error *err)
 {
     char *path;
     rp_audio *audio = NULL;
-    bool ok = rp_listening_find_song(&given->listening, &work->level, &path, err) &&
+    bool ok = rp_sound_options_find_song(&given->sound, &work->level, &path, err) &&
               (path || rp_fail(err, "the level names no song; give one with --audio FILE, or use --no-song"));
     if (ok)
         audio = rp_audio_open(path, err);
@@ -79,8 +79,8 @@ static bool read_song(job *work, const settings *given, rp_error *err)
 static bool prepare_song(job *work, const settings *given, rp_error *err)
 {
     const rp_recording *audio = &work->level.audio;
-    bool has_song = !given->no_song || given->listening.audio_path;
-    if ((has_song && !rp_listening_check_song(&given->listening, &work->level, given->level_path, err)) ||
+    bool has_song = !given->no_song || given->sound.audio_path;
+    if ((has_song && !rp_sound_options_check_song(&given->sound, &work->level, given->level_path, err)) ||
         (!given->no_song && !read_song(work, given, err)))
         return false;
     double end_s = rp_level_duration_s(&work->level) + (audio->duration_s > 0 ? 0 : RING_OUT_S);
@@ -121,9 +121,9 @@ static bool take_level(job *work, const settings *given, rp_error *err)
 
 static bool arrange(job *work, const settings *given, rp_error *err)
 {
-    if (given->listening.metronome && work->level.tempo.count == 0)
+    if (given->sound.metronome && work->level.tempo.count == 0)
         return rp_fail(err, "--metronome: the level has no tempo; rp-beats finds one");
-    work->kit = rp_listening_kit(&given->listening, &work->level, work->song.clip.rate_hz, err);
+    work->kit = rp_sound_options_kit(&given->sound, &work->level, work->song.clip.rate_hz, err);
     if (!work->kit || !(given->replay_path ? take_run : take_level)(work, given, err))
         return false;
     double length_s = rp_takes_trim(&work->takes, work->from_s, work->to_s);
@@ -133,8 +133,8 @@ static bool arrange(job *work, const settings *given, rp_error *err)
         return false;
     for (size_t i = 0; i < work->takes.count; i++) {
         rp_take *take = &work->takes.items[i];
-        if (given->listening.metronome && !rp_score_add_metronome(&take->score, work->kit, &work->level.tempo,
-                                                                  take->from_s, take->to_s, err))
+        if (given->sound.metronome && !rp_score_add_metronome(&take->score, work->kit, &work->level.tempo,
+                                                              take->from_s, take->to_s, err))
             return false;
         rp_score_sort(&take->score);
     }
@@ -169,7 +169,7 @@ int main(int argc, char **argv)
         RP_OPT_STRING("from", "POSITION", &given.from,
                       "start at a time (12.5, 1:23), a beat (16b) or an x (x2094)"),
         RP_OPT_STRING("to", "POSITION", &given.to, "stop there"),
-        RP_OPT_LISTENING(&given.listening),
+        RP_OPT_SOUND(&given.sound),
         RP_OPT_STRING("replay", "FILE", &given.replay_path, "the sounds of a run that rp-play recorded"),
         RP_OPT_FLAG("as-pressed", &given.as_pressed,
                     "sound its hits when they were pressed, not on their events"),

@@ -106,7 +106,7 @@ static bool prepare(job *work, settings *given, rp_error *err)
     work->level = rp_level_empty();
     if ((!plan->calibrate_only && !rp_level_load(&work->level, given->level_path, given->base, err)) ||
         (!given->headless &&
-         !rp_listening_check_song(&plan->listening, &work->level, given->level_path, err)) ||
+         !rp_sound_options_check_song(&plan->listening, &work->level, given->level_path, err)) ||
         !rp_course_build(&work->course, &work->level, err))
         return false;
     pieces_lift_targets(&work->course);
@@ -187,7 +187,7 @@ int main(int argc, char **argv)
         RP_OPT_NUMBER("rate", "RATE", &plan->rate, RP_PLAYER_MIN_RATE, RP_PLAYER_MAX_RATE,
                       "play slower or faster, at the same pitch"),
         RP_OPT_HEADING("Sound and window"),
-        RP_OPT_LISTENING(&plan->listening),
+        RP_OPT_SOUND(&plan->listening),
         RP_OPT_FLAG("calibrate", &plan->calibrate, "measure your latency and remember it; needs no level"),
         RP_OPT_NUMBER("latency", "MS", &plan->latency_ms, -RP_MAX_LATENCY_MS, RP_MAX_LATENCY_MS,
                       "use this latency, not the remembered one"),

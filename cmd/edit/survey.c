@@ -1,7 +1,7 @@
 #include "edit/survey.h"
 
-#include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "beat/beat.h"
 
 #include <pthread.h>

@@ -30,7 +30,7 @@ static bool open_sound(game *g, rp_error *err)
 {
     const rp_level *level = g->plan.course->level;
     char *path;
-    bool ok = rp_listening_find_song(&g->plan.listening, level, &path, err);
+    bool ok = rp_sound_options_find_song(&g->plan.listening, level, &path, err);
     if (ok && path) {
         g->song = rp_song_open(path, err);
         ok = g->song != NULL;
@@ -41,7 +41,7 @@ static bool open_sound(game *g, rp_error *err)
         return false;
     if (rp_player_why_silent(g->player))
         rp_cli_remark("%s; playing in silence", rp_player_why_silent(g->player));
-    g->kit = rp_listening_kit(&g->plan.listening, level, rp_player_rate_hz(g->player), err);
+    g->kit = rp_sound_options_kit(&g->plan.listening, level, rp_player_rate_hz(g->player), err);
     return g->kit && start_metronome(g, err) &&
            (!isnan(g->plan.latency_ms) || rp_latency_load(&g->plan.latency_ms, err));
 }

@@ -2,7 +2,7 @@
 #ifndef RP_PLAY_WINDOW_H
 #define RP_PLAY_WINDOW_H
 
-#include "cli/listening.h"
+#include "cli/sound_options.h"
 #include "play/summary.h"
 
 /* What is to be played, and how. */
@@ -16,7 +16,7 @@ typedef struct program {
     double rate;
     double latency_ms; /* NAN for the one that was saved */
     const char *record_path;
-    rp_listening listening;
+    rp_sound_options listening;
     bool skip_title, fullscreen;
     bool calibrate, calibrate_only;
 } program;

@@ -1,8 +1,5 @@
 /* mono.c - hand a recording to a sink in blocks, decoding ahead on a second thread. */
-#include "audio/mono.h"
-
 #include "audio/convert.h"
-#include "base/interrupt.h"
 #include "base/parallel.h"
 
 #include <pthread.h>

@@ -1,6 +1,6 @@
 #include "base/digest.h"
 
-#include "base/interrupt.h"
+#include "base/parallel.h"
 
 #include <nettle/base16.h>
 #include <nettle/sha2.h>

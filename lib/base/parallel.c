@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { MAX_THREADS = 256 };
@@ -43,4 +42,16 @@ void rp_parallel_for(size_t count, void (*job)(void *context, size_t index), voi
     work(&jobs);
     for (size_t i = 0; i < started; i++)
         pthread_join(threads[i], NULL);
+}
+
+static _Thread_local const atomic_bool *watched;
+
+void rp_interrupt_watch(const atomic_bool *flag)
+{
+    watched = flag;
+}
+
+bool rp_may_go_on(rp_error *err)
+{
+    return !watched || !*watched || rp_fail(err, "interrupted");
 }

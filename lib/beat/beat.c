@@ -1,6 +1,6 @@
 #include "beat/beat.h"
 
-#include "audio/mono.h"
+#include "audio/convert.h"
 #include "beat/doubt.h"
 #include "beat/listener.h"
 #include "beat/map.h"

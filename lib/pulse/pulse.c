@@ -2,8 +2,8 @@
  * state; residual blocks then mix each state with ever more distant ones, and a head reads the result. */
 #include "pulse/pulse.h"
 
-#include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "pulse/contrast.h"
 #include "pulse/layer.h"
 #include "pulse/weights.h"

@@ -1,8 +1,9 @@
 /* carve.h - cut a closed solid, convex or not, with one plane after another.
  *
- * A block is only points and edges, and each edge names the two faces that it parts. A face may have any
+ * A polyhedron is only points and edges, and each edge names the two faces that it parts. A face may have any
  * number of outlines and holes, and is not made into triangles until the last cut is done. A cut decides
- * once for each point whether it stays, and all else follows from that: so no rounding can open the block. */
+ * once for each point whether it stays, and all else follows from that: so no rounding can open the
+ * polyhedron. */
 #ifndef RP_SHATTER_CARVE_H
 #define RP_SHATTER_CARVE_H
 
@@ -20,21 +21,21 @@ static inline rp_edge rp_edge_turned(rp_edge edge, bool turn)
     return (rp_edge){ends[turn], ends[!turn], faces[turn], faces[!turn]};
 }
 
-/* A zeroed block is empty. */
-typedef struct rp_block {
+/* A zeroed polyhedron is empty. */
+typedef struct rp_polyhedron {
     rp_vec3 *points;
     rp_edge *edges;
     size_t point_count, edge_count;
     size_t point_capacity, edge_capacity;
-} rp_block;
+} rp_polyhedron;
 
-/* Faces are numbered: first the triangles of the mesh that blocks came from, then the cuts. Start zeroed,
+/* Faces are numbered: first the triangles of the mesh that polyhedra came from, then the cuts. Start zeroed,
  * with `tolerance` and `triangle_count` set. */
 typedef struct rp_carver {
     double tolerance; /* a plane that comes this close to a point is moved inwards, clear of it */
     size_t triangle_count;
     rp_vec3 *cut_normals;
-    size_t cut_count; /* lower it to forget cuts that no block has any more */
+    size_t cut_count; /* lower it to forget cuts that no polyhedron has any more */
 
     /* The rest is working memory. */
     struct rp_carver_point *points;
@@ -44,17 +45,17 @@ typedef struct rp_carver {
     size_t cut_capacity, point_capacity, face_capacity, crossing_capacity, exit_capacity, entry_capacity;
 } rp_carver;
 
-/* These two replace what *block held, and use its memory again. The mesh is closed and welded. */
-bool rp_block_from_mesh(rp_block *block, const rp_mesh *mesh, rp_error *err);
-bool rp_block_copy(rp_block *block, const rp_block *other, rp_error *err);
+/* These two replace what *polyhedron held, and use its memory again. The mesh is closed and welded. */
+bool rp_polyhedron_from_mesh(rp_polyhedron *polyhedron, const rp_mesh *mesh, rp_error *err);
+bool rp_polyhedron_copy(rp_polyhedron *polyhedron, const rp_polyhedron *other, rp_error *err);
 /* The same, for a box whose sides count as six new cuts. */
-bool rp_block_from_box(rp_block *block, rp_carver *carver, rp_box box, rp_error *err);
-rp_box rp_block_bounds(const rp_block *block);
-void rp_block_clear(rp_block *block);
+bool rp_polyhedron_from_box(rp_polyhedron *polyhedron, rp_carver *carver, rp_box box, rp_error *err);
+rp_box rp_polyhedron_bounds(const rp_polyhedron *polyhedron);
+void rp_polyhedron_clear(rp_polyhedron *polyhedron);
 
 /* Removes what lies beyond the plane through `point`, on the side that the unit normal points to, and closes
  * the wound with a new face. cut_count rises only if there is a wound. */
-bool rp_carve(rp_carver *carver, rp_block *block, rp_vec3 point, rp_vec3 normal, rp_error *err);
+bool rp_carve(rp_carver *carver, rp_polyhedron *polyhedron, rp_vec3 point, rp_vec3 normal, rp_error *err);
 void rp_carver_clear(rp_carver *carver);
 
 #endif

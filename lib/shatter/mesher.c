@@ -20,9 +20,9 @@ typedef struct face {
 } face;
 
 /* Side 2 * e of edge e is its left, and 2 * e + 1 its right. */
-static inline rp_edge side_of(const rp_block *block, uint32_t side)
+static inline rp_edge side_of(const rp_polyhedron *polyhedron, uint32_t side)
 {
-    return rp_edge_turned(block->edges[side / 2], side % 2);
+    return rp_edge_turned(polyhedron->edges[side / 2], side % 2);
 }
 
 static face describe_face(const rp_mesher *mesher, const rp_carver *carver, const rp_mesh *source,
@@ -100,19 +100,20 @@ static bool dress_corner(rp_mesher *mesher, const face *f, uint32_t point, rp_er
 }
 
 /* Hands the loops of a face, whose sides are listed from `last`, to the polygon. */
-static bool trace_loops(rp_mesher *mesher, const rp_block *block, const face *f, uint32_t last, rp_error *err)
+static bool trace_loops(rp_mesher *mesher, const rp_polyhedron *polyhedron, const face *f, uint32_t last,
+                        rp_error *err)
 {
     for (uint32_t link = last; link; link = mesher->earlier_sides[link - 1]) {
-        rp_edge side = side_of(block, link - 1);
+        rp_edge side = side_of(polyhedron, link - 1);
         mesher->points[side.from].next = side.to;
     }
     rp_polygon_start(&mesher->polygon, f->normal);
     for (uint32_t link = last; link; link = mesher->earlier_sides[link - 1]) {
-        uint32_t point = side_of(block, link - 1).from;
+        uint32_t point = side_of(polyhedron, link - 1).from;
         if (mesher->points[point].next == RP_MESH_NONE)
             continue;
         do {
-            if (!rp_polygon_add(&mesher->polygon, block->points[point], point, err) ||
+            if (!rp_polygon_add(&mesher->polygon, polyhedron->points[point], point, err) ||
                 !dress_corner(mesher, f, point, err))
                 return false;
             uint32_t next = mesher->points[point].next;
@@ -143,42 +144,42 @@ static bool add_triangles(rp_mesher *mesher, const face *f, rp_error *err)
     return true;
 }
 
-/* Links the sides of each face. A link is 1 + a side, and last_sides is all 0 between blocks. */
-static bool list_sides(rp_mesher *mesher, const rp_block *block, size_t face_count, rp_error *err)
+/* Links the sides of each face. A link is 1 + a side, and last_sides is all 0 between polyhedra. */
+static bool list_sides(rp_mesher *mesher, const rp_polyhedron *polyhedron, size_t face_count, rp_error *err)
 {
     size_t had = mesher->face_capacity;
-    if (!RP_RESERVE(mesher->earlier_sides, mesher->side_capacity, 2 * block->edge_count, err) ||
+    if (!RP_RESERVE(mesher->earlier_sides, mesher->side_capacity, 2 * polyhedron->edge_count, err) ||
         !RP_RESERVE(mesher->last_sides, mesher->face_capacity, face_count, err))
         return false;
     memset(mesher->last_sides + had, 0, (mesher->face_capacity - had) * sizeof *mesher->last_sides);
-    for (uint32_t side = 0; side < 2 * block->edge_count; side++) {
-        uint32_t *last = &mesher->last_sides[side_of(block, side).left];
+    for (uint32_t side = 0; side < 2 * polyhedron->edge_count; side++) {
+        uint32_t *last = &mesher->last_sides[side_of(polyhedron, side).left];
         mesher->earlier_sides[side] = *last;
         *last = side + 1;
     }
     return true;
 }
 
-bool rp_mesher_run(rp_mesher *mesher, const rp_block *block, const rp_carver *carver, const rp_mesh *source,
-                   rp_error *err)
+bool rp_mesher_run(rp_mesher *mesher, const rp_polyhedron *polyhedron, const rp_carver *carver,
+                   const rp_mesh *source, rp_error *err)
 {
     rp_mesh *mesh = &mesher->mesh;
     rp_mesh_reset(mesh);
-    if (!RP_RESERVE(mesh->points, mesh->point_capacity, block->point_count, err) ||
-        !RP_RESERVE(mesher->points, mesher->point_capacity, block->point_count, err) ||
-        !list_sides(mesher, block, carver->triangle_count + carver->cut_count, err))
+    if (!RP_RESERVE(mesh->points, mesh->point_capacity, polyhedron->point_count, err) ||
+        !RP_RESERVE(mesher->points, mesher->point_capacity, polyhedron->point_count, err) ||
+        !list_sides(mesher, polyhedron, carver->triangle_count + carver->cut_count, err))
         return false;
-    for (size_t i = 0; i < block->point_count; i++) {
-        mesh->points[mesh->point_count++] = block->points[i];
+    for (size_t i = 0; i < polyhedron->point_count; i++) {
+        mesh->points[mesh->point_count++] = polyhedron->points[i];
         mesher->points[i] = (point_state){RP_MESH_NONE, RP_MESH_NONE, RP_MESH_NONE};
     }
     bool ok = true;
-    for (uint32_t side = 0; side < 2 * block->edge_count; side++) {
-        uint32_t number = side_of(block, side).left, last = mesher->last_sides[number];
+    for (uint32_t side = 0; side < 2 * polyhedron->edge_count; side++) {
+        uint32_t number = side_of(polyhedron, side).left, last = mesher->last_sides[number];
         mesher->last_sides[number] = 0;
         if (ok && last) {
             face f = describe_face(mesher, carver, source, number);
-            ok = trace_loops(mesher, block, &f, last, err) && rp_polygon_fill(&mesher->polygon, err) &&
+            ok = trace_loops(mesher, polyhedron, &f, last, err) && rp_polygon_fill(&mesher->polygon, err) &&
                  add_triangles(mesher, &f, err);
         }
     }

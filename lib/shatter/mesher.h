@@ -1,11 +1,11 @@
-/* mesher.h - turn a carved block back into triangles, with normals and texture coordinates. */
+/* mesher.h - turn a carved polyhedron back into triangles, with normals and texture coordinates. */
 #ifndef RP_SHATTER_MESHER_H
 #define RP_SHATTER_MESHER_H
 
 #include "model/polygon.h"
 #include "shatter/carve.h"
 
-/* Start zeroed, with the first two set; one serves any number of blocks. */
+/* Start zeroed, with the first two set; one serves any number of polyhedra. */
 typedef struct rp_mesher {
     bool cut_normals;    /* whether cut faces get normals */
     double cut_uv_scale; /* their texture coordinates for a unit of length, or 0 for none */
@@ -20,8 +20,8 @@ typedef struct rp_mesher {
 
 /* Fills mesher->mesh. Faces that came from `source` keep their material, and their normals and texture
  * coordinates are interpolated. Cut faces are flat and of the material RP_MESH_INSIDE. */
-bool rp_mesher_run(rp_mesher *mesher, const rp_block *block, const rp_carver *carver, const rp_mesh *source,
-                   rp_error *err);
+bool rp_mesher_run(rp_mesher *mesher, const rp_polyhedron *polyhedron, const rp_carver *carver,
+                   const rp_mesh *source, rp_error *err);
 void rp_mesher_clear(rp_mesher *mesher);
 
 #endif

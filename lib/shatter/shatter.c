@@ -29,16 +29,16 @@ typedef struct job {
     rp_numbers neighbours;
     rp_tree tree;
 
-    const rp_mesh *source;              /* the lump in hand */
-    rp_block blocks[RP_TREE_MAX_DEPTH]; /* what is left of it at each depth of the tree */
+    const rp_mesh *source;                      /* the lump in hand */
+    rp_polyhedron polyhedra[RP_TREE_MAX_DEPTH]; /* what is left of it at each depth of the tree */
     rp_carver carver;
     rp_mesher mesher;
     rp_mesh_picker picker;
 } job;
 
-static bool add_shards(job *j, const rp_block *block, rp_error *err)
+static bool add_shards(job *j, const rp_polyhedron *polyhedron, rp_error *err)
 {
-    return rp_mesher_run(&j->mesher, block, &j->carver, j->source, err) &&
+    return rp_mesher_run(&j->mesher, polyhedron, &j->carver, j->source, err) &&
            rp_mesh_sort_by_material(&j->mesher.mesh, err) &&
            rp_lumps_split(j->shards, &j->mesher.mesh, &j->picker, err);
 }
@@ -54,12 +54,12 @@ static bool add_whole_cell(job *j, const rp_voronoi *voronoi, rp_error *err)
 
 static bool sort_cell(job *j, rp_voronoi *voronoi, const rp_bvh *bvh, uint32_t seed, rp_error *err)
 {
-    const rp_block *cell = &voronoi->cell;
+    const rp_polyhedron *cell = &voronoi->cell;
     if (!rp_voronoi_cell(voronoi, seed, err))
         return false;
     if (cell->point_count == 0)
         return true;
-    rp_box box = rp_box_grow(rp_block_bounds(cell), j->margin);
+    rp_box box = rp_box_grow(rp_polyhedron_bounds(cell), j->margin);
     if (!rp_bvh_may_touch(bvh, box) && rp_bvh_winding(bvh, rp_box_centre(box)) == 1)
         return add_whole_cell(j, voronoi, err);
     size_t first = j->neighbours.count;
@@ -70,41 +70,42 @@ static bool sort_cell(job *j, rp_voronoi *voronoi, const rp_bvh *bvh, uint32_t s
     return true;
 }
 
-static bool carve_to_box(job *j, rp_block *block, rp_box box, rp_error *err)
+static bool carve_to_box(job *j, rp_polyhedron *polyhedron, rp_box box, rp_error *err)
 {
-    rp_box bounds = rp_block_bounds(block);
+    rp_box bounds = rp_polyhedron_bounds(polyhedron);
     for (int axis = 0; axis < 3; axis++) {
         rp_vec3 out = rp_vec3_axis(axis);
         if (rp_vec3_at(bounds.high, axis) > rp_vec3_at(box.high, axis) &&
-            !rp_carve(&j->carver, block, box.high, out, err))
+            !rp_carve(&j->carver, polyhedron, box.high, out, err))
             return false;
         if (rp_vec3_at(bounds.low, axis) < rp_vec3_at(box.low, axis) &&
-            !rp_carve(&j->carver, block, box.low, rp_vec3_scale(out, -1), err))
+            !rp_carve(&j->carver, polyhedron, box.low, rp_vec3_scale(out, -1), err))
             return false;
     }
     return true;
 }
 
-static bool carve_cell(job *j, const rim_cell *cell, rp_block *block, rp_error *err)
+static bool carve_cell(job *j, const rim_cell *cell, rp_polyhedron *polyhedron, rp_error *err)
 {
     for (size_t i = cell->first; i < cell->end; i++)
-        if (!rp_voronoi_cut(&j->carver, block, j->seeds[cell->seed], j->seeds[j->neighbours.items[i]], err))
+        if (!rp_voronoi_cut(&j->carver, polyhedron, j->seeds[cell->seed], j->seeds[j->neighbours.items[i]],
+                            err))
             return false;
-    return block->point_count == 0 || add_shards(j, block, err);
+    return polyhedron->point_count == 0 || add_shards(j, polyhedron, err);
 }
 
-/* Shares out blocks[depth] among the cells below a node. */
+/* Shares out polyhedra[depth] among the cells below a node. */
 static bool carve_node(job *j, const rp_tree_node *node, size_t depth, rp_error *err)
 {
-    rp_block *block = &j->blocks[depth], *part = &j->blocks[depth + 1];
-    if (!rp_box_overlaps(rp_block_bounds(block), node->box))
+    rp_polyhedron *polyhedron = &j->polyhedra[depth], *part = &j->polyhedra[depth + 1];
+    if (!rp_box_overlaps(rp_polyhedron_bounds(polyhedron), node->box))
         return true;
-    if (block->edge_count > FEW_EDGES && !carve_to_box(j, block, node->box, err))
+    if (polyhedron->edge_count > FEW_EDGES && !carve_to_box(j, polyhedron, node->box, err))
         return false;
     size_t cut_count = j->carver.cut_count;
     bool is_leaf = node->count > 0, ok = true;
     for (uint32_t i = node->first; ok && i < node->first + (is_leaf ? node->count : 2); i++) {
-        ok = rp_block_copy(part, block, err) &&
+        ok = rp_polyhedron_copy(part, polyhedron, err) &&
              (is_leaf ? carve_cell(j, &j->cells[j->tree.items[i]], part, err)
                       : carve_node(j, &j->tree.nodes[i], depth + 1, err));
         j->carver.cut_count = cut_count;
@@ -118,7 +119,7 @@ static bool carve_lump(job *j, const rp_mesh *lump, rp_error *err)
     j->carver.triangle_count = lump->triangle_count;
     j->carver.cut_count = 0;
     return j->cell_count == 0 ||
-           (rp_block_from_mesh(j->blocks, lump, err) && carve_node(j, j->tree.nodes, 0, err));
+           (rp_polyhedron_from_mesh(j->polyhedra, lump, err) && carve_node(j, j->tree.nodes, 0, err));
 }
 
 /* Where a surface passes through itself, a piece can come out inside out. That is no shard. */
@@ -153,8 +154,8 @@ static void clear_job(job *j)
     free(j->boxes);
     free(j->neighbours.items);
     rp_tree_clear(&j->tree);
-    for (size_t i = 0; i < RP_COUNT(j->blocks); i++)
-        rp_block_clear(&j->blocks[i]);
+    for (size_t i = 0; i < RP_COUNT(j->polyhedra); i++)
+        rp_polyhedron_clear(&j->polyhedra[i]);
     rp_carver_clear(&j->carver);
     rp_mesher_clear(&j->mesher);
     rp_mesh_picker_clear(&j->picker);

@@ -50,7 +50,7 @@ static candidate pop(rp_voronoi *voronoi)
 }
 
 /* A seed cuts the cell only if it is nearer than the cell's own to one of its corners. */
-static bool may_cut(const rp_block *cell, rp_vec3 seed, rp_box others)
+static bool may_cut(const rp_polyhedron *cell, rp_vec3 seed, rp_box others)
 {
     for (size_t i = 0; i < cell->point_count; i++)
         if (rp_box_distance_squared(others, cell->points[i]) <=
@@ -60,7 +60,7 @@ static bool may_cut(const rp_block *cell, rp_vec3 seed, rp_box others)
 }
 
 /* The square of twice the distance to the furthest corner: no seed beyond that can cut. */
-static double reach_squared(const rp_block *cell, rp_vec3 seed)
+static double reach_squared(const rp_polyhedron *cell, rp_vec3 seed)
 {
     double furthest = 0;
     for (size_t i = 0; i < cell->point_count; i++) {
@@ -82,18 +82,18 @@ static void open_node(rp_voronoi *voronoi, const rp_tree_node *node, rp_vec3 see
     }
 }
 
-bool rp_voronoi_cut(rp_carver *carver, rp_block *block, rp_vec3 seed, rp_vec3 other, rp_error *err)
+bool rp_voronoi_cut(rp_carver *carver, rp_polyhedron *polyhedron, rp_vec3 seed, rp_vec3 other, rp_error *err)
 {
-    return rp_carve(carver, block, rp_vec3_lerp(seed, other, 0.5), rp_vec3_unit(rp_vec3_sub(other, seed)),
-                    err);
+    return rp_carve(carver, polyhedron, rp_vec3_lerp(seed, other, 0.5),
+                    rp_vec3_unit(rp_vec3_sub(other, seed)), err);
 }
 
 bool rp_voronoi_cell(rp_voronoi *voronoi, uint32_t seed, rp_error *err)
 {
     rp_vec3 at = voronoi->seeds[seed];
-    rp_block *cell = &voronoi->cell;
+    rp_polyhedron *cell = &voronoi->cell;
     voronoi->carver.cut_count = voronoi->cutters.count = voronoi->heap_count = 0;
-    if (!rp_block_from_box(cell, &voronoi->carver, voronoi->bounds, err))
+    if (!rp_polyhedron_from_box(cell, &voronoi->carver, voronoi->bounds, err))
         return false;
     double reach = reach_squared(cell, at);
     open_node(voronoi, voronoi->tree.nodes, at, reach);
@@ -136,7 +136,7 @@ bool rp_voronoi_neighbours(const rp_voronoi *voronoi, rp_numbers *neighbours, rp
 
 void rp_voronoi_clear(rp_voronoi *voronoi)
 {
-    rp_block_clear(&voronoi->cell);
+    rp_polyhedron_clear(&voronoi->cell);
     rp_carver_clear(&voronoi->carver);
     rp_tree_clear(&voronoi->tree);
     free(voronoi->cutters.items);

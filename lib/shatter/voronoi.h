@@ -13,8 +13,8 @@ typedef struct rp_numbers {
 typedef struct rp_voronoi {
     const rp_vec3 *seeds; /* borrowed */
     rp_box bounds;
-    rp_block cell;    /* the last one made */
-    rp_carver carver; /* which numbers its faces */
+    rp_polyhedron cell; /* the last one made */
+    rp_carver carver;   /* which numbers its faces */
 
     /* The rest is working memory. */
     rp_tree tree;
@@ -30,8 +30,8 @@ bool rp_voronoi_start(rp_voronoi *out, const rp_vec3 *seeds, size_t count, rp_bo
 bool rp_voronoi_cell(rp_voronoi *voronoi, uint32_t seed, rp_error *err);
 /* Appends the seeds whose cells share a face with the last one, nearest first. */
 bool rp_voronoi_neighbours(const rp_voronoi *voronoi, rp_numbers *neighbours, rp_error *err);
-/* Cuts from any block what is nearer to `other` than to `seed`. */
-bool rp_voronoi_cut(rp_carver *carver, rp_block *block, rp_vec3 seed, rp_vec3 other, rp_error *err);
+/* Cuts from any polyhedron what is nearer to `other` than to `seed`. */
+bool rp_voronoi_cut(rp_carver *carver, rp_polyhedron *polyhedron, rp_vec3 seed, rp_vec3 other, rp_error *err);
 void rp_voronoi_clear(rp_voronoi *voronoi);
 
 #endif

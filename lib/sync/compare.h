@@ -2,7 +2,7 @@
 #ifndef RP_SYNC_COMPARE_H
 #define RP_SYNC_COMPARE_H
 
-#include "audio/mono.h"
+#include "audio/convert.h"
 #include "level/analysis.h"
 #include "sync/alignment.h"
 

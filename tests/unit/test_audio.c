@@ -2,7 +2,6 @@
 #include "audio/clip.h"
 #include "audio/convert.h"
 #include "audio/extremes.h"
-#include "audio/mono.h"
 #include "audio/peaks.h"
 #include "base/parallel.h"
 #include "base/random.h"

@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/escape.h"
-#include "base/interrupt.h"
 #include "base/json.h"
 #include "base/names.h"
 #include "base/number.h"
