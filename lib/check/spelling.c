@@ -164,7 +164,7 @@ bool rp_check_spelling(rp_findings *findings, rp_error *err)
         rp_finding *finding = &findings->items[s.first + i];
         if (!s.slips[i].unlisted)
             continue;
-        rp_text_printf(&finding->message, "; %zu more are not listed", s.slips[i].unlisted);
+        rp_text_printf(&finding->message, " (%zu more are not listed)", s.slips[i].unlisted);
         rp_finding_add_figure(finding, "unlisted", (double)s.slips[i].unlisted);
         ok = rp_text_ok(&finding->message, err);
     }
