@@ -8,10 +8,10 @@
 
 enum { LONGEST_QUOTED_VALUE = 60 };
 
-static void add_place(rp_text *text, const rp_where *place)
+void rp_where_write(rp_text *text, const rp_where *place)
 {
     if (place->parent)
-        add_place(text, place->parent);
+        rp_where_write(text, place->parent);
     if (place->key)
         rp_text_printf(text, "%s%.60s", place->parent ? "." : "", place->key);
     else
@@ -39,7 +39,7 @@ static void set_error_at(rp_error *err, const rp_where *place, rp_text *rest)
 {
     rp_text name = {0};
     if (place)
-        add_place(&name, place);
+        rp_where_write(&name, place);
     if (rp_text_ok(&name, err) && rp_text_ok(rest, err))
         rp_error_set(err, "%s is %s", place ? rp_text_string(&name) : "the document", rp_text_string(rest));
     rp_text_clear(&name);
@@ -113,7 +113,7 @@ void rp_field_prefix(rp_error *err, const rp_where *place)
 {
     rp_text name = {0};
     if (place)
-        add_place(&name, place);
+        rp_where_write(&name, place);
     if (rp_text_ok(&name, err) && place)
         rp_error_prefix(err, "%s", rp_text_string(&name));
     rp_text_clear(&name);

@@ -16,6 +16,9 @@ typedef struct rp_where {
 #define RP_IN_KEY(parent, key) (&(const rp_where){parent, key, 0})
 #define RP_IN_INDEX(parent, index) (&(const rp_where){parent, NULL, index})
 
+/* Appends a place that is not the top, as in `events[12].beat`. */
+void rp_where_write(rp_text *text, const rp_where *place);
+
 /* Says "PLACE is FOUND, expected ...". A NULL `found` is "missing". */
 void rp_field_error(rp_error *err, const rp_where *place, const json_t *found, const char *expected, ...)
     RP_PRINTF(4, 5);

@@ -20,16 +20,6 @@ typedef struct search {
     } slips[MOST_FINDINGS];
 } search;
 
-static void add_place(rp_text *text, const rp_where *place)
-{
-    if (place->parent)
-        add_place(text, place->parent);
-    if (place->key)
-        rp_text_printf(text, "%s%s", place->parent ? "." : "", place->key);
-    else
-        rp_text_printf(text, "[%zu]", place->index);
-}
-
 static bool add_steps(json_t *path, const rp_where *place, rp_error *err)
 {
     return !place ||
@@ -109,7 +99,7 @@ static bool report(void *context, const rp_where *place, const json_t *value, co
     finding.details = RP_JSON_OBJECT({RP_FINDING_PATH, path}, {"meant", json_string(meant)});
     if (!finding.details)
         return rp_fail_memory(s->err);
-    add_place(&finding.message, place);
+    rp_where_write(&finding.message, place);
     rp_text_printf(&finding.message, " is ignored; is it \"%s\"? A name of your own can start with x-",
                    meant);
     write_fixes(s, &finding, place, value, meant);
