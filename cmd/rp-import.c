@@ -112,7 +112,7 @@ int main(int argc, char **argv)
         RP_OPT_SECONDS("offset", &r.offset_s, -RP_MAX_TIME_S, RP_MAX_TIME_S,
                        "with --bpm, the time of beat 0"),
         RP_OPT_CHOICE("format", &format, rp_import_format_names, "read this format, whatever the content"),
-        RP_OPT_STRING("encoding", "NAME", &r.config.encoding, "of text that is not UTF-8, such as CP932"),
+        RP_OPT_ENCODING(&r.config.encoding, "FILE"),
         RP_OPT_OUTPUT(&r.output),
         RP_OPT_BASE(&r.base),
         RP_OPT_END};

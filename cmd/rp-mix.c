@@ -26,7 +26,8 @@ typedef struct settings {
 typedef struct job {
     rp_level level;
     double from_s, to_s;
-    rp_excerpt song;
+    char *song_path;
+    rp_song_reader song;
     rp_kit *kit;
     rp_takes takes;
 } job;
@@ -60,41 +61,38 @@ static bool read_range(job *work, const settings *given, rp_error *err)
                     rp_decimal(work->to_s, 3).text, rp_decimal(work->from_s, 3).text));
 }
 
-static bool read_song(job *work, const settings *given, rp_error *err)
-{
-    char *path;
-    rp_audio *audio = NULL;
-    bool ok = rp_sound_options_find_song(&given->sound, &work->level, &path, err) &&
-              (path || rp_fail(err, "the level names no song; give one with --audio FILE, or use --no-song"));
-    if (ok)
-        audio = rp_audio_open(path, err);
-    ok = audio && rp_excerpt_read(&work->song, audio, rp_audio_get_info(audio)->rate_hz, work->from_s,
-                                  work->to_s, err);
-    rp_audio_close(audio);
-    free(path);
-    return ok;
-}
-
-/* Also ends the range where the song does. */
-static bool prepare_song(job *work, const settings *given, rp_error *err)
+static bool open_song(job *work, const settings *given, rp_error *err)
 {
     const rp_recording *audio = &work->level.audio;
     bool has_song = !given->no_song || given->sound.audio_path;
-    if ((has_song && !rp_sound_options_check_song(&given->sound, &work->level, given->level_path, err)) ||
-        (!given->no_song && !read_song(work, given, err)))
+    if (has_song && !rp_sound_options_check_song(&given->sound, &work->level, given->level_path, err))
         return false;
-    double end_s = rp_level_duration_s(&work->level) + (audio->duration_s > 0 ? 0 : RING_OUT_S);
-    if (given->no_song) {
-        bool usable =
-            audio->sample_rate_hz >= RP_AUDIO_MIN_RATE_HZ && audio->sample_rate_hz <= RP_AUDIO_MAX_RATE_HZ;
-        work->song.clip.rate_hz = usable ? audio->sample_rate_hz : DEFAULT_RATE_HZ;
-    } else {
-        end_s = rp_excerpt_end_s(&work->song);
-    }
+    if (!given->no_song)
+        return rp_sound_options_find_song(&given->sound, &work->level, &work->song_path, err) &&
+               (work->song_path ||
+                rp_fail(err, "the level names no song; give one with --audio FILE, or use --no-song")) &&
+               rp_song_reader_open(&work->song, work->song_path, err);
+    bool usable =
+        audio->sample_rate_hz >= RP_AUDIO_MIN_RATE_HZ && audio->sample_rate_hz <= RP_AUDIO_MAX_RATE_HZ;
+    work->song.rate_hz = usable ? audio->sample_rate_hz : DEFAULT_RATE_HZ;
+    return true;
+}
+
+/* Ends the range where the song does, as far as that is known. */
+static bool fit_range(job *work, const settings *given, bool is_final, rp_error *err)
+{
+    const rp_song_reader *song = &work->song;
+    double end_s = song->has_end ? (double)song->end_frame / song->rate_hz : INFINITY;
+    if (given->no_song)
+        end_s = rp_level_duration_s(&work->level) + (work->level.audio.duration_s > 0 ? 0 : RING_OUT_S);
     work->to_s = fmin(work->to_s, end_s);
-    return work->from_s < end_s ||
-           rp_fail(err, "--from is at %s s, expected a position before the end at %s s",
-                   rp_decimal(work->from_s, 3).text, rp_decimal(end_s, 3).text);
+    if (work->from_s >= end_s)
+        return rp_fail(err, "--from is at %s s, expected a position before the end at %s s",
+                       rp_decimal(work->from_s, 3).text, rp_decimal(end_s, 3).text);
+    double length_s = rp_takes_trim(&work->takes, work->from_s, work->to_s);
+    return length_s > 0
+               ? !is_final || rp_mix_check_length(length_s, song->rate_hz, err)
+               : rp_fail(err, "%s: none of the run lies between --from and --to", given->replay_path);
 }
 
 static bool take_run(job *work, const settings *given, rp_error *err)
@@ -123,14 +121,12 @@ static bool arrange(job *work, const settings *given, rp_error *err)
 {
     if (given->sound.metronome && work->level.tempo.count == 0)
         return rp_fail(err, "--metronome: the level has no tempo; rp-beats finds one");
-    work->kit = rp_sound_options_kit(&given->sound, &work->level, work->song.clip.rate_hz, err);
-    if (!work->kit || !(given->replay_path ? take_run : take_level)(work, given, err))
-        return false;
-    double length_s = rp_takes_trim(&work->takes, work->from_s, work->to_s);
-    if (length_s <= 0)
-        return rp_fail(err, "%s: none of the run lies between --from and --to", given->replay_path);
-    if (!rp_mix_check_length(length_s, work->song.clip.rate_hz, err))
-        return false;
+    work->kit = rp_sound_options_kit(&given->sound, &work->level, work->song.rate_hz, err);
+    return work->kit && (given->replay_path ? take_run : take_level)(work, given, err);
+}
+
+static bool finish_scores(job *work, const settings *given, rp_error *err)
+{
     for (size_t i = 0; i < work->takes.count; i++) {
         rp_take *take = &work->takes.items[i];
         if (given->sound.metronome && !rp_score_add_metronome(&take->score, work->kit, &work->level.tempo,
@@ -141,13 +137,25 @@ static bool arrange(job *work, const settings *given, rp_error *err)
     return true;
 }
 
-static bool write_mix(const job *work, const settings *given, rp_error *err)
+/* The song is decoded once, as it is mixed, if that can go into a file that is put in place afterwards. A
+ * pipe must be told the length first and get nothing of a damaged song, and a run goes back after a fall. */
+static bool write_mix(job *work, const settings *given, rp_error *err)
 {
     rp_output output;
     if (!rp_output_open(&output, given->output_path, err))
         return false;
-    rp_mix_write_wav(output.stream, &work->song, &work->takes, given->balance);
-    return rp_output_commit(&output, err);
+    rp_song_reader *song = &work->song;
+    bool is_direct = output.final_path && !given->replay_path && song->stated_s > 0 &&
+                     song->stated_s <= rp_mix_longest_s(song->rate_hz);
+    if (is_direct) /* should the stated length be false, the last check fails */
+        work->to_s = fmin(work->to_s, work->from_s + rp_mix_longest_s(song->rate_hz) + 1);
+    bool ok = (is_direct || given->no_song ||
+               rp_song_reader_scan(song, work->from_s, work->to_s, work->takes.count > 1, err)) &&
+              fit_range(work, given, !is_direct, err) && finish_scores(work, given, err) &&
+              rp_mix_write_wav(output.stream, song, &work->takes, given->balance, err) &&
+              (ferror(output.stream) || fit_range(work, given, true, err)) && rp_output_commit(&output, err);
+    rp_output_discard(&output);
+    return ok;
 }
 
 static void remark_on_unheard(const job *work, const settings *given)
@@ -195,13 +203,14 @@ int main(int argc, char **argv)
     rp_error err = {0};
     job work = {0};
     bool ok = rp_level_load(&work.level, given.level_path, given.base, &err) &&
-              read_range(&work, &given, &err) && prepare_song(&work, &given, &err) &&
+              read_range(&work, &given, &err) && open_song(&work, &given, &err) &&
               arrange(&work, &given, &err) && write_mix(&work, &given, &err);
     if (ok)
         remark_on_unheard(&work, &given);
     rp_takes_clear(&work.takes);
     rp_kit_free(work.kit);
-    rp_clip_clear(&work.song.clip);
+    rp_song_reader_close(&work.song);
+    free(work.song_path);
     rp_level_clear(&work.level);
     return rp_cli_finish(ok, &err);
 }

@@ -20,7 +20,7 @@
 static struct {
     rp_words moved, edited, removed;
     bool lists, merges, fixes_ids, generates, locks, unlocks;
-    const char *events_path, *declared, *extends;
+    const char *events_path, *encoding, *declared, *extends;
     const char *from, *to, *only_type;
     int list_format;
     const char *output, *base;
@@ -55,6 +55,7 @@ static const rp_option OPTIONS[] = {
     RP_OPT_HEADING("Adding"),
     RP_OPT_GROUP(rp_hand_repeat_options),
     RP_OPT_SINGLE("file", "FILE", &set.events_path, "add the events of a typed list or a spreadsheet"),
+    RP_OPT_ENCODING(&set.encoding, "--file"),
     RP_OPT_HEADING("Generating, in the whole song or from --from to --to"),
     RP_OPT_FLAG("auto", &set.generates, "place events on the music, in place of those generated before"),
     RP_OPT_GROUP(rp_generate_options),
@@ -136,7 +137,7 @@ static bool add_from_file(rp_level *level, rp_error *err)
     rp_events events = {0};
     rp_remarks remarks = {0};
     bool ok = rp_file_read(set.events_path, &text, err) &&
-              ((rp_event_list_read(&events, rp_text_string(&text), text.length, level, &remarks, err) &&
+              ((rp_event_list_read(&events, &text, set.encoding, level, &remarks, err) &&
                 rp_remarks_ok(&remarks, err) && rp_place_add_list(level, &events, err)) ||
                rp_fail_in(err, "%s", set.events_path));
     for (const char *remark = NULL; ok && (remark = rp_remarks_next(&remarks, remark));)

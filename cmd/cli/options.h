@@ -88,6 +88,8 @@ typedef struct rp_option {
 #define RP_OPT_OUTPUT(to_) RP_OPT_OUTPUT_AS(to_, "write the result to FILE; a level may replace its own input")
 #define RP_OPT_BASE(to_) \
     RP_OPT_STRING("base", "DIR", to_, "the folder that paths in a piped level are relative to")
+#define RP_OPT_ENCODING(to_, of_) \
+    RP_OPT_STRING("encoding", "NAME", to_, "of " of_ ", such as CP932; else told by content")
 #define RP_OPT_SEED(to_) \
     RP_OPT_INTEGER("seed", "N", to_, 0, 9e15, "the same seed gives the same result")
 // clang-format on

@@ -19,6 +19,7 @@ static const char *const UP_AXES[] = {[RP_UP_Z] = "z", [RP_UP_Y] = "y", NULL};
 
 static struct {
     const char *mesh, *impact, *report;
+    rp_encoding encoding;
     long shards, seed;
     double focus, radius, density_kg_m3, mass_kg, units_per_metre;
     int up;
@@ -39,6 +40,7 @@ static struct {
 
 const rp_option shatter_options[] = {
     RP_OPT_STRING("mesh", "FILE", &given.mesh, "cut this OBJ, glTF or GLB model into shards"),
+    RP_OPT_ENCODING(&given.encoding.name, "--mesh"),
     RP_OPT_INTEGER("shards", "N", &given.shards, 1, RP_SHATTER_MAX_SHARDS,
                    "how many; a few more where one falls apart"),
     RP_OPT_SEED(&given.seed),
@@ -144,7 +146,7 @@ typedef struct job {
 
 static bool cut(job *j, const rp_shatter_config *config, rp_error *err)
 {
-    if (!rp_model_read(&j->model, given.mesh, err))
+    if (!rp_model_read(&j->model, given.mesh, &given.encoding, err))
         return false;
     rp_mesh mesh = {0};
     bool ok = rp_model_merge(&mesh, &j->model, err) && rp_solid_make(&j->solid, &mesh, err) &&

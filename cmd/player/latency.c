@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "base/path.h"
-#include "base/utf8.h"
 
 #include <errno.h>
 #include <math.h>
@@ -30,9 +29,7 @@ static bool parse(rp_text *text, double *latency_ms, rp_error *err)
 {
     while (text->length > 0 && strchr("\r\n", text->bytes[text->length - 1]))
         rp_text_truncate(text, text->length - 1);
-    const char *bytes = rp_text_string(text);
-    if (!rp_utf8_check(bytes, text->length, err) ||
-        !rp_number_parse(bytes + rp_utf8_mark_length(bytes, text->length), latency_ms, err))
+    if (!rp_number_parse(rp_text_string(text), latency_ms, err))
         return false;
     return fabs(*latency_ms) <= RP_MAX_LATENCY_MS ||
            rp_fail(err, "%g, expected %d to %d", *latency_ms, -RP_MAX_LATENCY_MS, RP_MAX_LATENCY_MS);
@@ -45,7 +42,7 @@ bool rp_latency_load(double *latency_ms, rp_error *err)
     *latency_ms = NAN;
     bool ok = find_file(&path, err);
     if (path && rp_path_is_file(path))
-        ok = rp_file_read(path, &text, err) &&
+        ok = rp_file_read_text(path, &text, NULL, err) &&
              (parse(&text, latency_ms, err) ||
               rp_fail_in(err, "%s must hold the latency in milliseconds, or be removed", path));
     rp_text_clear(&text);

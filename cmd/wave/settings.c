@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "base/number.h"
+#include "base/os.h"
 #include "base/path.h"
 #include "cli/position.h"
 #include "cli/report.h"
@@ -15,7 +16,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define LEAST_SPAN_S 0.0001
@@ -89,33 +89,19 @@ static void check_format(const settings *chosen)
 
 static int terminal_width(const char *output)
 {
-    struct winsize size = {0};
     const char *columns = getenv("COLUMNS");
-    long width = columns ? strtol(columns, NULL, 10) : 0;
-    if (rp_path_is_stream(output) && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-        width = size.ws_col;
+    long width = rp_path_is_stream(output) ? rp_os_terminal_columns(STDOUT_FILENO) : 0;
+    if (!width && columns)
+        width = strtol(columns, NULL, 10);
     return width > 0 ? (int)rp_clamp((double)width, RP_TERMINAL_MIN_WIDTH, RP_TERMINAL_MAX_WIDTH)
                      : DEFAULT_COLUMNS;
-}
-
-static bool speaks_utf8(void)
-{
-    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
-    if (setlocale(LC_CTYPE, ""))
-        return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    /* The locale is not installed here, as is common over SSH, but its name still describes the terminal. */
-    for (size_t i = 0; i < RP_COUNT(variables); i++) {
-        const char *name = getenv(variables[i]);
-        if (name && name[0])
-            return strcasestr(name, ".UTF") != NULL;
-    }
-    return false;
 }
 
 static rp_terminal describe_terminal(const settings *chosen, bool ascii, int color)
 {
     return (rp_terminal){.width = chosen->width > 0 ? (int)chosen->width : terminal_width(chosen->output),
-                         .has_unicode = speaks_utf8() && !ascii,
+                         .has_unicode =
+                             setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0 && !ascii,
                          .has_color = color == COLOR_AUTO ? !ascii && rp_cli_wants_color(chosen->output)
                                                           : color == COLOR_ALWAYS};
 }

@@ -4,9 +4,6 @@
 
 #include "audio/audio.h"
 
-/* 4 GiB of samples: three hours of stereo at 48 kHz. */
-#define RP_CLIP_MAX_SAMPLES ((size_t)1 << 30)
-
 typedef struct rp_clip {
     float *samples; /* owned; interleaved */
     size_t frames;
@@ -14,6 +11,8 @@ typedef struct rp_clip {
     int channels;
 } rp_clip;
 
+/* Reads a file, or its first most_s seconds, converted as by rp_converter_new. On failure *clip is zeroed. */
+bool rp_clip_read(rp_clip *clip, const char *path, int rate_hz, int channels, double most_s, rp_error *err);
 /* Frees the samples and zeroes *clip; harmless on a zeroed clip. */
 void rp_clip_clear(rp_clip *clip);
 

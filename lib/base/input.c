@@ -2,7 +2,6 @@
 
 #include "base/output.h"
 #include "base/path.h"
-#include "base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,7 +73,30 @@ bool rp_input_open(rp_input *input, const char *path, rp_error *err)
     return ok;
 }
 
-static bool drain(rp_input *input, int spool, const char *folder, rp_error *err)
+static const char *scratch_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+static bool fail_to_keep(const char *name, rp_error *err)
+{
+    return rp_fail_errno(err, "%s: cannot keep a copy in %s (set TMPDIR)", name, scratch_folder());
+}
+
+int rp_scratch_open(const char *name, rp_error *err)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/rptools.XXXXXX", scratch_folder());
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd < 0)
+        fail_to_keep(name, err);
+    else
+        unlink(path);
+    return fd;
+}
+
+static bool drain(rp_input *input, int spool, rp_error *err)
 {
     char block[BLOCK_BYTES];
     size_t count = input->head_length;
@@ -85,7 +107,7 @@ static bool drain(rp_input *input, int spool, const char *folder, rp_error *err)
             return rp_fail(err, "%s: is over %d GiB, the most that a pipe may bring: pass a file",
                            input->name, (int)(RP_MAX_PIPED_BYTES >> 30));
         if (!rp_write_all(spool, block, count))
-            return rp_fail_errno(err, "%s: cannot keep a copy in %s (set TMPDIR)", input->name, folder);
+            return fail_to_keep(input->name, err);
         if (!read_block(input, block, sizeof block, &count, err))
             return false;
     }
@@ -96,16 +118,10 @@ bool rp_input_spool(rp_input *input, rp_error *err)
 {
     if (input->seekable)
         return true;
-    const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder)
-        folder = "/tmp";
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%s/rptools.XXXXXX", folder);
-    int spool = mkostemp(name, O_CLOEXEC);
+    int spool = rp_scratch_open(input->name, err);
     if (spool < 0)
-        return rp_fail_errno(err, "%s: cannot keep a copy in %s (set TMPDIR)", input->name, folder);
-    unlink(name);
-    bool ok = drain(input, spool, folder, err);
+        return false;
+    bool ok = drain(input, spool, err);
     close(input->fd);
     input->fd = spool;
     input->seekable = true;
@@ -116,8 +132,11 @@ bool rp_input_spool(rp_input *input, rp_error *err)
 
 bool rp_input_is_json(const rp_input *input)
 {
-    const char *start = input->head + rp_utf8_mark_length(input->head, input->head_length);
-    start += strspn(start, " \t\r\n");
+    /* Decoding would load uchardet for every song. Before the bracket, text has only blanks and these. */
+    const char *start = input->head;
+    while (start < input->head + input->head_length &&
+           (!*start || strchr(" \t\r\n\xEF\xBB\xBF\xFE\xFF", *start)))
+        start++;
     return *start == '{' || *start == '[';
 }
 
@@ -149,6 +168,12 @@ bool rp_input_read(rp_input *input, rp_text *bytes, rp_error *err)
     return rp_text_ok(bytes, err);
 }
 
+bool rp_input_read_text(rp_input *input, rp_text *text, rp_encoding *encoding, rp_error *err)
+{
+    return rp_input_read(input, text, err) &&
+           (rp_text_decode(text, encoding, err) || rp_fail_in(err, "%s", input->name));
+}
+
 void rp_input_close(rp_input *input)
 {
     if (input->name)
@@ -162,4 +187,10 @@ bool rp_file_read(const char *path, rp_text *bytes, rp_error *err)
     bool ok = rp_input_open(&input, path, err) && rp_input_read(&input, bytes, err);
     rp_input_close(&input);
     return ok;
+}
+
+bool rp_file_read_text(const char *path, rp_text *text, rp_encoding *encoding, rp_error *err)
+{
+    return rp_file_read(path, text, err) && (rp_text_decode(text, encoding, err) ||
+                                             rp_fail_in(err, "%s", rp_path_is_stream(path) ? "stdin" : path));
 }

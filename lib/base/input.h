@@ -2,7 +2,7 @@
 #ifndef RP_BASE_INPUT_H
 #define RP_BASE_INPUT_H
 
-#include "base/text.h"
+#include "base/utf8.h"
 
 #include <stdint.h>
 #include <time.h>
@@ -27,15 +27,20 @@ bool rp_input_open(rp_input *input, const char *path, rp_error *err);
 bool rp_input_inspect(rp_input *input, const char *path, rp_error *err);
 /* Makes the input seekable: a pipe is drained into an unnamed file under TMPDIR. */
 bool rp_input_spool(rp_input *input, rp_error *err);
-/* Whether the content opens like a JSON object or array. */
+/* Whether the content opens like a JSON object or array, in any encoding. */
 bool rp_input_is_json(const rp_input *input);
 /* Appends all of the bytes, up to RP_MAX_TEXT_BYTES. A pipe that was not spooled can be read once. */
 bool rp_input_read(rp_input *input, rp_text *bytes, rp_error *err);
+/* The same into an empty text, and then rp_text_decode. */
+bool rp_input_read_text(rp_input *input, rp_text *text, rp_encoding *encoding, rp_error *err);
 /* Harmless on a zeroed or closed input. */
 void rp_input_close(rp_input *input);
 
-/* Opens, reads and closes. */
+/* These open, read and close. */
 bool rp_file_read(const char *path, rp_text *bytes, rp_error *err);
+bool rp_file_read_text(const char *path, rp_text *text, rp_encoding *encoding, rp_error *err);
+/* The descriptor of an unnamed file under TMPDIR, for a copy of what `name` names. -1 means failure. */
+int rp_scratch_open(const char *name, rp_error *err);
 
 /* Is told of each file once it is open, and of each pipe once it has been read into `bytes`, or spooled, when
  * those are NULL. It is called on the thread that reads. */

@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "base/number.h"
-#include "base/utf8.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -60,10 +59,9 @@ static const char *likely_cause(const char *bytes, size_t length, const json_err
 
 bool rp_json_check_text(const char *bytes, size_t length, rp_error *err)
 {
-    size_t mark_length = rp_utf8_mark_length(bytes, length);
-    if (mark_length + strspn(bytes + mark_length, " \t\r\n") == length)
+    if (strspn(bytes, " \t\r\n") == length)
         return rp_fail(err, "is empty, expected JSON");
-    return rp_utf8_check(bytes, length, err) && check_depth(bytes, err);
+    return check_depth(bytes, err);
 }
 
 /* When its buffer for a token cannot grow, jansson drops a byte and later crashes. So a parse that runs out
@@ -100,9 +98,6 @@ __attribute__((constructor)) static void watch_allocations(void)
 
 json_t *rp_json_parse_part(const char *bytes, size_t length, rp_error *err)
 {
-    size_t mark_length = rp_utf8_mark_length(bytes, length);
-    bytes += mark_length;
-    length -= mark_length;
     json_error_t fault;
     allocation_failed = false;
     is_parsing = true;

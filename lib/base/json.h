@@ -8,7 +8,7 @@
 
 #define RP_MAX_JSON_DEPTH 200
 
-/* Parses an object or array, after a byte-order mark or not; a NUL must follow the `length` bytes.
+/* Parses an object or array from decoded text; a NUL must follow the `length` bytes.
  * A key given twice is an error. Messages give the line and column. NULL means failure. */
 json_t *rp_json_parse(const char *bytes, size_t length, rp_error *err);
 /* Its two halves, for a document that is checked once and parsed in parts. */

@@ -2,6 +2,7 @@
 
 #include "base/file_lock.h"
 #include "base/memory.h"
+#include "base/os.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -10,7 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DESCRIPTORS "/proc/self/fd"
 enum { NAME_ATTEMPTS = 100, LONGEST_TICK_MS = 12 };
 
 static const rp_output_guard *guarding;
@@ -33,9 +33,7 @@ static bool create_named(rp_output *output, const char *path)
 
 static bool link_unnamed(rp_output *output, const char *path)
 {
-    char descriptor[64];
-    snprintf(descriptor, sizeof descriptor, DESCRIPTORS "/%d", fileno(output->stream));
-    return linkat(AT_FDCWD, descriptor, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    return rp_os_link_unnamed(fileno(output->stream), path);
 }
 
 /* Not mkstemp: its files are private, and a new result should get the mode that the umask gives. */
@@ -65,7 +63,7 @@ static bool open_temporary(rp_output *output, rp_error *err)
     char *folder = rp_path_folder(output->final_path, err);
     if (!folder)
         return false;
-    int fd = access(DESCRIPTORS, X_OK) == 0 ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666) : -1;
+    int fd = rp_os_open_unnamed(folder);
     free(folder);
     if (fd < 0)
         return claim_temporary_name(output, create_named, err);

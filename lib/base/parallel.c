@@ -1,7 +1,8 @@
 #include "base/parallel.h"
 
+#include "base/os.h"
+
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 
 enum { MAX_THREADS = 256 };
@@ -17,9 +18,8 @@ size_t rp_thread_count(void)
 {
     const char *setting = getenv("RP_THREADS");
     long count = setting ? strtol(setting, NULL, 10) : 0;
-    cpu_set_t cores;
     if (count < 1)
-        count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+        count = (long)rp_os_core_count();
     return count > MAX_THREADS ? MAX_THREADS : (size_t)count;
 }
 

@@ -3,7 +3,6 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "base/utf8.h"
 #include "beat/config.h"
 
 #include <ctype.h>
@@ -98,9 +97,9 @@ static bool check_pace(const rp_times *taps, rp_error *err)
 
 bool rp_taps_parse(rp_times *taps, const char *bytes, size_t length, rp_error *err)
 {
+    (void)length;
     *taps = (rp_times){0};
-    bool ok = rp_utf8_check(bytes, length, err) &&
-              read_lines(taps, bytes + rp_utf8_mark_length(bytes, length), err) && check_pace(taps, err);
+    bool ok = read_lines(taps, bytes, err) && check_pace(taps, err);
     if (!ok)
         rp_times_clear(taps);
     return ok;
@@ -110,7 +109,7 @@ bool rp_taps_load(rp_times *taps, const char *path, rp_error *err)
 {
     *taps = (rp_times){0};
     rp_text text = {0};
-    bool ok = rp_file_read(path, &text, err) &&
+    bool ok = rp_file_read_text(path, &text, NULL, err) &&
               (rp_taps_parse(taps, rp_text_string(&text), text.length, err) || rp_fail_in(err, "%s", path));
     rp_text_clear(&text);
     return ok;

@@ -29,7 +29,7 @@ static bool read_level(rp_verdict *verdict, rp_text *source, const char *path, c
 {
     rp_input input;
     bool ok = rp_input_open(&input, path, err) && rp_input_spool(&input, err) &&
-              (!rp_input_is_json(&input) || rp_input_read(&input, source, err)) &&
+              (!rp_input_is_json(&input) || rp_input_read_text(&input, source, NULL, err)) &&
               rp_level_read(&verdict->level, &input, base, err);
     verdict->findings.path = input.path;
     rp_input_close(&input);

@@ -290,19 +290,30 @@ static void tell_error(const rp_referee *referee, const json_t *line, const rp_e
     rp_tell(referee->out, &referee->arena, "error", members);
 }
 
+/* A blank line leaves *line NULL. Programs write these, so there is no encoding to guess. */
+static bool parse_line(json_t **line, const char *bytes, size_t length, rp_error *err)
+{
+    rp_text text = {0};
+    rp_text_add_bytes(&text, bytes, length);
+    bool ok = rp_text_ok(&text, err) && rp_text_decode(&text, &(rp_encoding){.name = "UTF-8"}, err) &&
+              (strspn(text.bytes, " \t\r\n") == text.length ||
+               (*line = rp_json_parse(text.bytes, text.length, err)));
+    rp_text_clear(&text);
+    return ok;
+}
+
 bool rp_referee_answer(rp_referee *referee, const char *bytes, size_t length, rp_text *out, rp_error *err)
 {
     referee->out = out;
     referee->lines++;
-    size_t mark_length = rp_utf8_mark_length(bytes, length);
-    if (length <= RP_MAX_LINE_BYTES && mark_length + strspn(bytes + mark_length, " \t\r\n") == length)
-        return true;
     rp_error fault = {0};
     json_t *line = NULL;
     if (length > RP_MAX_LINE_BYTES)
         rp_error_set(&fault, "the line is over %d bytes, which is the limit", RP_MAX_LINE_BYTES);
-    else if (!(line = rp_json_parse(bytes, length, &fault)) && !fault.out_of_memory)
+    else if (!parse_line(&line, bytes, length, &fault))
         rp_error_prefix(&fault, "expected one JSON object a line");
+    else if (!line)
+        return true;
     if (!line || !obey(referee, line, &fault))
         tell_error(referee, line, &fault);
     json_decref(line);

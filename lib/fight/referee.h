@@ -15,7 +15,7 @@ rp_referee *rp_referee_new(const rp_level *level, rp_error *err);
 void rp_referee_free(rp_referee *referee);
 
 /* These append whole lines, and fail only for want of memory: a bad line gets an error line. */
-/* A NUL must follow the bytes. Of a line that is over the limit, any part that is over it will do. */
+/* Of a line that is over the limit, any part that is over it will do. */
 bool rp_referee_answer(rp_referee *referee, const char *line, size_t length, rp_text *out, rp_error *err);
 /* After the last line: lets the bullets that are in flight land. */
 bool rp_referee_finish(rp_referee *referee, rp_text *out, rp_error *err);

@@ -41,7 +41,7 @@ static bool open_model(rp_model *model, rp_affine *upright, const rp_shaper *sha
     bool ok = path &&
               ((rp_path_is_file(path) && !rp_path_is_stream(path)) ||
                rp_fail(err, "%s: there is no such file; the path is relative to the level's folder", path)) &&
-              rp_model_read(model, path, err);
+              rp_model_read(model, path, NULL, err);
     free(path);
     for (size_t i = 0; ok && i < model->node_count; i++)
         *shaper->triangles += model->nodes[i].mesh.triangle_count;

@@ -1,7 +1,5 @@
 #include "formats/event_list.h"
 
-#include "base/memory.h"
-#include "base/utf8.h"
 #include "formats/row.h"
 #include "level/ids.h"
 
@@ -23,14 +21,13 @@ bool rp_rows_read(rp_rows *rows, char *text, rp_error *err)
     return ok && rp_remarks_ok(rows->remarks, err);
 }
 
-bool rp_event_list_read(rp_events *events, const char *bytes, size_t length, const rp_level *level,
+bool rp_event_list_read(rp_events *events, rp_text *bytes, const char *encoding_name, const rp_level *level,
                         rp_remarks *remarks, rp_error *err)
 {
-    if (!rp_utf8_check(bytes, length, err))
+    rp_encoding encoding = {.name = encoding_name};
+    if (!rp_text_decode(bytes, &encoding, err))
         return false;
+    rp_remarks_add_encoding(remarks, &encoding);
     rp_rows rows = {.events = events, .level = level, .remarks = remarks};
-    char *text = rp_strdup(bytes + rp_utf8_mark_length(bytes, length), err);
-    bool ok = text && rp_rows_read(&rows, text, err);
-    free(text);
-    return ok;
+    return rp_rows_read(&rows, bytes->length ? bytes->bytes : (char[]){""}, err);
 }

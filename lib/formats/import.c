@@ -1,7 +1,6 @@
 #include "formats/import.h"
 
 #include "base/memory.h"
-#include "base/utf8.h"
 #include "formats/intake.h"
 #include "formats/lines.h"
 #include "formats/row.h"
@@ -80,25 +79,19 @@ static bool read_rows(rp_intake *intake, char *text, rp_error *err)
 
 static bool read_text(rp_intake *intake, rp_text *bytes, rp_error *err)
 {
-    if (!refuse_foreign(rp_text_string(bytes), err) || !rp_intake_decode(intake, bytes, err))
+    if (!refuse_foreign(rp_text_string(bytes), err) || !rp_text_decode(bytes, &intake->encoding, err))
         return false;
     if (!bytes->length)
         return rp_fail(err, "is empty, expected a chart");
-    if (strlen(bytes->bytes) < bytes->length)
-        return rp_fail(err, "byte %zu is 0, expected text or a MIDI file: for UTF-16 add --encoding UTF-16",
-                       strlen(bytes->bytes));
-    char *text = bytes->bytes + rp_utf8_mark_length(bytes->bytes, bytes->length);
+    char *text = bytes->bytes;
     rp_import_format format = intake->config->format;
     if (format == RP_IMPORT_BY_CONTENT && !recognize(intake, text, &format, err))
         return false;
     intake->format = format;
-    /* The notes of these two are ASCII, whatever the titles are. */
     if (format == RP_IMPORT_OSU)
         return rp_osu_read(intake, text, err);
     if (format == RP_IMPORT_SM)
         return rp_sm_read(intake, text, err);
-    if (!rp_utf8_check(bytes->bytes, bytes->length, err))
-        return false;
     bool ok = format == RP_IMPORT_TILED      ? rp_tiled_read(intake, text, err)
               : format == RP_IMPORT_AUDACITY ? rp_audacity_read(intake, text, err)
                                              : read_rows(intake, text, err);
@@ -115,15 +108,15 @@ bool rp_import_run(rp_import *import, rp_level *level, rp_text *bytes, const rp_
                         .import = import,
                         .remarks = &import->remarks,
                         .level = level,
-                        .found = rp_level_empty()};
+                        .found = rp_level_empty(),
+                        .encoding.name = config->encoding};
     bool is_midi = config->format == RP_IMPORT_BY_CONTENT ? starts_with(rp_text_string(bytes), "MThd")
                                                           : config->format == RP_IMPORT_MIDI;
     bool ok = is_midi
                   ? rp_midi_read(&intake, (const unsigned char *)rp_text_string(bytes), bytes->length, err)
                   : read_text(&intake, bytes, err);
     ok = ok && rp_intake_merge(&intake, err);
-    rp_remarks_count(intake.remarks, "garbled", intake.garbled_texts, "name",
-                     "not in UTF-8: give --encoding, such as CP1252, CP932 (Japanese) or CP949 (Korean)");
+    rp_remarks_add_encoding(intake.remarks, &intake.encoding);
     rp_level_clear(&intake.found);
     json_decref(intake.about);
     return ok && rp_remarks_ok(intake.remarks, err);

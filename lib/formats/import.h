@@ -29,7 +29,7 @@ extern const char *const rp_tempo_source_names[];
 typedef struct rp_import_config {
     rp_import_format format;
     long chart;           /* from 0; -1 is the first, or in a MIDI file all */
-    const char *encoding; /* of the file's text, as iconv names it; NULL is UTF-8 */
+    const char *encoding; /* of the file's text, as iconv names it; NULL tells it by content */
     double hold_beats;    /* a MIDI note this long is a hold */
     double snap_beats;    /* moves what comes in onto this grid; 0 keeps its times */
     bool merges;          /* the level is the user's, not a blank one */

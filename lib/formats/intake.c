@@ -1,20 +1,14 @@
 #include "formats/intake.h"
 
 #include "base/memory.h"
-#include "base/utf8.h"
 #include "formats/placing.h"
 #include "level/types.h"
-
-#include <errno.h>
-#include <iconv.h>
-#include <stdint.h>
 
 static bool fill(rp_intake *intake, rp_event *event, rp_caption caption, rp_position start, double end,
                  rp_error *err)
 {
     const rp_level *frame = intake->found.tempo.count ? &intake->found : intake->level;
     rp_anchor anchor = rp_usual_anchor(frame, rp_kind_names[caption.kind], start.coordinate);
-    intake->garbled_texts += !rp_utf8_valid(caption.label);
     return rp_level_set_type(frame, event, rp_kind_names[caption.kind], err) &&
            rp_event_move_to(frame, event, anchor, start, err) &&
            (end < start.value || rp_event_end_at(frame, event, (rp_position){start.coordinate, end}, err)) &&
@@ -43,7 +37,6 @@ bool rp_intake_describe(rp_intake *intake, const char *key, const char *text, rp
 {
     if (!text || !*text)
         return true;
-    intake->garbled_texts += !rp_utf8_valid(text);
     return rp_json_put(&intake->about, key, rp_json_text(text), err);
 }
 
@@ -69,37 +62,4 @@ bool rp_intake_choose_chart(const rp_intake *intake, size_t *index, rp_error *er
     *index = wanted < 0 ? 0 : (size_t)wanted;
     return wanted < 0 || *index < count ||
            rp_fail(err, "has no chart %ld: it has %zu, counted from 0, which --list shows", wanted, count);
-}
-
-static bool convert(iconv_t converter, const char *encoding, rp_text *bytes, rp_error *err)
-{
-    rp_text decoded = {0};
-    char *from = bytes->bytes;
-    size_t left = bytes->length;
-    bool ok = true;
-    while (ok && left) {
-        char block[4096], *to = block;
-        size_t room = sizeof block;
-        if (iconv(converter, &from, &left, &to, &room) == (size_t)-1 && errno != E2BIG)
-            ok = rp_fail(err, "byte %zu is not %s: try another --encoding", bytes->length - left, encoding);
-        rp_text_add_bytes(&decoded, block, sizeof block - room);
-    }
-    rp_text_clear(bytes);
-    *bytes = decoded;
-    return ok && rp_text_ok(bytes, err);
-}
-
-bool rp_intake_decode(const rp_intake *intake, rp_text *bytes, rp_error *err)
-{
-    const char *encoding = intake->config->encoding;
-    if (!encoding)
-        return true;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return errno == ENOMEM
-                   ? rp_fail_memory(err)
-                   : rp_fail(err, "the encoding \"%.60s\" is unknown: iconv -l lists them", encoding);
-    bool ok = convert(converter, encoding, bytes, err);
-    iconv_close(converter);
-    return ok;
 }

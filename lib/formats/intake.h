@@ -2,6 +2,7 @@
 #ifndef RP_FORMATS_INTAKE_H
 #define RP_FORMATS_INTAKE_H
 
+#include "base/utf8.h"
 #include "formats/import.h"
 #include "formats/label.h"
 
@@ -20,11 +21,11 @@ typedef struct rp_intake {
     /* A reader adds to found.events. If it gives `found` a tempo map they are placed by that, and otherwise
      * by the level. One with an id that the level has takes that event's place. */
     rp_level found;
-    json_t *about;        /* owned, or NULL: title, artist and so on */
-    size_t garbled_texts; /* that were not UTF-8 */
+    json_t *about; /* owned, or NULL: title, artist and so on */
+    rp_encoding encoding;
 } rp_intake;
 
-/* These cut the text up. It has no byte-order mark and no NUL inside. */
+/* These cut the decoded text up. */
 bool rp_osu_read(rp_intake *intake, char *text, rp_error *err);
 bool rp_sm_read(rp_intake *intake, char *text, rp_error *err);
 bool rp_audacity_read(rp_intake *intake, char *text, rp_error *err);
@@ -47,8 +48,6 @@ bool rp_intake_name_audio(rp_intake *intake, const char *name, rp_error *err);
 bool rp_intake_add_chart(rp_intake *intake, char *name, size_t notes, rp_error *err);
 /* Once all charts are added: the index of the one that was asked for. */
 bool rp_intake_choose_chart(const rp_intake *intake, size_t *index, rp_error *err);
-/* Turns the bytes into UTF-8 if the user has named their encoding. */
-bool rp_intake_decode(const rp_intake *intake, rp_text *bytes, rp_error *err);
 
 /* Moves what was found into the level. */
 bool rp_intake_merge(rp_intake *intake, rp_error *err);

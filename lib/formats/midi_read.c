@@ -16,6 +16,8 @@ typedef struct part {
     rp_kind kind; /* that the name gives its notes; a cue leaves it to their lengths */
 } part;
 
+#include <string.h>
+
 typedef struct song {
     rp_intake *intake;
     rp_midi_file file;
@@ -23,6 +25,7 @@ typedef struct song {
     size_t part_count;
     size_t chosen; /* a part; part_count for all */
     rp_text text;
+    rp_encoding encoding; /* of all its texts */
 } song;
 
 static size_t part_of(const song *s, const rp_midi_note *note)
@@ -30,15 +33,44 @@ static size_t part_of(const song *s, const rp_midi_note *note)
     return s->file.format == 0 ? note->channel : note->track;
 }
 
+/* Some writers pad a text with NULs. */
+static void add_text(song *s, const rp_midi_meta *meta)
+{
+    rp_text_add_bytes(&s->text, meta->data, strnlen((const char *)meta->data, meta->length));
+}
+
+static bool is_marker(const rp_midi_meta *meta)
+{
+    return meta->type == RP_MIDI_MARKER || meta->type == RP_MIDI_CUE_POINT;
+}
+
+/* From all the texts together, since each is too short to tell by. */
+static bool find_encoding(song *s, rp_error *err)
+{
+    for (size_t i = 0; i < s->file.metas.count; i++) {
+        const rp_midi_meta *meta = &s->file.metas.items[i];
+        bool is_shown_name =
+            meta->type == RP_MIDI_TRACK_NAME && (meta->track == 0 || s->parts[meta->track].notes);
+        if (is_shown_name || is_marker(meta)) {
+            add_text(s, meta);
+            rp_text_add_char(&s->text, '\n');
+        }
+    }
+    rp_encoding *found = &s->intake->encoding;
+    if (!rp_text_ok(&s->text, err) || !rp_text_decode(&s->text, found, err))
+        return !err->out_of_memory && rp_fail_in(err, "in the list of its names and markers");
+    s->encoding.name = *found->guess ? found->guess : found->name;
+    return true;
+}
+
 /* Valid until the next call. NULL means failure. */
 static const char *text_of(song *s, const rp_midi_meta *meta, rp_error *err)
 {
     rp_text_truncate(&s->text, 0);
     if (meta)
-        rp_text_add_bytes(&s->text, meta->data, meta->length);
-    if (!rp_text_ok(&s->text, err) || !rp_intake_decode(s->intake, &s->text, err))
-        return NULL;
-    return rp_text_string(&s->text);
+        add_text(s, meta);
+    return rp_text_ok(&s->text, err) && rp_text_decode(&s->text, &s->encoding, err) ? rp_text_string(&s->text)
+                                                                                    : NULL;
 }
 
 static bool list_part(song *s, size_t index, rp_error *err)
@@ -77,6 +109,8 @@ static bool list_parts(song *s, rp_error *err)
     for (size_t i = s->file.metas.count; i--;)
         if (s->file.metas.items[i].type == RP_MIDI_TRACK_NAME)
             s->parts[s->file.metas.items[i].track].name = &s->file.metas.items[i];
+    if (!find_encoding(s, err))
+        return false;
     for (size_t i = 0; i < s->part_count; i++)
         if (s->parts[i].notes && !list_part(s, i, err))
             return false;
@@ -189,7 +223,7 @@ static bool add_events(song *s, rp_error *err)
     }
     for (size_t i = 0; i < s->file.metas.count; i++) {
         const rp_midi_meta *meta = &s->file.metas.items[i];
-        if (!applies(s, meta) || (meta->type != RP_MIDI_MARKER && meta->type != RP_MIDI_CUE_POINT))
+        if (!applies(s, meta) || !is_marker(meta))
             continue;
         const char *text = text_of(s, meta, err);
         if (!text || !add(s, rp_caption_parse(text), meta->tick, meta->tick, err))

@@ -19,6 +19,12 @@ void rp_remarks_count(rp_remarks *remarks, const char *verb, size_t count, const
                        *detail ? " " : "", detail);
 }
 
+void rp_remarks_add_encoding(rp_remarks *remarks, const rp_encoding *encoding)
+{
+    if (*encoding->guess)
+        rp_remarks_add(remarks, "read the text as %s; if names look wrong, give --encoding", encoding->guess);
+}
+
 const char *rp_remarks_next(const rp_remarks *remarks, const char *previous)
 {
     const char *first = rp_text_string(&remarks->text);

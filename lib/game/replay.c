@@ -91,7 +91,7 @@ bool rp_replay_load(rp_replay *replay, const char *path, rp_error *err)
     *replay = (rp_replay){0};
     rp_input input = {0};
     rp_text bytes = {0};
-    bool ok = rp_input_open(&input, path, err) && rp_input_read(&input, &bytes, err) &&
+    bool ok = rp_input_open(&input, path, err) && rp_input_read_text(&input, &bytes, NULL, err) &&
               (rp_replay_parse(replay, rp_text_string(&bytes), bytes.length, err) ||
                rp_fail_in(err, "%s", input.name));
     rp_text_clear(&bytes);

@@ -1,12 +1,12 @@
 #include "level/origin.h"
 
+#include "base/os.h"
 #include "base/path.h"
 #include "base/random.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 
 #define NOTE_ATTRIBUTE "user.rptools.origin"
 
@@ -84,10 +84,11 @@ void rp_origin_send(const rp_origin *origin, int fd)
 rp_origin_note rp_origin_note_read(int fd)
 {
     rp_origin_note note;
-    return fgetxattr(fd, NOTE_ATTRIBUTE, &note, sizeof note) == sizeof note ? note : (rp_origin_note){0};
+    return rp_os_get_attribute(fd, NOTE_ATTRIBUTE, &note, sizeof note) ? note : (rp_origin_note){0};
 }
 
 void rp_origin_note_write(int fd, rp_origin_note note)
 {
-    fsetxattr(fd, NOTE_ATTRIBUTE, &note, sizeof note, 0); /* without it, a later command refuses more */
+    rp_os_set_attribute(fd, NOTE_ATTRIBUTE, &note,
+                        sizeof note); /* without it, a later command refuses more */
 }

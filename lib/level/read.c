@@ -204,7 +204,7 @@ static bool expect_level(const rp_input *input, rp_error *err)
     if (rp_digest_of_lfs_pointer(input, &pointed_to))
         return rp_fail(err, "%s: is a Git LFS pointer, expected a level: run git lfs pull", input->name);
     bool is_binary = strlen(input->head) < input->head_length;
-    if (is_binary && !memchr(input->head, '{', input->head_length < 8 ? input->head_length : 8))
+    if (is_binary && !rp_input_is_json(input))
         return rp_fail(err, "%s: is not text, expected a level: rp-beats makes one from a song", input->name);
     return true;
 }
@@ -219,7 +219,7 @@ void rp_level_watch(rp_level_watcher *watcher)
 bool rp_level_read_text(rp_level *level, rp_text *text, rp_input *input, const char *base, rp_error *err)
 {
     *level = rp_level_empty();
-    if (expect_level(input, err) && rp_input_read(input, text, err) &&
+    if (expect_level(input, err) && rp_input_read_text(input, text, NULL, err) &&
         (rp_level_parse(level, rp_text_string(text), text->length, err) ||
          rp_fail_in(err, "%s", input->name)))
         level->folder = rp_level_folder_of(input->path, base, err);

@@ -44,6 +44,8 @@ static bool read_old(old_file *old, const char *path, rp_error *err)
                         (rp_input_is_json(&input) || strstr(input.head, FORMAT_VALUE) ||
                          strncmp(input.head, "<<<<<<<", strlen("<<<<<<<")) == 0);
     bool ok = !may_be_level || rp_input_read(&input, &old->text, err);
+    if (ok && !rp_text_decode(&old->text, NULL, err))
+        ok = !err->out_of_memory; /* it may still be a level, though a damaged one */
     if (ok && rp_level_recognize(&old->text) && fstat(input.fd, &status) == 0) {
         old->version = rp_origin_version(&old->text);
         old->note = rp_origin_note_read(input.fd);

@@ -5,7 +5,6 @@
 #include "base/names.h"
 #include "level/paths.h"
 #include "level/types.h"
-#include "mix/excerpt.h"
 
 #include <string.h>
 
@@ -50,14 +49,9 @@ static bool add_file(rp_kit *kit, json_t *table, const char *key, const char *pa
 {
     if (kit->count == (int)RP_COUNT(kit->clips))
         return rp_fail(err, "more than %d sound files; let events share them", RP_KIT_MAX_FILES);
-    rp_excerpt excerpt;
-    rp_audio *audio = rp_audio_open(path, err);
-    bool ok = audio && rp_excerpt_read(&excerpt, audio, kit->rate_hz, 0, RP_KIT_MAX_SOUND_S, err);
-    rp_audio_close(audio);
-    if (!ok)
-        return false;
-    kit->clips[kit->count] = excerpt.clip;
-    return rp_json_set(table, key, json_integer(kit->count++), err);
+    return rp_clip_read(&kit->clips[kit->count], path, kit->rate_hz, RP_MIX_CHANNELS, RP_KIT_MAX_SOUND_S,
+                        err) &&
+           rp_json_set(table, key, json_integer(kit->count++), err);
 }
 
 /* The name as the kit spells it, or NULL. */

@@ -5,20 +5,22 @@
 #include <math.h>
 
 #define BLOCK_FRAMES 2048
-#define FRAME_BYTES (RP_MIX_CHANNELS * 2)
+#define FRAME_BYTES ((size_t)RP_MIX_CHANNELS * 2)
 #define HEADER_BYTES 44
-#define MAX_WAV_FRAMES ((UINT32_MAX - HEADER_BYTES) / FRAME_BYTES)
+
+static const size_t MAX_WAV_FRAMES = (UINT32_MAX - HEADER_BYTES) / FRAME_BYTES;
 
 typedef struct writer {
     FILE *stream;
     rp_limiter limiter;
     size_t frames_to_drop; /* the limiter's delay, which must not shift the music */
+    int64_t frames;        /* written so far */
 } writer;
 
 static void put_little_endian(FILE *stream, uint32_t value, int bytes)
 {
     for (int i = 0; i < bytes; i++)
-        putc_unlocked((int)(value >> 8 * i & 0xff), stream);
+        putc((int)(value >> 8 * i & 0xff), stream);
 }
 
 /* libsndfile would seek back to fill in the length, which a pipe does not allow. */
@@ -43,16 +45,13 @@ static void put_frames(writer *out, float *samples, size_t frames)
     rp_limiter_run(&out->limiter, samples, frames);
     size_t dropped = frames < out->frames_to_drop ? frames : out->frames_to_drop;
     out->frames_to_drop -= dropped;
-    for (size_t i = dropped * RP_MIX_CHANNELS; i < frames * RP_MIX_CHANNELS; i++)
-        put_little_endian(out->stream, (uint32_t)lrintf(samples[i] * 32768), 2);
-}
-
-static void copy_song(float *samples, const rp_excerpt *song, int64_t first_frame, size_t frames, float gain)
-{
-    int64_t offset = (first_frame - song->first_frame) * RP_MIX_CHANNELS;
-    int64_t available = (int64_t)song->clip.frames * RP_MIX_CHANNELS;
-    for (int64_t i = 0; i < (int64_t)frames * RP_MIX_CHANNELS; i++)
-        samples[i] = offset + i >= 0 && offset + i < available ? gain * song->clip.samples[offset + i] : 0;
+    unsigned char bytes[BLOCK_FRAMES * FRAME_BYTES];
+    for (size_t i = 0; i < frames * RP_MIX_CHANNELS; i++) {
+        uint16_t sample = (uint16_t)lrintf(samples[i] * 32768);
+        bytes[2 * i] = (unsigned char)sample;
+        bytes[2 * i + 1] = (unsigned char)(sample >> 8);
+    }
+    out->frames += (int64_t)fwrite(bytes + dropped * FRAME_BYTES, FRAME_BYTES, frames - dropped, out->stream);
 }
 
 static float gain_of(double db)
@@ -60,48 +59,64 @@ static float gain_of(double db)
     return (float)pow(10, db / 20);
 }
 
-static void put_take(writer *out, const rp_excerpt *song, const rp_take *take, rp_balance balance)
+static bool put_take(writer *out, rp_song_reader *song, const rp_take *take, rp_balance balance,
+                     rp_error *err)
 {
-    int rate_hz = song->clip.rate_hz;
+    int rate_hz = song->rate_hz;
     rp_mixer mixer;
     rp_mixer_init(&mixer, rate_hz);
     mixer.gain = gain_of(balance.sounds_db);
     rp_mixer_set_score(&mixer, &take->score);
     rp_mixer_seek(&mixer, take->from_s, 1);
 
-    float samples[BLOCK_FRAMES * RP_MIX_CHANNELS];
-    int64_t end = llround(take->to_s * rate_hz);
-    for (int64_t frame = llround(take->from_s * rate_hz); frame < end && !ferror(out->stream);
-         frame += BLOCK_FRAMES) {
-        size_t frames = end - frame < BLOCK_FRAMES ? (size_t)(end - frame) : BLOCK_FRAMES;
-        copy_song(samples, song, frame, frames, gain_of(balance.song_db));
+    float samples[BLOCK_FRAMES * RP_MIX_CHANNELS], song_gain = gain_of(balance.song_db);
+    int64_t frame = llround(take->from_s * rate_hz), end = llround(take->to_s * rate_hz);
+    for (size_t frames = 1; frames && frame < end && !ferror(out->stream); frame += (int64_t)frames) {
+        size_t wanted = end - frame < BLOCK_FRAMES ? (size_t)(end - frame) : BLOCK_FRAMES;
+        if (!rp_song_reader_read(song, frame, samples, wanted, &frames, err))
+            return false;
+        for (size_t i = 0; i < frames * RP_MIX_CHANNELS; i++)
+            samples[i] *= song_gain;
         rp_mixer_add(&mixer, samples, frames);
         put_frames(out, samples, frames);
     }
+    return true;
+}
+
+double rp_mix_longest_s(int rate_hz)
+{
+    return floor((double)MAX_WAV_FRAMES / rate_hz / 60) * 60;
 }
 
 bool rp_mix_check_length(double length_s, int rate_hz, rp_error *err)
 {
-    unsigned most_minutes = MAX_WAV_FRAMES / rate_hz / 60;
-    return length_s <= most_minutes * 60 ||
-           rp_fail(
-               err,
-               "the mix would last %.0f minutes, and a WAV file holds %u; give a range with --from and --to",
-               ceil(length_s / 60), most_minutes);
+    return length_s <= rp_mix_longest_s(rate_hz) ||
+           rp_fail(err,
+                   "the mix would last %.0f minutes, and a WAV file holds %.0f; give a range with --from and "
+                   "--to",
+                   ceil(length_s / 60), rp_mix_longest_s(rate_hz) / 60);
 }
 
-void rp_mix_write_wav(FILE *stream, const rp_excerpt *song, const rp_takes *takes, rp_balance balance)
+bool rp_mix_write_wav(FILE *stream, rp_song_reader *song, const rp_takes *takes, rp_balance balance,
+                      rp_error *err)
 {
-    int rate_hz = song->clip.rate_hz;
-    int64_t frames = 0;
+    int rate_hz = song->rate_hz;
+    int64_t planned = 0;
     for (size_t i = 0; i < takes->count; i++)
-        frames += llround(takes->items[i].to_s * rate_hz) - llround(takes->items[i].from_s * rate_hz);
+        planned += llround(takes->items[i].to_s * rate_hz) - llround(takes->items[i].from_s * rate_hz);
 
     writer out = {.stream = stream, .frames_to_drop = RP_LIMITER_DELAY_FRAMES};
     rp_limiter_init(&out.limiter, rate_hz);
-    put_header(stream, (uint32_t)rate_hz, (uint32_t)frames);
+    put_header(stream, (uint32_t)rate_hz, (uint32_t)planned);
     for (size_t i = 0; i < takes->count; i++)
-        put_take(&out, song, &takes->items[i], balance);
+        if (!put_take(&out, song, &takes->items[i], balance, err))
+            return false;
     float silence[RP_LIMITER_DELAY_FRAMES * RP_MIX_CHANNELS] = {0};
     put_frames(&out, silence, RP_LIMITER_DELAY_FRAMES);
+    if (out.frames == planned || fflush(stream) != 0 || ferror(stream))
+        return true;
+    if (fseek(stream, 0, SEEK_SET) != 0)
+        return rp_fail(err, "%s: changed while it was read", song->input.name);
+    put_header(stream, (uint32_t)rate_hz, (uint32_t)out.frames);
+    return true;
 }

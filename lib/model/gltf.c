@@ -52,11 +52,12 @@ static bool open_glb(rp_gltf *gltf, rp_bytes file, rp_error *err)
     if (!json.start)
         return rp_fail(err, "the GLB has no whole JSON chunk; export it again");
     gltf->chunk = take_chunk(&rest, RP_GLB_BINARY);
-    char *text = strndup((const char *)json.start, json.size); /* some writers pad it with NULs */
-    gltf->root = text ? rp_json_parse(text, strlen(text), err) : NULL;
-    if (!text)
-        rp_error_set_memory(err);
-    free(text);
+    rp_text text = {0};
+    /* Some writers pad it with NULs. */
+    rp_text_add_bytes(&text, json.start, strnlen((const char *)json.start, json.size));
+    if (rp_text_ok(&text, err) && rp_text_decode(&text, NULL, err))
+        gltf->root = rp_json_parse(text.bytes, text.length, err);
+    rp_text_clear(&text);
     return gltf->root != NULL;
 }
 

@@ -3,7 +3,6 @@
 #include "base/input.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/utf8.h"
 #include "model/readers.h"
 
 #include <string.h>
@@ -49,25 +48,29 @@ static bool check_has_faces(const rp_model *model, rp_error *err)
     return rp_fail(err, "no faces, expected a mesh in OBJ, glTF or GLB");
 }
 
-static bool parse_model(rp_model *out, const char *bytes, size_t size, const char *folder, rp_error *err)
+static bool parse_model(rp_model *out, rp_text *bytes, rp_encoding *encoding, const char *folder,
+                        rp_error *err)
 {
-    const char *text = bytes + rp_utf8_mark_length(bytes, size);
-    *out = (rp_model){.is_gltf = strncmp(bytes, "glTF", 4) == 0 || text[strspn(text, " \t\r\n")] == '{'};
-    bool ok = out->is_gltf ? rp_gltf_parse(out, bytes, size, folder, err)
-                           : rp_obj_parse(out, text, size - (size_t)(text - bytes), err);
+    bool is_glb = strncmp(rp_text_string(bytes), "glTF", 4) == 0;
+    if (!is_glb && !rp_text_decode(bytes, encoding, err))
+        return !err->out_of_memory && rp_fail_in(err, "is not GLB, nor readable as OBJ or glTF");
+    const char *text = rp_text_string(bytes);
+    out->is_gltf = is_glb || text[strspn(text, " \t\r\n")] == '{';
+    bool ok =
+        out->is_gltf ? rp_gltf_parse(out, text, bytes->length, folder, err) : rp_obj_parse(out, text, err);
     if (ok && check_has_faces(out, err))
         return true;
     rp_model_clear(out);
     return false;
 }
 
-bool rp_model_read(rp_model *out, const char *path, rp_error *err)
+bool rp_model_read(rp_model *out, const char *path, rp_encoding *encoding, rp_error *err)
 {
     *out = (rp_model){0};
     bool piped = rp_path_is_stream(path);
     rp_text bytes = {0};
     char *folder = rp_file_read(path, &bytes, err) ? rp_path_folder(piped ? "-" : path, err) : NULL;
-    bool ok = folder && (parse_model(out, rp_text_string(&bytes), bytes.length, folder, err) ||
+    bool ok = folder && (parse_model(out, &bytes, encoding, folder, err) ||
                          rp_fail_in(err, "%s", piped ? "stdin" : path));
     free(folder);
     rp_text_clear(&bytes);

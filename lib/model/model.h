@@ -2,7 +2,7 @@
 #ifndef RP_MODEL_MODEL_H
 #define RP_MODEL_MODEL_H
 
-#include "base/text.h"
+#include "base/utf8.h"
 #include "model/mesh.h"
 
 /* Each file is also held to RP_MAX_TEXT_BYTES. */
@@ -45,8 +45,8 @@ typedef struct rp_model {
 } rp_model;
 
 /* Reads a file, or standard input for "-". Content decides the format. Messages start with the file's name.
- * A model has at least one triangle. On failure *out is zeroed. */
-bool rp_model_read(rp_model *out, const char *path, rp_error *err);
+ * A model has at least one triangle. `encoding` is as for rp_text_decode. On failure *out is zeroed. */
+bool rp_model_read(rp_model *out, const char *path, rp_encoding *encoding, rp_error *err);
 /* Adds the meshes of all nodes to *out, which the caller clears. */
 bool rp_model_merge(rp_mesh *out, const rp_model *model, rp_error *err);
 /* Releases what the model owns and zeroes it. */

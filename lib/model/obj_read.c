@@ -206,14 +206,12 @@ static const char *take_line(reader *r, const char *text, size_t *line_number)
     return text;
 }
 
-bool rp_obj_parse(rp_model *model, const char *bytes, size_t size, rp_error *err)
+bool rp_obj_parse(rp_model *model, const char *text, rp_error *err)
 {
-    if (strlen(bytes) != size)
-        return rp_fail(err, "binary or UTF-16 data, expected GLB, or OBJ or glTF saved as UTF-8");
     reader r = {.model = model, .material = RP_MESH_NONE};
     bool ok = true;
-    for (size_t line_number = 0; ok && *bytes;) {
-        bytes = take_line(&r, bytes, &line_number);
+    for (size_t line_number = 0; ok && *text;) {
+        text = take_line(&r, text, &line_number);
         ok = (rp_text_ok(&r.line, err) && read_statement(&r, err) &&
               rp_model_check_size(r.earlier_triangles + r.all.triangle_count, r.all.point_count, err)) ||
              rp_fail_in(err, "line %zu", line_number);

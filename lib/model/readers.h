@@ -6,7 +6,7 @@
 
 /* Each fills a zeroed model, which the caller clears after a failure too. A NUL must follow the bytes. The
  * files that a glTF names are looked for in `folder`; with NULL, none is opened. */
-bool rp_obj_parse(rp_model *model, const char *bytes, size_t size, rp_error *err);
+bool rp_obj_parse(rp_model *model, const char *text, rp_error *err);
 bool rp_gltf_parse(rp_model *model, const char *bytes, size_t size, const char *folder, rp_error *err);
 
 /* Adds a node with no mesh, at the origin. NULL means failure. */

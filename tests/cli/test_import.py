@@ -98,15 +98,6 @@ def test_charts_are_listed_and_chosen():
     assert "has no chart 2: it has 2" in refused("rp-import", path, "--chart", 2)
 
 
-def test_other_encodings():
-    chart = stepmania("#BPMS:0=120;").replace("#TITLE:t", "#TITLE:ねこ表")
-    plain = run("rp-import", stdin=chart.encode("cp932"))
-    assert len(plain.json["events"]) == 4 and "--encoding" in plain.err
-    assert imported(chart.encode("cp932"), "--encoding", "CP932")["about"]["title"] == "ねこ表"
-    assert "--encoding UTF-16" in refused("rp-import", stdin=chart.encode("utf-16"))
-    assert imported(chart.encode("utf-16"), "--encoding", "UTF-16") == imported(chart)
-
-
 def test_midi_tracks_running_status_and_tempo():
     data = midi(
         "00ff51030f4240 00ff580409031808 60ff510307a120 00ff06024869",

@@ -70,7 +70,7 @@ def test_saved_as_people_save_it():
         (b"", "stdin: is empty"),
         (b"OggS\0\2\0\0\0\0", "rp-beats makes one from a song"),
         (json.dumps(level())[:-9], "cut short"),
-        (json.dumps(level()).encode("utf-16"), "save the file as UTF-8"),
+        (json.dumps(level()).encode("utf-16-le"), "save it as UTF-8"),
         (json.dumps(level({"type": "cue", "x": 1})).replace("1}]", "1},\n]"), "line 2, column 1"),
         (json.dumps(level({"type": "cue", "x": 1})).replace("1}]", "1} {}]"), "']' expected"),
         (json.dumps(level({"type": "cue", "x": 1})).replace("1}]", "\n1,5}]"), "line 2"),

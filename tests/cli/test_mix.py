@@ -175,3 +175,15 @@ def test_faults():
     document = over(silence(1), {"type": "block", "time": 0.5, "sound": write_wav("a.wav", [9])})
     options = ["--metronome", "--replay", replay([0.5, "act"]), "-o", "out.wav"]
     survives_faults(["rp-mix", save("level.json", document), *options], "out.wav", most=50)
+
+
+@pytest.mark.parametrize("limits", [(), ("--from", -0.5), ("--from", 0.3, "--to", 1.1), ("--to", 99)])
+def test_a_file_gets_the_same_bytes_as_a_pipe(limits):
+    song = np.random.default_rng(1).integers(-30000, 30000, 2 * RATE + 7)
+    path = save(
+        "level.json", level({"type": "block", "time": 1}, audio={"path": write_wav("song.wav", song)})
+    )
+    run("rp-mix", path, "--metronome", *limits, "-o", "mix.wav")
+    assert Path("mix.wav").read_bytes() == run("rp-mix", path, "--metronome", *limits).raw
+    assert "before the end at 2.001 s" in refused("rp-mix", path, "--from", 3, "-o", "late.wav")
+    assert not Path("late.wav").exists()

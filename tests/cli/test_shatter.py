@@ -224,7 +224,7 @@ def test_the_material_file_is_found_from_the_output(names, output, expected):
         ("\nv 0 0 nan\n", 'line 2: "nan", expected a number'),
         ("v 0 0 1e300\n", "within 1e+12"),
         ("v 0 0 0\nf 1 1 9\n", "line 2: the face uses vertex 9"),
-        ("v 0 0 0\n".encode("utf-16"), "UTF-16"),
+        ("v 0 0 0\n".encode("utf-16-le"), "--encoding"),
         ('{"format": "rp-level"}', "asset.version is missing"),
         ((SEEDS / "gltf/pair.glb").read_bytes()[:-9], "cut short"),
     ],

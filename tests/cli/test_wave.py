@@ -238,4 +238,6 @@ def test_missing_audio_names_the_cure(song):
 def test_running_out_of_memory_or_disk(name):
     save("level.json", level(*EVENTS[:3], audio={"path": write_wav("a.wav", range(100))}))
     options = ["--side", "--width", 100, "--height", 8] if name[-1] == "g" else []
+    if name == "out.txt":
+        options = ["--ascii"]  # setlocale reports a lack of memory as a missing locale
     survives_faults(["rp-wave", "level.json", "-o", name, *options], name, most=30)

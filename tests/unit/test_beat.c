@@ -109,7 +109,7 @@ START_TEST(taps_are_read_as_people_save_them)
 {
     static const char *const texts[] = {
         "60.5\n61\n61.5\n62",
-        "\xEF\xBB\xBFTime,Label\r\n60.5,a\r\n61,b\r\n\r\n61.5,c\r\n62,\r\n",
+        "Time,Label\r\n60.5,a\r\n61,b\r\n\r\n61.5,c\r\n62,\r\n",
         "60.5,1\n61,2\n61.5,3\n62,4\n",
         "# taps\r60,500\t60,500\r61,000\t61,000\r61,500\t61,500\r62,000\t62,000\r",
         "\"Zeit\";\"Nr\"\n\"60,5\";1\n\"61\";2\n\"61,5\";3\n\"62\";4\n",

@@ -261,7 +261,7 @@ END_TEST
 START_TEST(gltf_nodes_keep_their_names_tree_and_places)
 {
     rp_model model;
-    ASSERT_OK(rp_model_read(&model, "tests/fuzz/gltf/pair.glb", &err));
+    ASSERT_OK(rp_model_read(&model, "tests/fuzz/gltf/pair.glb", NULL, &err));
     ck_assert_uint_eq(model.node_count, 2);
     ck_assert_str_eq(model.nodes[1].name, "b");
     ck_assert(model.nodes[0].parent == RP_MESH_NONE && model.nodes[1].parent == 0);

@@ -2,13 +2,14 @@
 
 #include "base/output.h"
 #include "base/random.h"
-#include "mix/render.h"
+#include "mix/sounds.h"
 #include "player/clock.h"
 #include "player/deck.h"
 #include "player/latency.h"
 #include "player/player.h"
 
 #include <math.h>
+#include <sndfile.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -30,11 +31,11 @@ static rp_song *open_song(void)
                 (float)(rp_random_between(&random, -0.7, 0.7) * exp((CLICK_FRAME - i) / 100.0));
     }
     char path[] = "/tmp/rp-test-XXXXXX";
-    FILE *file = fdopen(mkstemp(path), "w");
-    ck_assert_ptr_nonnull(file);
-    rp_excerpt whole = {{samples, RATE_HZ, RATE_HZ, RP_MIX_CHANNELS}, 0};
-    rp_mix_write_wav(file, &whole, &(rp_takes){&(rp_take){.to_s = 1}, 1, 1}, (rp_balance){0});
-    fclose(file);
+    SF_INFO form = {
+        .samplerate = RATE_HZ, .channels = RP_MIX_CHANNELS, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
+    SNDFILE *file = sf_open_fd(mkstemp(path), SFM_WRITE, &form, true);
+    ck_assert_int_eq(sf_writef_float(file, samples, RATE_HZ), RATE_HZ);
+    sf_close(file);
     rp_song *song = rp_song_open(path, &err);
     unlink(path);
     ASSERT_OK(song != NULL);
