@@ -3,10 +3,9 @@
 #include "cli/report.h"
 #include "level/document.h"
 #include "respeed/audio.h"
+#include "respeed/tempo.h"
 #include "retime/retime.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 typedef struct settings {
@@ -49,17 +48,11 @@ static bool remove_change(rp_level *level, const char *word, rp_error *err)
 
 static bool add_change(rp_level *level, const char *word, rp_error *err)
 {
-    const char *equals = strrchr(word, '=');
-    if (!equals)
-        return rp_fail(err, "--change is \"%.60s\", expected POSITION=FACTOR, as in 32=1.5", word);
-    char place[128];
-    snprintf(place, sizeof place, "%.*s", (int)(equals - word), word);
-    rp_position position;
-    double factor;
-    if (!rp_position_parse(level, place, RP_ANCHOR_BEAT, &position, err) ||
-        !rp_number_parse(equals + 1, &factor, err))
-        return rp_fail(err, "--change has %s", err->message);
-    return rp_retime_add_change(level, position, factor, err);
+    rp_position position = {0};
+    double factor = 0;
+    return rp_respeed_parse_pair(level, "change", word, "POSITION=FACTOR, as in 32=1.5", &position, &factor,
+                                 err) &&
+           rp_retime_add_change(level, position, factor, err);
 }
 
 static bool change_speeds(rp_level *level, const settings *set, rp_error *err)
@@ -76,7 +69,7 @@ static bool change_speeds(rp_level *level, const settings *set, rp_error *err)
 static bool retime(rp_level *level, settings *set, rp_error *err)
 {
     return rp_respeed_audio(level, &set->retiming, err) && rp_retime(level, &set->retiming, err) &&
-           change_speeds(level, set, err);
+           rp_respeed_tempo(level, &set->retiming, err) && change_speeds(level, set, err);
 }
 
 int main(int argc, char **argv)
@@ -94,6 +87,7 @@ int main(int argc, char **argv)
                       "one tempo for the whole song; 0 for none"),
         RP_OPT_SECONDS("offset", &set.retiming.offset_s, -RP_MAX_TIME_S, RP_MAX_TIME_S, "the time of beat 0"),
         RP_OPT_NUMBER("meter", "N", &set.retiming.meter, RP_MIN_METER, RP_MAX_METER, "beats in a bar"),
+        RP_OPT_GROUP(rp_respeed_tempo_options),
         RP_OPT_HEADING("The recording"),
         RP_OPT_GROUP(rp_respeed_audio_options),
         RP_OPT_END,

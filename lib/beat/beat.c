@@ -2,11 +2,14 @@
 
 #include "audio/convert.h"
 #include "beat/doubt.h"
+#include "beat/evidence.h"
+#include "beat/known.h"
 #include "beat/listener.h"
 #include "beat/map.h"
 #include "beat/onsets.h"
 #include "beat/sections.h"
 #include "level/paths.h"
+#include "sync/change.h"
 #include "sync/fingerprint.h"
 
 #include <math.h>
@@ -52,7 +55,7 @@ static bool hear(rp_cues *cues, char **fingerprint, rp_recording *recording, rp_
     ears.envelope = ears.listener ? rp_envelope_meter_new(RP_FRAME_TICKS, err) : NULL;
     bool ok = ears.envelope && rp_mono_stream(audio, RP_LISTENER_RATE_HZ, hear_block, &ears, err) &&
               rp_digest_input(input, &recording->sha256, err) &&
-              rp_listener_cues(ears.listener, config->bpm != 0, cues, err);
+              rp_listener_cues(ears.listener, true, cues, err);
     *fingerprint = ok ? rp_fingerprint_finish(ears.envelope, err) : NULL;
     if (*fingerprint) {
         const rp_audio_info *info = rp_audio_get_info(audio);
@@ -77,6 +80,51 @@ static bool find_tempo(rp_tempo_map *map, rp_analysis *analysis, const rp_cues *
               rp_map_from_grid(map, &grid, config, err) && rp_doubt_assess(analysis, map, &grid, cues, err);
     rp_grid_clear(&grid);
     return ok;
+}
+
+/* Finds the grid as if no tempo or offset had been typed. With no pulse the map stays empty. */
+static bool track_freely(rp_analysis *analysis, const rp_cues *cues, rp_beat_config config, rp_error *err)
+{
+    config.bpm = config.offset_s = NAN;
+    rp_grid grid;
+    rp_error fault = {0};
+    if (!rp_grid_find(&grid, cues, analysis, &(rp_tempo_map){0}, &config, &fault) ||
+        !rp_map_from_grid(&analysis->tempo, &grid, &config, &fault))
+        rp_tempo_clear(&analysis->tempo);
+    rp_grid_clear(&grid);
+    return !fault.out_of_memory || rp_fail_memory(err);
+}
+
+/* What was heard before, which holds the designer's earlier corrections. */
+static bool recall_tempo(rp_analysis *analysis, const rp_level *level, rp_error *err)
+{
+    rp_analysis old;
+    rp_error fault = {0};
+    if (rp_analysis_load(&old, level, &fault)) {
+        analysis->tempo = old.tempo;
+        old.tempo = (rp_tempo_map){0};
+        rp_analysis_clear(&old);
+    }
+    return !fault.out_of_memory || rp_fail_memory(err);
+}
+
+/* Keeps the grid by which the level's will be judged. Taps and corrections come from a person's ears, and
+ * count as heard. A typed number may be a slip, and so may a grid that is only being halved or doubled. */
+static bool keep_heard_tempo(rp_analysis *analysis, const rp_tempo_map *map, const rp_cues *cues,
+                             const rp_level *level, const rp_beat_config *config, rp_error *err)
+{
+    if (rp_known_grid_is_corrected(&level->tempo, config)) {
+        if (!recall_tempo(analysis, level, err) ||
+            (analysis->tempo.count == 0 && !track_freely(analysis, cues, rp_beat_defaults(), err)))
+            return false;
+        if (!isnan(config->offset_s) ||
+            !rp_evidence_is_heard(&level->tempo, analysis, RP_DEFAULT_TOLERANCE_MS / 1000.0))
+            return true;
+        rp_tempo_clear(&analysis->tempo);
+    } else if (!isnan(config->bpm) || !isnan(config->offset_s)) {
+        return track_freely(analysis, cues, *config, err);
+    }
+    return rp_tempo_copy(&analysis->tempo, map, err);
 }
 
 static long bar_number_at(const rp_tempo_map *map, double time_s)
@@ -120,6 +168,7 @@ static bool describe(rp_level *level, rp_analysis *analysis, const rp_cues *cues
     show_progress(config, "finding the beat", 1);
     bool ok = rp_onsets_find(analysis, cues, err) &&
               find_tempo(&map, analysis, cues, &level->tempo, config, err) &&
+              keep_heard_tempo(analysis, &map, cues, level, config, err) &&
               find_sections(analysis, &map, cues, err) && rp_level_renumber(level, &map, err) &&
               rp_analysis_store(analysis, level, err);
     rp_tempo_clear(&map);

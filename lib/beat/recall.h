@@ -5,8 +5,8 @@
 #include "beat/beat.h"
 #include "level/analysis.h"
 
-/* rp_beat_analyse into `heard`, whose analysis then replaces *analysis. With no `config` it seeks no tempo.
- */
+/* rp_beat_analyse into `heard`, whose analysis then replaces *analysis. With no `config`, `heard` gets no
+ * tempo; the analysis has one all the same. */
 bool rp_beat_hear(rp_level *heard, rp_analysis *analysis, rp_input *sound, const rp_beat_config *config,
                   rp_error *err);
 /* Replaces an analysis that has no fingerprint, if the file with the level's hash is still there to give one.

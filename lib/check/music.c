@@ -9,69 +9,12 @@
 
 static const double LINE_REACH_S = 0.003; /* an event this near to a line of the grid is on it */
 static const double ONSET_DOUBT_S = 0.005;
-static const double SAME_TEMPO_S = 0.002; /* over the song, for a rounder tempo to do */
 
 typedef struct listening {
     const rp_level *level;
     const rp_analysis *analysis;
     double tolerance_s;
 } listening;
-
-static double error_at_s(rp_fit fit, double time_s)
-{
-    return time_s - rp_fit_time_s(fit, time_s);
-}
-
-/* The first moment from `from_s` at which the error is beyond the tolerance. */
-static double passing_time_s(rp_fit fit, double from_s, double tolerance_s)
-{
-    double error_s = error_at_s(fit, from_s), growth = 1 - fit.ratio;
-    return fabs(error_s) > tolerance_s ? from_s : from_s + (copysign(tolerance_s, growth) - error_s) / growth;
-}
-
-/* Takes the roundest tempo that fits as well, and turns the fit about the song's middle to suit. */
-static double round_tempo(rp_fit *fit, double bpm, double from_s, double to_s)
-{
-    double exact = bpm / fit->ratio, rounded = exact, middle_s = (from_s + to_s) / 2;
-    for (int decimals = 4; decimals >= 0; decimals--) {
-        if (decimals == 4 || fabs(rp_round(exact, decimals) / exact - 1) * (to_s - from_s) < SAME_TEMPO_S)
-            rounded = rp_round(exact, decimals);
-    }
-    fit->offset_s = rp_fit_time_s(*fit, middle_s) - bpm / rounded * middle_s;
-    fit->ratio = bpm / rounded;
-    return rounded;
-}
-
-static bool report_drift(rp_findings *findings, const listening *heard, rp_fit *fit, rp_error *err)
-{
-    const rp_tempo_map *tempo = &heard->level->tempo;
-    double from_s = heard->analysis->onsets.items[0].time_s,
-           to_s = heard->analysis->onsets.items[heard->analysis->onsets.count - 1].time_s;
-    bool is_new_tempo = fit->ratio != 1;
-    double bpm = is_new_tempo ? round_tempo(fit, tempo->items[0].bpm, from_s, to_s)
-                              : rp_tempo_segment_at(tempo, 0)->bpm;
-    double first_s = error_at_s(*fit, from_s), last_s = error_at_s(*fit, to_s);
-    double worst_s = fabs(first_s) > fabs(last_s) ? first_s : last_s;
-    if (fabs(worst_s) <= heard->tolerance_s)
-        return true;
-    double offset_s = rp_round(rp_fit_time_s(*fit, rp_tempo_time_s(tempo, 0)), 4);
-    rp_digits bpm_text = rp_decimal(bpm, 4), offset_text = rp_decimal(offset_s, 4);
-    rp_finding finding =
-        rp_finding_at(RP_CHECK_TEMPO_DRIFT, passing_time_s(*fit, from_s, heard->tolerance_s));
-    finding.member = "tempo";
-    rp_text_printf(&finding.message, "the grid is %s%s ms %s; %s%s BPM with beat 0 at %s s fits %s",
-                   is_new_tempo ? "past the tolerance from here, and up to " : "",
-                   rp_decimal(1000 * fabs(worst_s), 1).text, worst_s < 0 ? "early" : "late",
-                   rp_fit_is_steady(tempo) ? "" : "the same map from ", bpm_text.text, offset_text.text,
-                   fit->is_partial ? "only part of the music; rp-beats can find a tempo that changes"
-                                   : "the music");
-    rp_finding_add_figure(&finding, "bpm", bpm);
-    rp_finding_add_figure(&finding, "offset", offset_s);
-    rp_finding_add_figure(&finding, "error_ms", rp_round(1000 * worst_s, 1));
-    rp_findings_write_fix(findings, &finding.fix, "rp-respeed", "--offset", offset_text.text,
-                          is_new_tempo ? "--bpm" : NULL, bpm_text.text, NULL);
-    return rp_findings_add(findings, &finding, err);
-}
 
 static bool is_on_grid(const rp_tempo_map *tempo, const rp_event *event)
 {
@@ -173,20 +116,6 @@ bool rp_check_silence(rp_findings *findings, rp_error *err)
                               NULL);
         return rp_findings_add(findings, &finding, err);
     }
-    return true;
-}
-
-bool rp_check_drift(rp_findings *findings, const rp_analysis *analysis, double tolerance_ms, rp_fit *fit,
-                    rp_error *err)
-{
-    const listening heard = {findings->level, analysis, tolerance_ms / 1000};
-    *fit = (rp_fit){.ratio = 1};
-    if (analysis->onsets.count > 0 && rp_findings_want(findings, RP_CHECK_TEMPO_DRIFT, NULL))
-        *fit = rp_fit_tempo(&findings->level->tempo, analysis);
-    if (fit->is_wrong && !report_drift(findings, &heard, fit, err))
-        return false;
-    if (!rp_findings_have(findings, RP_CHECK_TEMPO_DRIFT))
-        *fit = (rp_fit){.ratio = 1, .has_pulse = fit->has_pulse};
     return true;
 }
 

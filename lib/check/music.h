@@ -1,4 +1,4 @@
-/* music.h - tempo-drift and off-music: do the grid and the events sit on the onsets? */
+/* music.h - off-music: do the events sit on the onsets? */
 #ifndef RP_CHECK_MUSIC_H
 #define RP_CHECK_MUSIC_H
 
@@ -8,10 +8,7 @@
 /* How far from a grid line a player may put the note that belongs to it. */
 #define RP_GROOVE_REACH_S 0.06
 
-/* Gives the fit that its fix would apply, which is wrong only if there is a finding. */
-bool rp_check_drift(rp_findings *findings, const rp_analysis *analysis, double tolerance_ms, rp_fit *fit,
-                    rp_error *err);
-/* Takes the fit of rp_check_drift, and gives the one that it judged the events by. */
+/* Takes the fit of the drift, and gives the one that it judged the events by. */
 bool rp_check_music(rp_findings *findings, const rp_analysis *analysis, double tolerance_ms, rp_fit *fit,
                     rp_error *err);
 /* For a recording that was heard, and has no onset. */

@@ -14,7 +14,7 @@ static const double GRID_SLACK_BEATS = 5e-4;
 
 typedef struct song_bounds {
     double duration_s;
-    rp_fit drift;
+    const rp_drift *drift;
 } song_bounds;
 
 static bool is_outside(const song_bounds *song, double time_s)
@@ -24,7 +24,7 @@ static bool is_outside(const song_bounds *song, double time_s)
 
 static bool drifts(const song_bounds *song, const rp_event *event)
 {
-    return song->drift.is_wrong && event->anchor == RP_ANCHOR_BEAT;
+    return song->drift->mended.count > 0 && event->anchor == RP_ANCHOR_BEAT;
 }
 
 /* Scenery may stand before the start and beyond the finish. */
@@ -38,7 +38,8 @@ static rp_judgement judge_start(const void *context, const rp_event *event)
     const song_bounds *song = context;
     if (is_scenery(event))
         return RP_EXEMPT;
-    bool comes_back = drifts(song, event) && !is_outside(song, rp_fit_time_s(song->drift, event->at.time_s));
+    bool comes_back =
+        drifts(song, event) && !is_outside(song, rp_tempo_time_s(&song->drift->mended, event->at.beat));
     return is_outside(song, event->at.time_s) && !comes_back ? RP_FAILS : RP_PASSES;
 }
 
@@ -75,7 +76,7 @@ static bool report_overrun(rp_findings *findings, const rp_event *event, double 
     return rp_findings_add(findings, &finding, err);
 }
 
-bool rp_check_outside_song(rp_findings *findings, double duration_s, rp_fit drift, rp_error *err)
+bool rp_check_outside_song(rp_findings *findings, double duration_s, const rp_drift *drift, rp_error *err)
 {
     const rp_events *events = &findings->level->events;
     const song_bounds song = {duration_s, drift};

@@ -22,6 +22,8 @@ typedef struct inquiry {
     rp_analysis analysis; /* the level's, with the sound's onsets if those stored will not do */
     bool has_fresh_onsets;
     double duration_s;
+    rp_drift drift;
+    bool is_grid_judged;
 } inquiry;
 
 static bool read_level(rp_verdict *verdict, rp_text *source, const char *path, const char *base,
@@ -49,6 +51,7 @@ static bool take_onsets(inquiry *state, const rp_sound_file *song, rp_error *err
     for (size_t i = 0; i < count; i++)
         analysis->onsets.items[i] = song->onsets.onsets.items[i];
     analysis->onsets.count = count;
+    rp_tempo_clear(&analysis->tempo);
     state->has_fresh_onsets = true;
     return true;
 }
@@ -100,6 +103,35 @@ static bool listen_to(inquiry *state, const char *file, rp_sound_file *song, rp_
     return (!needs_onsets || take_onsets(state, song, err)) && compare(state, file, song, err);
 }
 
+static bool judge_grid(inquiry *state, rp_error *err)
+{
+    state->is_grid_judged = true;
+    rp_drift_clear(&state->drift);
+    return rp_drift_find(&state->drift, &state->verdict->findings, &state->analysis,
+                         state->settings->tolerance_ms, err);
+}
+
+/* Where the level does not hold what the beat tracker heard, and its onsets leave doubt, tracks the beats. */
+static bool judge_grid_by_ear(inquiry *state, rp_sound_file *song, rp_error *err)
+{
+    const rp_findings *findings = &state->verdict->findings;
+    if (findings->count > 0 || song->is_pointer)
+        return true; /* the sound is not the one that the onsets are of */
+    if (!judge_grid(state, err))
+        return false;
+    if (!state->drift.is_in_doubt)
+        return true;
+    rp_level heard = rp_level_empty();
+    rp_analysis fresh = {0};
+    rp_error fault = {0};
+    bool is_heard = rp_beat_hear(&heard, &fresh, &song->input, NULL, &fault);
+    state->analysis.tempo = fresh.tempo;
+    fresh.tempo = (rp_tempo_map){0};
+    rp_analysis_clear(&fresh);
+    rp_level_clear(&heard);
+    return is_heard ? judge_grid(state, err) : !fault.out_of_memory || rp_fail_memory(err);
+}
+
 static bool listen(inquiry *state, rp_error *err)
 {
     const rp_level *level = &state->verdict->level;
@@ -114,13 +146,14 @@ static bool listen(inquiry *state, rp_error *err)
     /* A level must not make us wait on a pipe or read a device. */
     bool may_open = chosen || rp_path_is_file(file) || rp_fail(err, "%s: there is no such file", file);
     rp_sound_file *song = may_open ? rp_sound_files_hold(state->songs, file, err) : NULL;
-    bool ok = song ? listen_to(state, file, song, err) : report_missing(state, file, err);
+    bool ok = song ? listen_to(state, file, song, err) && judge_grid_by_ear(state, song, err)
+                   : report_missing(state, file, err);
     rp_sound_files_release(state->songs, song);
     free(file);
     return ok;
 }
 
-static bool check_play(rp_verdict *verdict, rp_fit drift, rp_error *err)
+static bool check_play(rp_verdict *verdict, const rp_drift *drift, rp_error *err)
 {
     rp_course course;
     bool ok = rp_course_build(&course, &verdict->level, err) &&
@@ -146,14 +179,15 @@ static bool check_level(inquiry *state, rp_error *err)
     bool has_foreign_onsets = state->has_fresh_onsets && rp_findings_have(findings, RP_CHECK_AUDIO_DIFFERENT);
     if (has_foreign_onsets)
         state->analysis.onsets.count = 0;
-    rp_fit fit;
-    if (!rp_check_layout(findings, &state->analysis, tolerance_ms, state->duration_s, &fit, err) ||
-        !check_play(verdict, fit, err) || !rp_check_sounds(findings, err))
+    if ((!state->is_grid_judged && !judge_grid(state, err)) ||
+        !rp_check_layout(findings, &state->drift, tolerance_ms, state->duration_s, err) ||
+        !check_play(verdict, &state->drift, err) || !rp_check_sounds(findings, err))
         return false;
     if (has_foreign_onsets)
         return true;
     if (state->analysis.onsets.count == 0 && (state->has_fresh_onsets || state->analysis.fingerprint))
         return rp_check_silence(findings, err);
+    rp_fit fit = state->drift.fit;
     return rp_check_music(findings, &state->analysis, tolerance_ms, &fit, err) &&
            rp_timing_measure(&verdict->timing, &verdict->level, &state->analysis, fit,
                              verdict->listening == RP_LISTENING_COMPARED ? &verdict->alignment : NULL, err);
@@ -173,6 +207,7 @@ bool rp_verdict_reach(rp_verdict *verdict, const char *path, const rp_check_sett
     verdict->lines = ok ? rp_findings_lines(&verdict->findings, rp_text_string(&source), err) : NULL;
     rp_text_clear(&source);
     rp_analysis_clear(&state.analysis);
+    rp_drift_clear(&state.drift);
     for (size_t i = 0; i < verdict->findings.count; i++)
         verdict->warnings += rp_check_is_warning(verdict->findings.items[i].check);
     verdict->errors = verdict->findings.count - verdict->warnings;

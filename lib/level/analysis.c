@@ -70,6 +70,17 @@ static bool read_onset(rp_analysis *analysis, const json_t *object, const rp_whe
     return RP_APPEND(&analysis->onsets, onset, err);
 }
 
+static bool read_segment(rp_analysis *analysis, const json_t *object, const rp_where *place, rp_error *err)
+{
+    rp_tempo_segment segment = {0};
+    return rp_field_number(object, place, "beat", -RP_MAX_BEAT, RP_MAX_BEAT, &segment.beat, err) &&
+           read_time(object, place, "time", &segment.time_s, err) &&
+           rp_field_require(object, place, "bpm", "a number", err) &&
+           rp_field_number(object, place, "bpm", RP_MIN_BPM, RP_MAX_BPM, &segment.bpm, err) &&
+           rp_field_number(object, place, "meter", RP_MIN_METER, RP_MAX_METER, &segment.meter, err) &&
+           rp_tempo_add(&analysis->tempo, segment, err);
+}
+
 static bool read_list(rp_analysis *analysis, const json_t *object, const char *key, item_reader *read_item,
                       rp_error *err)
 {
@@ -96,6 +107,8 @@ bool rp_analysis_load(rp_analysis *analysis, const rp_level *level, rp_error *er
               rp_field_number(object, in, "confidence", 0, 1, &analysis->confidence, err) &&
               rp_field_string(object, in, "fingerprint", &fingerprint, err) &&
               read_list(analysis, object, "candidates", read_candidate, err) &&
+              read_list(analysis, object, "tempo", read_segment, err) &&
+              (rp_tempo_update(&analysis->tempo, err) || rp_fail_in(err, "analysis")) &&
               read_list(analysis, object, "passages", read_passage, err) &&
               read_list(analysis, object, "sections", read_section, err) &&
               read_list(analysis, object, "onsets", read_onset, err);
@@ -157,6 +170,24 @@ static json_t *write_onset(const rp_analysis *analysis, size_t index)
         return NULL;
     }
     return object;
+}
+
+static bool write_tempo(json_t *object, const rp_tempo_map *map, rp_error *err)
+{
+    if (!map->count)
+        return true;
+    json_t *items = json_array();
+    bool ok = rp_json_set(object, "tempo", items, err);
+    for (size_t i = 0; ok && i < map->count; i++) {
+        const rp_tempo_segment *segment = &map->items[i];
+        json_t *item = RP_JSON_OBJECT({"beat", rp_json_rounded(segment->beat, RP_TIME_DECIMALS)},
+                                      {"time", seconds(segment->time_s)},
+                                      {"bpm", rp_json_rounded(segment->bpm, RP_TIME_DECIMALS)});
+        ok = rp_json_append(items, item, err) &&
+             (segment->meter == 0 ||
+              rp_json_set(item, "meter", rp_json_rounded(segment->meter, RP_TIME_DECIMALS), err));
+    }
+    return ok;
 }
 
 /* One of the lists, whatever the type of its items. Each opens with the double that its first key names. */
@@ -229,8 +260,8 @@ static bool write_list(json_t *object, const json_t *old, const rp_analysis *ana
 
 bool rp_analysis_store(const rp_analysis *analysis, rp_level *level, rp_error *err)
 {
-    static const char *const keys[] = {"confidence", "candidates",  "passages", "sections",
-                                       "onsets",     "fingerprint", NULL};
+    static const char *const keys[] = {"confidence", "candidates", "tempo",       "passages",
+                                       "sections",   "onsets",     "fingerprint", NULL};
     const json_t *old = rp_level_member(level, "analysis");
     json_t *object = json_object(), *others = NULL;
     bool ok =
@@ -238,6 +269,7 @@ bool rp_analysis_store(const rp_analysis *analysis, rp_level *level, rp_error *e
         (!analysis->has_confidence || rp_json_set(object, "confidence", share(analysis->confidence), err)) &&
         write_list(object, old, analysis,
                    LIST(analysis, candidates, rp_tempo_candidate, write_candidate, "bpm", "score"), err) &&
+        write_tempo(object, &analysis->tempo, err) &&
         write_list(object, old, analysis,
                    LIST(analysis, passages, rp_passage, write_passage, "start", "end", "confidence"), err) &&
         write_list(object, old, analysis,
@@ -278,6 +310,7 @@ void rp_analysis_clear(rp_analysis *analysis)
     free(analysis->passages.items);
     free(analysis->sections.items);
     free(analysis->onsets.items);
+    rp_tempo_clear(&analysis->tempo);
     free(analysis->fingerprint);
     *analysis = (rp_analysis){0};
 }

@@ -55,7 +55,8 @@ typedef struct rp_analysis {
         rp_onset *items;
         size_t count, capacity;
     } onsets;
-    char *fingerprint; /* owned, or NULL: text that lib/sync makes and reads */
+    rp_tempo_map tempo; /* as the beat tracker heard it, whatever the level's is; empty if it is not known */
+    char *fingerprint;  /* owned, or NULL: text that lib/sync makes and reads */
 } rp_analysis;
 
 /* A level without the member gives an empty analysis. On failure *analysis is zeroed. */

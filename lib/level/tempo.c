@@ -4,6 +4,15 @@
 #include "base/number.h"
 #include "level/point.h"
 
+#include <string.h>
+
+static const double SAME_BEAT = 6e-7; /* a document rounds each to 6 decimals */
+
+bool rp_tempo_interrupts(const rp_tempo_segment *segment)
+{
+    return segment->stop_s + segment->delay_s + segment->warp_beats > 0;
+}
+
 bool rp_tempo_add(rp_tempo_map *map, rp_tempo_segment segment, rp_error *err)
 {
     if (map->count >= RP_MAX_TEMPO_SEGMENTS)
@@ -72,6 +81,46 @@ bool rp_tempo_set_offset(rp_tempo_map *map, double offset_s, rp_error *err)
 {
     map->items[0].time_s += offset_s - rp_tempo_time_s(map, 0);
     return rp_tempo_update(map, err);
+}
+
+bool rp_tempo_split(rp_tempo_map *map, double beat, size_t *index, rp_error *err)
+{
+    *index = (size_t)(rp_tempo_segment_at(map, beat) - map->items);
+    if (beat <= map->items[*index].beat + SAME_BEAT)
+        return true;
+    rp_tempo_segment segment = {.beat = beat, .bpm = map->items[*index].bpm};
+    if (!rp_tempo_add(map, segment, err))
+        return false;
+    rp_tempo_segment *place = &map->items[++*index];
+    memmove(place + 1, place, (map->count - 1 - *index) * sizeof *place);
+    *place = segment;
+    return true;
+}
+
+static void replace_tempo(rp_tempo_map *map, size_t index, double bpm)
+{
+    const double old_bpm = map->items[index].bpm;
+    for (; old_bpm != bpm && index < map->count && map->items[index].bpm == old_bpm; index++)
+        map->items[index].bpm = bpm;
+}
+
+bool rp_tempo_change(rp_tempo_map *map, double beat, double bpm, rp_error *err)
+{
+    size_t index;
+    if (!rp_tempo_split(map, beat, &index, err))
+        return false;
+    replace_tempo(map, index, bpm);
+    return true;
+}
+
+void rp_tempo_remove_change(rp_tempo_map *map, size_t index)
+{
+    rp_tempo_segment *segment = &map->items[index];
+    replace_tempo(map, index, segment[-1].bpm);
+    if (segment->meter > 0 || rp_tempo_interrupts(segment) || json_object_size(segment->members) > 0)
+        return;
+    json_decref(segment->members);
+    memmove(segment, segment + 1, (--map->count - index) * sizeof *segment);
 }
 
 bool rp_tempo_copy(rp_tempo_map *copy, const rp_tempo_map *map, rp_error *err)

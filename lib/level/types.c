@@ -167,13 +167,46 @@ rp_color rp_event_color(const rp_level *level, const rp_event *event)
     return color >= 0 ? (rp_color)color : RP_COLOR_RED;
 }
 
+/* The place of a check in an `allow`, or its size. */
+static size_t find_allowed(const json_t *allow, const char *check)
+{
+    size_t i = 0;
+    while (i < json_array_size(allow) &&
+           rp_names_find((const char *const[]){json_string_value(json_array_get(allow, i)), NULL}, check) !=
+               0)
+        i++;
+    return i;
+}
+
 bool rp_event_allows(const rp_level *level, const rp_event *event, const char *check)
 {
     const json_t *allow = rp_event_member(level, event, "allow");
-    for (size_t i = 0; i < json_array_size(allow); i++) {
-        const char *const listed[] = {json_string_value(json_array_get(allow, i)), NULL};
-        if (rp_names_find(listed, check) == 0)
-            return true;
+    return find_allowed(allow, check) < json_array_size(allow);
+}
+
+bool rp_level_allows(const rp_level *level, const char *check)
+{
+    const json_t *allow = rp_level_member(level, "allow");
+    return find_allowed(allow, check) < json_array_size(allow);
+}
+
+bool rp_level_set_allowed(rp_level *level, const char *check, bool is_allowed, rp_error *err)
+{
+    json_t *allow = rp_level_member(level, "allow");
+    if (rp_level_allows(level, check) == is_allowed)
+        return true;
+    if (is_allowed && !json_is_array(allow)) {
+        if (allow && !json_is_null(allow))
+            return rp_fail_field(err, RP_IN_KEY(NULL, "allow"), allow, "a list of checks");
+        allow = json_array();
+        if (!rp_level_set_member(level, "allow", allow, err))
+            return false;
     }
-    return false;
+    if (is_allowed)
+        return rp_json_append(allow, json_string(check), err);
+    while (rp_level_allows(level, check))
+        json_array_remove(allow, find_allowed(allow, check));
+    if (json_array_size(allow) == 0)
+        rp_level_remove_member(level, "allow");
+    return true;
 }

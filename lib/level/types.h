@@ -33,5 +33,8 @@ bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
 rp_color rp_event_color(const rp_level *level, const rp_event *event);
 /* Whether `allow` lists the check. */
 bool rp_event_allows(const rp_level *level, const rp_event *event, const char *check);
+/* The same for the level's own `allow`, which is about its grid. */
+bool rp_level_allows(const rp_level *level, const char *check);
+bool rp_level_set_allowed(rp_level *level, const char *check, bool is_allowed, rp_error *err);
 
 #endif

@@ -44,15 +44,15 @@ static const rp_term PASSAGE[] = {T(start), T(end), T(confidence), {0}};
 static const rp_term SECTION[] = {T(start), T(end), T(energy), T(label), {0}};
 static const rp_term ONSET[] = {T(time), T(strength), T(band), T(sustain), {0}};
 static const rp_term ANALYSIS[] = {
-    T(confidence), HOLDS(candidates, CANDIDATE), HOLDS(passages, PASSAGE), HOLDS(sections, SECTION),
-    HOLDS(onsets, ONSET), T(fingerprint), {0}};
+    T(confidence), HOLDS(candidates, CANDIDATE), HOLDS(tempo, SEGMENT), HOLDS(passages, PASSAGE),
+    HOLDS(sections, SECTION), HOLDS(onsets, ONSET), T(fingerprint), {0}};
 
 /* Only tools write what `waveform` and `fracture` hold. */
 const rp_term rp_level_terms[] = {
     T(format), T(version), HOLDS(audio, AUDIO), HOLDS(tempo, SEGMENT), HOLDS(runner, RUNNER), NAMES(types, TYPE),
     HOLDS(rules, RULES), NAMES(bodies, BODY), NAMES(weapons, WEAPON), T(units_per_metre), HOLDS(about, ABOUT),
     HOLDS(events, rp_event_terms), HOLDS(aside, ASIDE), HOLDS(analysis, ANALYSIS), T(waveform), T(fracture),
-    T(props), {0}};
+    T(allow), T(props), {0}};
 /* clang-format on */
 
 static const rp_term *next_term(const rp_term *term)

@@ -6,6 +6,7 @@
 
 /* People name a change by a rounded place. */
 static const double SAME_PLACE_S = 0.001;
+static const double SAME_BEAT = 1e-6;
 
 rp_retiming rp_retiming_none(void)
 {
@@ -43,6 +44,54 @@ bool rp_retime(rp_level *level, const rp_retiming *retiming, rp_error *err)
     level->runner.speed = given_or(retiming->speed, level->runner.speed);
     level->runner.origin = given_or(retiming->origin, level->runner.origin);
     return rp_level_follow_anchors(level, err);
+}
+
+static bool locate_beat(const rp_level *level, rp_position position, rp_point *point, rp_error *err)
+{
+    return (level->tempo.count || rp_fail(err, "the level has no tempo to change: give it one with --bpm")) &&
+           rp_level_locate(level, position.coordinate, position.value, point, err);
+}
+
+/* The segment that starts at a place, or NULL. Beats in a warp share one time, so a beat must be exact. */
+static const rp_tempo_segment *segment_at(const rp_tempo_map *map, rp_anchor named_by, rp_point point)
+{
+    double slack_beats = named_by == RP_ANCHOR_BEAT
+                             ? SAME_BEAT
+                             : SAME_PLACE_S * rp_tempo_segment_at(map, point.beat)->bpm / 60;
+    const rp_tempo_segment *segment = rp_tempo_segment_at(map, point.beat + slack_beats);
+    return fabs(segment->beat - point.beat) <= slack_beats ? segment : NULL;
+}
+
+bool rp_retime_set_tempo(rp_level *level, rp_position position, double bpm, rp_error *err)
+{
+    rp_point point;
+    if (!locate_beat(level, position, &point, err))
+        return false;
+    const rp_tempo_segment *old = segment_at(&level->tempo, position.coordinate, point);
+    return rp_tempo_change(&level->tempo, old ? old->beat : point.beat, bpm, err) &&
+           rp_tempo_update(&level->tempo, err);
+}
+
+bool rp_retime_remove_tempo(rp_level *level, const rp_position *position, rp_error *err)
+{
+    rp_tempo_map *map = &level->tempo;
+    rp_point point;
+    if (!position) {
+        for (size_t i = 1; i < map->count; i++)
+            map->items[i].bpm = map->items[0].bpm;
+        for (size_t i = map->count; i-- > 1;)
+            rp_tempo_remove_change(map, i);
+        return rp_tempo_update(map, err);
+    }
+    if (!locate_beat(level, *position, &point, err))
+        return false;
+    const rp_tempo_segment *segment = segment_at(map, position->coordinate, point);
+    if (!segment || segment == map->items)
+        return rp_fail(err, "no change of tempo is at %s %s%s", rp_anchor_names[position->coordinate],
+                       rp_decimal(position->value, RP_TIME_DECIMALS).text,
+                       segment ? ": that is the first tempo, which --tempo or --bpm replaces" : "");
+    rp_tempo_remove_change(map, (size_t)(segment - map->items));
+    return rp_tempo_update(map, err);
 }
 
 bool rp_retime_scale_beats(rp_level *level, double factor, rp_error *err)

@@ -17,6 +17,12 @@ rp_retiming rp_retiming_none(void);
 /* Also repairs coordinates that disagree, in favour of the anchor. */
 bool rp_retime(rp_level *level, const rp_retiming *retiming, rp_error *err);
 
+/* From `position` up to the next change of tempo, the tempo is `bpm`. Follow these two with
+ * rp_level_follow_anchors. */
+bool rp_retime_set_tempo(rp_level *level, rp_position position, double bpm, rp_error *err);
+/* The tempo before `position` carries on. NULL leaves only the first. Meters, pauses and warps stay. */
+bool rp_retime_remove_tempo(rp_level *level, const rp_position *position, rp_error *err);
+
 /* Counts `factor` beats for each old one, at that many times the tempo: everything keeps its time. */
 bool rp_retime_scale_beats(rp_level *level, double factor, rp_error *err);
 

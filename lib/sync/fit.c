@@ -8,18 +8,14 @@
 
 enum { BINS = 96, LEAST_ONSETS = 12, TIME_BINS = 501 };
 
-static const double BLUR_S = 0.012;      /* an onset this far from a line counts for nothing */
-static const double WIDE_BLUR_S = 0.025; /* while the tempo is still sought */
-static const double EXCERPT_S = 20;      /* on which every tempo is tried */
+static const double EXCERPT_S = 20;       /* on which every tempo is tried */
+static const double LEAST_SPREAD_S = 0.1; /* of the onsets, for them to show a tempo */
 static const double NEAR_RATIO = 1.02;
 static const double MOST_RATIO = 1.42; /* either way: between them, an octave */
 static const double NEAR_BONUS = 0.25;
 static const double HIGH_BAND_WEIGHT = 0.5; /* hi-hats often strike between the beats */
 static const double OTHER_LENGTH_S = 2, OTHER_TEMPO = 0.002;
 static const double TIME_REACH_S = 0.5, TIME_BIN_S = 0.002;
-static const double CLEAR_CHANCES = 7;  /* standard deviations above chance that a better fit must reach */
-static const double FAIR_CHANCES = 4;   /* and from which the map has a pulse at all */
-static const double WRONG_SHARE = 0.55; /* of the better fit's merit, under which the map is wrong */
 
 static const struct stroke {
     int bin;
@@ -53,13 +49,13 @@ bool rp_fit_is_steady(const rp_tempo_map *map)
 {
     for (size_t i = 0; i < map->count; i++) {
         const rp_tempo_segment *segment = &map->items[i];
-        if (segment->bpm != map->items[0].bpm || segment->stop_s + segment->delay_s + segment->warp_beats > 0)
+        if (segment->bpm != map->items[0].bpm || rp_tempo_interrupts(segment))
             return false;
     }
     return map->count > 0;
 }
 
-static double weight_of(const rp_onset *onset)
+double rp_fit_weight(const rp_onset *onset)
 {
     return (0.1 + onset->strength) * (onset->band == RP_BAND_HIGH ? HIGH_BAND_WEIGHT : 1);
 }
@@ -109,40 +105,57 @@ static double beat_of(const rp_tempo_map *map, rp_fit fit, double time_s, double
     return beat - segment->grid_beat;
 }
 
+rp_onset_fit rp_fit_onset(const rp_tempo_map *map, rp_fit fit, const rp_onset *onset, double blur_s)
+{
+    double period_s, past_beats,
+        weight = rp_fit_weight(onset),
+        line = nearest_stroke(beat_of(map, fit, onset->time_s, &period_s), &past_beats);
+    double blur_beats = fmin(blur_s / period_s, 1.0 / 12), earned = line * nearness(past_beats, blur_beats);
+    score one = {0};
+    add_score(&one, weight, earned, blur_beats);
+    return (rp_onset_fit){weight, one.excess, one.variance, past_beats * period_s, weight * earned};
+}
+
 static double merit_of(const rp_tempo_map *map, rp_fit fit, onsets all, double blur_s)
 {
     score total = {0};
     for (const rp_onset *onset = all.first; onset < all.end; onset++) {
-        double period_s, past_beats,
-            weight = nearest_stroke(beat_of(map, fit, onset->time_s, &period_s), &past_beats);
-        double blur_beats = fmin(blur_s / period_s, 1.0 / 12);
-        add_score(&total, weight_of(onset), weight * nearness(past_beats, blur_beats), blur_beats);
+        rp_onset_fit falls = rp_fit_onset(map, fit, onset, blur_s);
+        total.excess += falls.excess;
+        total.variance += falls.variance;
     }
     return total.excess / sqrt(total.variance);
 }
 
-/* Least squares on the onsets that are near a line. */
+rp_fit rp_fit_residue(const rp_tempo_map *map, rp_fit fit, const rp_onset *first, size_t count, double from_s,
+                      double to_s, double blur_s)
+{
+    double sum = 0, time = 0, error = 0, time_time = 0, time_error = 0;
+    for (const rp_onset *onset = first; onset < first + count; onset++) {
+        rp_onset_fit falls = rp_fit_onset(map, fit, onset, blur_s);
+        double time_s = rp_clamp((onset->time_s - fit.offset_s) / fit.ratio, from_s, to_s);
+        sum += falls.pull;
+        time += falls.pull * time_s;
+        error += falls.pull * falls.late_s;
+        time_time += falls.pull * time_s * time_s;
+        time_error += falls.pull * time_s * falls.late_s;
+    }
+    if (sum <= 0)
+        return (rp_fit){.ratio = 1};
+    double spread = time_time - time * time / sum;
+    double slope =
+        spread < LEAST_SPREAD_S * LEAST_SPREAD_S * sum ? 0 : (time_error - time * error / sum) / spread;
+    return (rp_fit){.ratio = 1 + slope, .offset_s = (error - slope * time) / sum};
+}
+
 static rp_fit polish(const rp_tempo_map *map, rp_fit fit, onsets all, bool keep_ratio)
 {
+    double reach_s = keep_ratio ? 0 : INFINITY;
     for (int round = 0; round < 4; round++) {
-        double sum = 0, time = 0, error = 0, time_time = 0, time_error = 0;
-        for (const rp_onset *onset = all.first; onset < all.end; onset++) {
-            double period_s, past_beats,
-                weight = nearest_stroke(beat_of(map, fit, onset->time_s, &period_s), &past_beats);
-            double error_s = past_beats * period_s, time_s = (onset->time_s - fit.offset_s) / fit.ratio;
-            weight *= weight_of(onset) * nearness(error_s, BLUR_S);
-            sum += weight;
-            time += weight * time_s;
-            error += weight * error_s;
-            time_time += weight * time_s * time_s;
-            time_error += weight * time_s * error_s;
-        }
-        if (sum <= 0)
-            break;
-        double spread = time_time - time * time / sum;
-        double slope = keep_ratio || spread < sum ? 0 : (time_error - time * error / sum) / spread;
-        fit.ratio += slope;
-        fit.offset_s += (error - slope * time) / sum;
+        rp_fit rest = rp_fit_residue(map, fit, all.first, (size_t)(all.end - all.first), -reach_s, reach_s,
+                                     RP_FIT_BLUR_S);
+        fit.ratio += rest.ratio - 1;
+        fit.offset_s += rest.offset_s;
     }
     return fit;
 }
@@ -153,7 +166,7 @@ static pulse fold(onsets all, double period_s, double blur_s)
     float bins[3 * BINS] = {0}, blurred[2 * BINS];
     double weights = 0, squares = 0, rate_hz = 1 / period_s;
     for (const rp_onset *onset = all.first; onset < all.end; onset++) {
-        double beats = (onset->time_s - all.first->time_s) * rate_hz, weight = weight_of(onset);
+        double beats = (onset->time_s - all.first->time_s) * rate_hz, weight = rp_fit_weight(onset);
         bins[BINS + (int64_t)(beats * BINS + 0.5) % BINS] += (float)weight;
         weights += weight;
         squares += weight * weight;
@@ -217,13 +230,15 @@ static pulse find_pulse(onsets all, double period_s, double factor)
 {
     double length_s = EXCERPT_S;
     onsets part = middle_of(all, length_s);
-    pulse found = sweep(part, period_s, fmin(factor, exp(400 * WIDE_BLUR_S / span_s(part))), WIDE_BLUR_S);
+    pulse found =
+        sweep(part, period_s, fmin(factor, exp(400 * RP_FIT_WIDE_BLUR_S / span_s(part))), RP_FIT_WIDE_BLUR_S);
     for (bool is_whole = false; !is_whole;) {
-        double doubt = exp(2 * WIDE_BLUR_S / fmax(span_s(part), length_s));
+        double doubt = exp(2 * RP_FIT_WIDE_BLUR_S / fmax(span_s(part), length_s));
         length_s *= 3;
         part = middle_of(all, length_s);
         is_whole = part.first == all.first && part.end == all.end;
-        found = sweep(part, found.period_s, fmin(doubt, exp(40 * BLUR_S / span_s(part))), BLUR_S);
+        found =
+            sweep(part, found.period_s, fmin(doubt, exp(40 * RP_FIT_BLUR_S / span_s(part))), RP_FIT_BLUR_S);
     }
     return found;
 }
@@ -235,7 +250,7 @@ static double heard_share(const rp_tempo_map *map, rp_fit fit, const rp_analysis
     for (size_t i = 1; i < analysis->passages.count; i++) {
         const rp_passage *passage = &analysis->passages.items[i];
         double period_s, beat = beat_of(map, fit, passage->start_s, &period_s);
-        if (fabs(remainder(beat, 1)) * period_s < WIDE_BLUR_S)
+        if (fabs(remainder(beat, 1)) * period_s < RP_FIT_WIDE_BLUR_S)
             share +=
                 fmax(passage->confidence, passage[-1].confidence) / (double)(analysis->passages.count - 1);
     }
@@ -252,8 +267,8 @@ static rp_fit nearest_reading(const rp_tempo_map *map, rp_fit fit, const rp_anal
     for (int quarter = 0; quarter < 4; quarter++) {
         double moved_s = remainder(rp_fit_time_s(fit, zero_s) + quarter * period_s / 4 - zero_s, period_s);
         rp_fit tried = {.ratio = fit.ratio, .offset_s = zero_s + moved_s - fit.ratio * zero_s};
-        double merit = merit_of(map, tried, all, BLUR_S) *
-                       (1 + NEAR_BONUS * (nearness(moved_s, period_s / 2) + nearness(moved_s, BLUR_S) +
+        double merit = merit_of(map, tried, all, RP_FIT_BLUR_S) *
+                       (1 + NEAR_BONUS * (nearness(moved_s, period_s / 2) + nearness(moved_s, RP_FIT_BLUR_S) +
                                           2 * heard_share(map, tried, analysis)));
         best = merit > best_merit ? tried : best;
         best_merit = fmax(merit, best_merit);
@@ -295,7 +310,8 @@ static rp_fit find_shift(const rp_tempo_map *map, onsets all)
         for (size_t i = 0; i < RP_COUNT(PATTERN); i++) {
             double shift_s = remainder(beat - (double)PATTERN[i].bin / BINS, 1) * period_s;
             if (fabs(shift_s) < TIME_REACH_S)
-                votes[lround((shift_s + TIME_REACH_S) / TIME_BIN_S)] += weight_of(onset) * PATTERN[i].weight;
+                votes[lround((shift_s + TIME_REACH_S) / TIME_BIN_S)] +=
+                    rp_fit_weight(onset) * PATTERN[i].weight;
         }
     }
     return (rp_fit){.ratio = 1, .offset_s = peak_shift_s(votes)};
@@ -313,7 +329,7 @@ static pulse find_far_pulse(onsets all, const rp_analysis *analysis, double bpm)
     pulse heard = {0};
     if (analysis->candidates.count > 0)
         heard = find_pulse(all, 60 / analysis->candidates.items[0].bpm, NEAR_RATIO);
-    return heard.merit > CLEAR_CHANCES ? heard : find_pulse(all, 60 / bpm, MOST_RATIO);
+    return heard.merit > RP_FIT_CLEAR_CHANCES ? heard : find_pulse(all, 60 / bpm, MOST_RATIO);
 }
 
 static rp_fit best_fit(const rp_tempo_map *map, const rp_analysis *analysis, onsets all)
@@ -321,7 +337,7 @@ static rp_fit best_fit(const rp_tempo_map *map, const rp_analysis *analysis, ons
     rp_fit shifted = polish(map, find_shift(map, all), all, true);
     if (!rp_fit_is_steady(map))
         return shifted;
-    double bpm = map->items[0].bpm, shifted_merit = merit_of(map, shifted, all, BLUR_S);
+    double bpm = map->items[0].bpm, shifted_merit = merit_of(map, shifted, all, RP_FIT_BLUR_S);
     pulse found = find_pulse(all, 60 / bpm, NEAR_RATIO);
     /* Even if the map fits fairly: one at 15/16 of the tempo meets the music every bar. */
     if (!is_heard_tempo(analysis, bpm)) {
@@ -329,24 +345,7 @@ static rp_fit best_fit(const rp_tempo_map *map, const rp_analysis *analysis, ons
         found = far.merit > 1.1 * found.merit ? far : found;
     }
     rp_fit scaled = polish(map, fit_of_pulse(map, found), all, false);
-    return 0.9 * merit_of(map, scaled, all, BLUR_S) > shifted_merit ? scaled : shifted;
-}
-
-/* Whether a quarter of the song has a clear pulse, and not this one. */
-static bool misses_a_part(const rp_tempo_map *map, rp_fit fit, onsets all)
-{
-    enum { PARTS = 4 };
-    double period_s = fit.ratio * 60 / map->items[0].bpm;
-    ptrdiff_t count = (all.end - all.first) / PARTS;
-    for (int i = 0; count >= LEAST_ONSETS && i < PARTS; i++) {
-        onsets part = {all.first + i * count, all.first + (i + 1) * count};
-        if (span_s(part) < EXCERPT_S || merit_of(map, fit, part, BLUR_S) > FAIR_CHANCES)
-            continue;
-        pulse found = find_pulse(part, period_s, MOST_RATIO);
-        if (found.merit > CLEAR_CHANCES && fabs(found.period_s / period_s - 1) > OTHER_TEMPO)
-            return true;
-    }
-    return false;
+    return 0.9 * merit_of(map, scaled, all, RP_FIT_BLUR_S) > shifted_merit ? scaled : shifted;
 }
 
 rp_fit rp_fit_tempo(const rp_tempo_map *map, const rp_analysis *analysis)
@@ -355,15 +354,14 @@ rp_fit rp_fit_tempo(const rp_tempo_map *map, const rp_analysis *analysis)
     if (map->count == 0 || analysis->onsets.count < LEAST_ONSETS)
         return own;
     onsets all = {analysis->onsets.items, analysis->onsets.items + analysis->onsets.count};
-    double own_merit = merit_of(map, own, all, BLUR_S);
+    double own_merit = merit_of(map, own, all, RP_FIT_BLUR_S);
     rp_fit best = best_fit(map, analysis, all);
-    double best_merit = merit_of(map, best, all, BLUR_S);
-    own.has_pulse = own_merit > FAIR_CHANCES;
-    if (!(best_merit > CLEAR_CHANCES && own_merit < WRONG_SHARE * best_merit))
+    double best_merit = merit_of(map, best, all, RP_FIT_BLUR_S);
+    own.has_pulse = own_merit > RP_FIT_FAIR_CHANCES;
+    if (!(best_merit > RP_FIT_CLEAR_CHANCES && own_merit < RP_FIT_WRONG_SHARE * best_merit))
         return own;
     best = rp_fit_is_steady(map) ? nearest_reading(map, best, analysis, all) : best;
     best.is_wrong = best.has_pulse = true;
-    best.is_partial = rp_fit_is_steady(map) && misses_a_part(map, best, all);
     return best;
 }
 
@@ -376,16 +374,17 @@ rp_fit rp_fit_times(const double *times_s, size_t count, const rp_analysis *anal
             from++;
         for (const rp_onset *onset = from;
              onset < end && onset < from + TIME_BINS && onset->time_s < times_s[i] + TIME_REACH_S; onset++)
-            votes[lround((onset->time_s - times_s[i] + TIME_REACH_S) / TIME_BIN_S)] += weight_of(onset);
+            votes[lround((onset->time_s - times_s[i] + TIME_REACH_S) / TIME_BIN_S)] += rp_fit_weight(onset);
     }
     rp_fit fit = {.ratio = 1, .offset_s = peak_shift_s(votes)};
     size_t hits = 0, own_hits = 0;
     for (size_t i = 0; i < count; i++) {
         double moved_s = times_s[i] + fit.offset_s;
-        hits += fabs(rp_analysis_nearest_onset(analysis, moved_s)->time_s - moved_s) < BLUR_S;
-        own_hits += fabs(rp_analysis_nearest_onset(analysis, times_s[i])->time_s - times_s[i]) < BLUR_S / 2;
+        hits += fabs(rp_analysis_nearest_onset(analysis, moved_s)->time_s - moved_s) < RP_FIT_BLUR_S;
+        own_hits +=
+            fabs(rp_analysis_nearest_onset(analysis, times_s[i])->time_s - times_s[i]) < RP_FIT_BLUR_S / 2;
     }
     fit.is_wrong = fit.has_pulse =
-        count >= LEAST_ONSETS && 3 * hits > 2 * count && (double)own_hits < WRONG_SHARE * (double)hits;
+        count >= LEAST_ONSETS && 3 * hits > 2 * count && (double)own_hits < RP_FIT_WRONG_SHARE * (double)hits;
     return fit.is_wrong ? fit : (rp_fit){.ratio = 1, .has_pulse = 2 * own_hits > count};
 }

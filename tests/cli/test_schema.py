@@ -70,9 +70,11 @@ def test_the_schema_is_one():
     Draft7Validator.check_schema(SCHEMA)
 
 
-def test_the_released_level_uses_every_member():
-    assert faults(EVERY_MEMBER) == []
-    used = {id(schema) for _, schemas in members(EVERY_MEMBER) for schema in schemas}
+def test_the_released_level_uses_every_member_but_the_newer_ones():
+    analysis = {**EVERY_MEMBER["analysis"], "tempo": [{"time": 0, "bpm": 120}]}
+    document = {**EVERY_MEMBER, "allow": ["tempo-drift"], "analysis": analysis}
+    assert faults(EVERY_MEMBER) == faults(document) == []
+    used = {id(schema) for _, schemas in members(document) for schema in schemas}
     assert [name for name, schema in declared(SCHEMA) if id(schema) not in used] == []
 
 

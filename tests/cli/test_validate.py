@@ -158,13 +158,6 @@ def test_the_summary_counts_the_events_that_it_cannot_measure():
     assert run("rp-validate", "--format", "json", stdin=document).json["unmeasured"] == 1
 
 
-def test_one_tempo_is_not_said_to_fit_a_song_of_two():
-    times = [beat / 2 for beat in range(200)] + [100 + beat * 0.46 for beat in range(100)]
-    analysis = {"onsets": [{"time": time, "strength": 1, "band": "low"} for time in times]}
-    [found] = findings(level(analysis=analysis, bpm=121))
-    assert found["bpm"] == 120 and "only part of the music" in found["message"]
-
-
 def test_the_fix_for_an_offset_keeps_to_the_beats_that_were_heard():
     onsets = [{"time": 1 + half / 4, "strength": 1, "band": "low"} for half in range(200)]
     passages = [{"start": start, "end": start + 8, "confidence": 1} for start in range(1, 49, 8)]

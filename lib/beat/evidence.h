@@ -1,0 +1,48 @@
+/* evidence.h - weigh tempo maps against a recording's analysis.
+ *
+ * There are two witnesses. The onsets time a grid to the millisecond, but tell poorly which of its lines is
+ * the beat. The beat tracker knows that, but now and then slips, or counts in another meter. */
+#ifndef RP_BEAT_EVIDENCE_H
+#define RP_BEAT_EVIDENCE_H
+
+#include "level/analysis.h"
+
+/* A beat of some map, and its bar. */
+typedef struct rp_map_beat {
+    double time_s, period_s;
+    double bar_s, meter;
+} rp_map_beat;
+
+typedef struct rp_evidence {
+    const rp_analysis *analysis; /* borrowed */
+    double tolerance_s;
+    rp_onset *onsets;   /* owned: the analysis's, or in a very long song the strongest of each few */
+    rp_map_beat *heard; /* owned: the tracker's beat nearest to each onset; or NULL */
+    size_t count;
+    double beat_weight; /* of the onsets in a mean beat */
+} rp_evidence;
+
+typedef enum rp_refutation {
+    RP_NOT_REFUTED,
+    RP_REFUTED_BY_TRACKER, /* the map sits on onsets too, but its beats are not those that were heard */
+    RP_REFUTED_BY_ONSETS
+} rp_refutation;
+
+/* Whether the map has the tracker's beats, or half or twice as many, wherever there is an onset. */
+bool rp_evidence_is_heard(const rp_tempo_map *map, const rp_analysis *analysis, double tolerance_s);
+
+/* The analysis must have onsets. Clear the evidence even after a failure. */
+bool rp_evidence_gather(rp_evidence *evidence, const rp_analysis *analysis, double tolerance_s,
+                        rp_error *err);
+/* What both witnesses give a map: up to about 1 for each beat that it has right. A lag within the tolerance
+ * costs nothing. */
+double rp_evidence_score(const rp_evidence *evidence, const rp_tempo_map *map);
+/* Whether `map` is clearly wrong and `rival` right, where the two differ by more than the tolerance. */
+rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_map *map,
+                                  const rp_tempo_map *rival);
+/* The onsets, from *first up to *end, of the passage that sits worst on the map. It may be empty. */
+void rp_evidence_worst_passage(const rp_evidence *evidence, const rp_tempo_map *map, size_t *first,
+                               size_t *end);
+void rp_evidence_clear(rp_evidence *evidence);
+
+#endif

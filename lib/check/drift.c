@@ -1,0 +1,266 @@
+/* The music tells where beats fall, but not which is which: a grid that is whole beats out, or counts in
+ * halves, fits it as well. The level's events settle that, since they were put on sounds. */
+#include "check/drift.h"
+
+#include "base/number.h"
+#include "beat/mend.h"
+#include "level/mark.h"
+#include "level/types.h"
+
+#include <math.h>
+
+enum { LEAST_ONSETS = 12 };
+
+static const double HIT_REACH_S = 0.025;
+static const double LIKELY_CHANCES = 2; /* standard deviations, to choose between two mends */
+static const double CLEAR_CHANCES = 3;  /* to overrule the level */
+static const double MOST_MISSED = 0.05; /* of events that are on their music */
+static const double MOST_MISSED_BY_HAND = 0.25;
+static const double HALFWAY_BEATS = 0.45; /* a shift from here on is as near one way as the other */
+static const double SAME_S = 0.001;
+
+typedef struct trial {
+    const rp_level *level;
+    rp_evidence evidence;
+} trial;
+
+/* How the events fare on a rival map, against another. */
+typedef struct comparison {
+    double count, misses, rival_misses;
+    double chances; /* the rival's lead, in standard deviations */
+    double moved;
+} comparison;
+
+static double strength_at(const rp_analysis *analysis, double time_s)
+{
+    const rp_onset *onset = rp_analysis_nearest_onset(analysis, time_s);
+    return fabs(onset->time_s - time_s) < HIT_REACH_S ? 1 + onset->strength : 0;
+}
+
+static comparison compare(const trial *court, const rp_tempo_map *map, const rp_tempo_map *rival)
+{
+    comparison result = {0};
+    double lead = 0, squares = 0;
+    for (size_t i = 0; i < court->level->events.count; i++) {
+        const rp_event *event = &court->level->events.items[i];
+        if (event->anchor != RP_ANCHOR_BEAT || !rp_kind_is_played(event->kind))
+            continue;
+        double time_s = rp_tempo_time_s(map, event->at.beat),
+               rival_s = rp_tempo_time_s(rival, event->at.beat);
+        double own = strength_at(court->evidence.analysis, time_s),
+               other = strength_at(court->evidence.analysis, rival_s);
+        result.count++;
+        result.misses += own == 0;
+        result.rival_misses += other == 0;
+        result.moved += fabs(rival_s - time_s) > court->evidence.tolerance_s;
+        lead += other - own;
+        squares += (other - own) * (other - own);
+    }
+    result.chances = squares > 0 ? lead / sqrt(squares) : 0;
+    return result;
+}
+
+/* Nearly all sit on the rival, and it brings back more than an end of the song could account for. */
+static bool is_decisive(comparison events, double fewest)
+{
+    return events.rival_misses <= MOST_MISSED * events.count && 4 * events.rival_misses <= events.misses &&
+           events.misses - events.rival_misses >= fewest;
+}
+
+/* On the rival, that is. A person's chart also has notes for sounds that give no onset. */
+static bool sit_on_sounds(comparison events)
+{
+    return events.chances > CLEAR_CHANCES && events.rival_misses <= MOST_MISSED_BY_HAND * events.count &&
+           events.misses - events.rival_misses >= LEAST_ONSETS;
+}
+
+static void swap(rp_tempo_map *a, rp_tempo_map *b)
+{
+    rp_tempo_map kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static double period_s(const rp_tempo_map *map)
+{
+    return 60 / rp_tempo_segment_at(map, 0)->bpm;
+}
+
+/* How much later the level has a beat than the mended map. */
+static double error_s(const rp_level *level, const rp_tempo_map *mended, double beat)
+{
+    return rp_tempo_time_s(&level->tempo, beat) - rp_tempo_time_s(mended, beat);
+}
+
+static bool choose_counting(const trial *court, rp_tempo_map *mended, rp_error *err)
+{
+    bool ok = true;
+    for (rp_counting counting = RP_COUNTING_DOUBLE; ok && counting < RP_COUNTING_COUNT; counting++) {
+        comparison events = compare(court, mended, mended);
+        if (events.misses == 0)
+            break;
+        rp_tempo_map rival;
+        ok = rp_mend_tempo(&rival, &court->level->tempo, &court->evidence, counting, err);
+        if (ok && rival.count > 0 && compare(court, mended, &rival).chances > CLEAR_CHANCES)
+            swap(mended, &rival);
+        rp_tempo_clear(&rival);
+    }
+    return ok;
+}
+
+/* Moves `base`, into *mended, by whole beats if the events are better off there. */
+static bool try_recount(const trial *court, rp_tempo_map *mended, double beats, bool is_tie,
+                        bool is_heard_bar, rp_error *err)
+{
+    const rp_tempo_map *base = mended->count > 0 ? mended : &court->level->tempo;
+    rp_tempo_map rival;
+    rp_error range;
+    if (beats == 0)
+        return true;
+    if (!rp_tempo_copy(&rival, base, err))
+        return false;
+    if (rp_tempo_set_offset(&rival, rp_tempo_time_s(base, 0) + beats * period_s(base), &range)) {
+        comparison events = compare(court, base, &rival);
+        bool is_better = is_tie ? events.chances > (is_heard_bar ? -LIKELY_CHANCES : LIKELY_CHANCES)
+                                : is_decisive(events, 2 + 2 * fabs(beats));
+        if (is_better && !rp_evidence_refutes(&court->evidence, &rival, base))
+            swap(mended, &rival);
+    }
+    rp_tempo_clear(&rival);
+    return true;
+}
+
+/* Beat 0 may belong on the other side of a half beat, on a bar line that was heard, or on the first of them.
+ */
+static bool choose_beat_zero(const trial *court, rp_tempo_map *mended, rp_error *err)
+{
+    const rp_tempo_map *heard = &court->evidence.analysis->tempo;
+    if (mended->count > 0) {
+        double late_beats = error_s(court->level, mended, 0) / period_s(mended),
+               beats = copysign(1, late_beats);
+        double other = heard->count > 0 ? rp_tempo_beat(heard, rp_tempo_time_s(mended, beats)) : 0;
+        bool is_heard_bar =
+            heard->count > 0 && fabs(other - rp_tempo_bar_at(heard, other + 0.1).start_beat) < 0.1;
+        if (fabs(late_beats) > HALFWAY_BEATS && fabs(late_beats) < 1 - HALFWAY_BEATS &&
+            !try_recount(court, mended, beats, true, is_heard_bar, err))
+            return false;
+    }
+    for (int place = 0; heard->count > 0 && place < 3; place++) {
+        const rp_tempo_map *base = mended->count > 0 ? mended : &court->level->tempo;
+        double zero_s = rp_tempo_time_s(base, 0);
+        rp_bar bar = rp_tempo_bar_at(heard, rp_tempo_beat(heard, zero_s + period_s(base) / 4));
+        double line = place == 0 ? 0 : place == 1 ? bar.start_beat : bar.end_beat;
+        double step =
+            period_s(base) > 1.5 * period_s(heard) ? 0.5 : 1; /* the tracker counted twice as fast */
+        double beats = step * round((rp_tempo_time_s(heard, line) - zero_s) / period_s(base) / step);
+        if (beats == 0 && mended->count == 0)
+            break;
+        if (!try_recount(court, mended, beats, false, false, err))
+            return false;
+    }
+    return true;
+}
+
+/* The error is straight between the segments of the mended map, which has all of the level's. */
+static void measure(rp_drift *drift, const trial *court)
+{
+    const rp_tempo_map *own = &court->level->tempo, *mended = &drift->mended;
+    const rp_evidence *evidence = &court->evidence;
+    const double first = rp_tempo_beat(own, evidence->onsets[0].time_s),
+                 last = rp_tempo_beat(own, evidence->onsets[evidence->count - 1].time_s);
+    const double first_s = rp_tempo_time_s(own, first), last_s = rp_tempo_time_s(own, last);
+    const double ratio = last_s > first_s ? (rp_tempo_time_s(mended, last) - rp_tempo_time_s(mended, first)) /
+                                                (last_s - first_s)
+                                          : 1;
+    drift->fit = (rp_fit){ratio, rp_tempo_time_s(mended, first) - ratio * first_s, true, true};
+    drift->from_s = NAN;
+    bool is_line = ratio > 0;
+    double before = first, before_s = 0;
+    for (size_t i = 0; i <= mended->count + 1; i++) {
+        double beat = i == 0              ? first
+                      : i > mended->count ? last
+                                          : rp_clamp(mended->items[i - 1].beat, first, last);
+        double late_s = error_s(court->level, mended, beat), time_s = rp_tempo_time_s(own, beat);
+        if (isnan(drift->from_s) && fabs(late_s) > evidence->tolerance_s) {
+            double share = (copysign(evidence->tolerance_s, late_s) - before_s) / (late_s - before_s);
+            drift->from_s = rp_tempo_time_s(own, before + share * (beat - before));
+        }
+        drift->worst_s = fabs(late_s) > fabs(drift->worst_s) ? late_s : drift->worst_s;
+        is_line &= fabs(rp_fit_time_s(drift->fit, time_s) - (time_s - late_s)) < SAME_S;
+        before = beat;
+        before_s = late_s;
+    }
+    if (!is_line)
+        drift->fit = (rp_fit){1, 0, true, true};
+}
+
+static bool is_by_hand(const rp_events *events)
+{
+    size_t generated = 0;
+    for (size_t i = 0; i < events->count; i++)
+        generated += rp_event_is_generated(&events->items[i]);
+    return 2 * generated < events->count;
+}
+
+/* Events that sit on their sounds vouch for a grid: the beat can be heard in more ways than one, and a chart
+ * may play tricks with the tempo of a passage. Nor need a chart follow an ending in which it has no notes. */
+static bool is_excused(const trial *court, const rp_drift *drift)
+{
+    const rp_tempo_map *own = &court->level->tempo;
+    if (drift->keeps_events)
+        return rp_evidence_refutes(&court->evidence, own, &drift->mended) != RP_REFUTED_BY_ONSETS ||
+               (!rp_fit_is_steady(own) && is_by_hand(&court->level->events));
+    comparison events = compare(court, own, &drift->mended);
+    return drift->mended.count > own->count && events.count >= LEAST_ONSETS && events.moved == 0;
+}
+
+/* Sections start on the bar lines that rp-beats wrote, and it lists candidates if it chose the tempo itself.
+ */
+static bool is_as_found(const rp_tempo_map *map, const rp_analysis *analysis)
+{
+    if (analysis->candidates.count == 0 || analysis->sections.count < 2)
+        return false;
+    for (size_t i = 1; i < analysis->sections.count; i++) {
+        double start_s = analysis->sections.items[i].start_s;
+        rp_bar bar = rp_tempo_bar_at(map, rp_tempo_beat(map, start_s + HIT_REACH_S));
+        if (fabs(rp_tempo_time_s(map, bar.start_beat) - start_s) > RP_FIT_BLUR_S)
+            return false;
+    }
+    for (size_t i = 0; i < map->count; i++) {
+        if (fabs(log2(map->items[i].bpm / analysis->candidates.items[0].bpm)) > 0.2)
+            return false;
+    }
+    return true;
+}
+
+bool rp_drift_find(rp_drift *drift, const rp_findings *findings, const rp_analysis *analysis,
+                   double tolerance_ms, rp_error *err)
+{
+    const rp_level *level = findings->level;
+    *drift = (rp_drift){.fit = {.ratio = 1}};
+    if (level->tempo.count == 0 || analysis->onsets.count < LEAST_ONSETS ||
+        !rp_findings_want(findings, RP_CHECK_TEMPO_DRIFT, NULL) ||
+        rp_level_allows(level, rp_check_names[RP_CHECK_TEMPO_DRIFT]))
+        return true;
+    trial court = {.level = level};
+    bool ok = rp_evidence_gather(&court.evidence, analysis, tolerance_ms / 1000, err) &&
+              rp_mend_tempo(&drift->mended, &level->tempo, &court.evidence, RP_COUNTING_LIKELIEST, err) &&
+              (drift->mended.count == 0 || choose_counting(&court, &drift->mended, err)) &&
+              choose_beat_zero(&court, &drift->mended, err);
+    if (ok && drift->mended.count > 0) {
+        measure(drift, &court);
+        drift->keeps_events = sit_on_sounds(compare(&court, &drift->mended, &level->tempo));
+        if (isnan(drift->from_s) || is_excused(&court, drift))
+            rp_drift_clear(drift);
+    }
+    drift->is_in_doubt =
+        analysis->tempo.count == 0 && (drift->mended.count > 0 || !is_as_found(&level->tempo, analysis));
+    rp_evidence_clear(&court.evidence);
+    return ok;
+}
+
+void rp_drift_clear(rp_drift *drift)
+{
+    rp_tempo_clear(&drift->mended);
+    *drift = (rp_drift){.fit = {.ratio = 1}};
+}
