@@ -110,7 +110,8 @@ static bool analyse_level(rp_level *level, rp_sound_span *sound, rp_input *docum
     bool ok = path && (ask->audio || rp_path_is_file(path) ||
                        rp_fail(err, "%s: its audio, %s, is missing; give it with --audio FILE",
                                document->name, path));
-    ok = ok && rp_input_open(&audio, path, err) && rp_sync_expect_unchanged(level, &audio, err) &&
+    ok = ok && rp_input_open(&audio, path, err) &&
+         rp_sync_expect_unchanged(level, document->path, &audio, err) &&
          rp_beat_analyse(level, &audio, &ask->config, sound, err) &&
          (!ask->audio || !audio.path || rp_level_set_audio_path(level, audio.path, err));
     rp_input_close(&audio);

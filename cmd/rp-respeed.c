@@ -13,6 +13,7 @@ typedef struct settings {
     rp_words changes, removed_changes, ids;
     int trusted;
     bool keeps_others;
+    bool is_complete; /* a repair placed every event whose music is there */
     const char *output, *base;
 } settings;
 
@@ -68,13 +69,14 @@ static bool change_speeds(rp_level *level, const settings *set, rp_error *err)
 
 static bool retime(rp_level *level, settings *set, rp_error *err)
 {
-    return rp_respeed_audio(level, &set->retiming, err) && rp_retime(level, &set->retiming, err) &&
-           rp_respeed_tempo(level, &set->retiming, err) && change_speeds(level, set, err);
+    return rp_respeed_audio(level, &set->retiming, &set->is_complete, err) &&
+           rp_retime(level, &set->retiming, err) && rp_respeed_tempo(level, &set->retiming, err) &&
+           change_speeds(level, set, err);
 }
 
 int main(int argc, char **argv)
 {
-    settings set = {.retiming = rp_retiming_none(), .trusted = -1};
+    settings set = {.retiming = rp_retiming_none(), .trusted = -1, .is_complete = true};
     const rp_option retimings[] = {
         RP_OPT_HEADING("The runner"),
         RP_OPT_NUMBER("speed", "N", &set.retiming.speed, RP_MIN_SPEED, RP_MAX_SPEED, "game units a second"),
@@ -125,5 +127,5 @@ int main(int argc, char **argv)
               (set.keeps_others || retime(&level, &set, &err)) &&
               rp_level_save(&level, set.output, set.base, &err);
     rp_level_clear(&level);
-    return rp_cli_finish(ok, &err);
+    return ok && !set.is_complete ? RP_EXIT_FAILED : rp_cli_finish(ok, &err);
 }

@@ -19,7 +19,7 @@ bool rp_cli_expect_song(const rp_level *level, const char *level_path, rp_input 
                                 "%s: is a Git LFS pointer to another file than the level was made for: "
                                 "run git lfs pull, so that it can be heard",
                                 sound->name)
-                  : rp_sync_expect_unchanged(level, sound, err);
+                  : rp_sync_expect_unchanged(level, level_path, sound, err);
     return ok || rp_fail_in(err, "%s", rp_path_is_stream(level_path) ? "stdin" : level_path);
 }
 

@@ -113,8 +113,8 @@ bool rp_change_octave(rp_editor *editor, int octaves, rp_error *err)
     return true;
 }
 
-static bool repair(rp_editor *editor, const char *path, const rp_beat_config *arrangement, rp_text *story,
-                   rp_error *err)
+static bool repair(rp_editor *editor, const char *path, const rp_beat_config *arrangement,
+                   rp_repair_report *report, rp_error *err)
 {
     rp_editor_say(editor, "Listening to %s...", path);
     rp_draw_editor(editor);
@@ -122,7 +122,7 @@ static bool repair(rp_editor *editor, const char *path, const rp_beat_config *ar
     rp_level repaired = {0};
     rp_input sound;
     bool ok = rp_input_open(&sound, path, err) && rp_level_copy(&repaired, &editor->level, err) &&
-              rp_retime_onto_audio(&repaired, &sound, arrangement, story, err) &&
+              rp_retime_onto_audio(&repaired, &sound, arrangement, report, err) &&
               rp_level_set_audio_path(&repaired, path, err) && rp_edit_sound_open(&editor->sound, path, err);
     rp_input_close(&sound);
     rp_level_clear(ok ? &editor->level : &repaired);
@@ -133,20 +133,20 @@ static bool repair(rp_editor *editor, const char *path, const rp_beat_config *ar
 
 static bool reload_from(rp_editor *editor, const char *path, rp_error *err)
 {
-    rp_text story = {0};
+    rp_repair_report report = {0};
     rp_beat_config arrangement = rp_beat_defaults();
-    bool ok = repair(editor, path, NULL, &story, err);
+    bool ok = repair(editor, path, NULL, &report, err);
     if (!ok && editor->sound.player && rp_path_is_file(path) &&
         rp_dialog_choose(editor, "yn",
                          "%s. Take it as a new arrangement, on which events keep their beats? (y/n)",
                          err->message) == 'y')
-        ok = repair(editor, path, &arrangement, &story, err);
+        ok = repair(editor, path, &arrangement, &report, err);
     if (ok) {
         editor->song_sha256 = editor->level.audio.sha256;
         editor->is_looping = false;
-        rp_editor_say(editor, "%s %s", path, story.length ? story.bytes : "has not changed");
+        rp_editor_say(editor, "%s %s", path, report.story.length ? report.story.bytes : "has not changed");
     }
-    rp_text_clear(&story);
+    rp_text_clear(&report.story);
     return ok;
 }
 

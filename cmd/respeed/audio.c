@@ -49,31 +49,40 @@ static bool name_audio(rp_level *level, const rp_input *sound, rp_error *err)
     return true;
 }
 
-static bool change_audio(rp_level *level, const rp_retiming *retiming, rp_error *err)
+static bool change_audio(rp_level *level, const rp_retiming *retiming, rp_repair_report *report,
+                         rp_error *err)
 {
     rp_beat_config arrangement = rp_beat_defaults();
     if (retiming->bpm >= RP_BEAT_MIN_BPM && retiming->bpm <= RP_BEAT_MAX_BPM)
         arrangement.bpm = retiming->bpm;
     rp_input sound;
-    rp_text story = {0};
     bool ok = rp_input_open(&sound, set.audio, err) &&
-              rp_retime_onto_audio(level, &sound, set.force ? &arrangement : NULL, &story, err) &&
+              rp_retime_onto_audio(level, &sound, set.force ? &arrangement : NULL, report, err) &&
               name_audio(level, &sound, err);
-    if (ok && story.length > 0)
-        rp_cli_remark("%s %s", sound.name, story.bytes);
-    rp_text_clear(&story);
+    if (ok && report->story.length > 0)
+        rp_cli_remark("%s %s", sound.name, report->story.bytes);
     rp_input_close(&sound);
     return ok;
 }
 
-bool rp_respeed_audio(rp_level *level, const rp_retiming *retiming, rp_error *err)
+bool rp_respeed_audio(rp_level *level, const rp_retiming *retiming, bool *is_complete, rp_error *err)
 {
     size_t aside_before = count_aside(level);
-    bool ok = (!set.audio || change_audio(level, retiming, err)) &&
-              (!set.restored.count || rp_aside_restore(level, set.restored.items, set.restored.count, err)) &&
-              (!set.dropped.count || rp_aside_drop(level, set.dropped.items, set.dropped.count, err));
-    if (ok && count_aside(level) > aside_before)
+    rp_repair_report report = {0};
+    bool ok = !set.audio || change_audio(level, retiming, &report, err);
+    size_t lost_count = count_aside(level) - aside_before - report.unplaced_count;
+    ok = ok &&
+         (!set.restored.count || rp_aside_restore(level, set.restored.items, set.restored.count, err)) &&
+         (!set.dropped.count || rp_aside_drop(level, set.dropped.items, set.dropped.count, err));
+    bool has_left_some = ok && count_aside(level) > 0;
+    if (has_left_some && lost_count > 0)
         rp_cli_remark("%zu of the events lost their music and are set aside: --restore or --drop them",
-                      count_aside(level) - aside_before);
+                      lost_count);
+    *is_complete = !has_left_some || report.unplaced_count == 0;
+    if (!*is_complete)
+        rp_cli_remark("the new sound does not tell where %zu of the events belong, so they are set aside: "
+                      "--restore puts them in the likeliest place, or --drop them",
+                      report.unplaced_count);
+    rp_text_clear(&report.story);
     return ok;
 }

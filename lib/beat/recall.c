@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "level/paths.h"
+#include "sync/compare.h"
+#include "sync/fingerprint.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +20,8 @@ bool rp_beat_hear(rp_level *heard, rp_analysis *analysis, rp_input *sound, const
 
 bool rp_beat_recall(rp_analysis *analysis, const rp_level *level, rp_error *err)
 {
-    if (analysis->fingerprint || !level->audio.path || !level->audio.sha256.hex[0])
+    if ((analysis->fingerprint && rp_fingerprint_has_harmony(analysis->fingerprint)) || !level->audio.path ||
+        !level->audio.sha256.hex[0])
         return true;
     char *file = rp_level_find_audio(level, err);
     if (!file)
@@ -29,7 +32,8 @@ bool rp_beat_recall(rp_analysis *analysis, const rp_level *level, rp_error *err)
     bool ok = !rp_path_is_file(file) ||
               (rp_input_open(&input, file, err) && rp_digest_input(&input, &digest, err) &&
                (strcmp(digest.hex, level->audio.sha256.hex) != 0 ||
-                rp_beat_hear(&heard, analysis, &input, NULL, err)));
+                (analysis->fingerprint ? rp_sync_renew_fingerprint(&analysis->fingerprint, &input, err)
+                                       : rp_beat_hear(&heard, analysis, &input, NULL, err))));
     rp_level_clear(&heard);
     rp_input_close(&input);
     free(file);

@@ -9,8 +9,8 @@
  * tempo; the analysis has one all the same. */
 bool rp_beat_hear(rp_level *heard, rp_analysis *analysis, rp_input *sound, const rp_beat_config *config,
                   rp_error *err);
-/* Replaces an analysis that has no fingerprint, if the file with the level's hash is still there to give one.
- */
+/* If the file with the level's hash is still there, replaces an analysis that has no fingerprint, or a
+ * fingerprint that has no harmony. */
 bool rp_beat_recall(rp_analysis *analysis, const rp_level *level, rp_error *err);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "level/paths.h"
 #include "sync/change.h"
 
 #include <dirent.h>
@@ -71,9 +72,9 @@ static bool look_nearby(char **found, const rp_level *level, const char *file, r
     return ok;
 }
 
-static void write_repair(const rp_findings *findings, rp_text *fix, const char *file, bool force)
+static void write_repair(const rp_findings *findings, rp_text *fix, const char *file)
 {
-    rp_findings_write_fix(findings, fix, "rp-respeed", "--audio", file, force ? "--force" : NULL, NULL);
+    rp_findings_write_fix(findings, fix, "rp-respeed", "--audio", file, NULL);
 }
 
 static rp_finding finding_about_audio(rp_check check, double time_s)
@@ -97,7 +98,7 @@ bool rp_check_missing_audio(rp_findings *findings, const char *file, bool chose,
     }
     if (stand_in) {
         rp_text_printf(&finding.message, "; %s seems to have taken its place", stand_in);
-        write_repair(findings, &finding.fix, stand_in, false);
+        write_repair(findings, &finding.fix, stand_in);
     } else if (file && !chose) {
         if (!findings->path && !findings->base && !rp_path_is_file(file))
             rp_text_add(&finding.message, "; if the piped level is from another folder, give that as --base");
@@ -141,6 +142,49 @@ static json_t *list_edits(const rp_alignment *alignment, rp_error *err)
     return list;
 }
 
+static json_t *list_stretches(const rp_alignment *alignment, rp_error *err)
+{
+    json_t *list = json_array();
+    rp_stretched_span stretch;
+    for (rp_stretch_cursor cursor = {0}; list && rp_change_next_stretch(alignment, &cursor, &stretch);) {
+        json_t *object = RP_JSON_OBJECT({"time", rp_json_rounded(stretch.start_s, 3)},
+                                        {"length", rp_json_rounded(stretch.end_s - stretch.start_s, 3)},
+                                        {"speed", rp_json_rounded(1 / stretch.ratio, 6)});
+        if (!rp_json_append(list, object, err)) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+/* No repair helps here. If the song took the place of the level's own, that may be had back. */
+static bool report_other_song(rp_findings *findings, rp_finding *finding, const char *file, rp_error *err)
+{
+    char *own = findings->level->audio.path ? rp_level_find_audio(findings->level, err) : rp_strdup("", err);
+    if (!own) {
+        rp_text_clear(&finding->message);
+        return false;
+    }
+    rp_text_add(&finding->message, "; " RP_OTHER_SONG_ADVICE);
+    if (rp_path_same(own, file))
+        rp_fix_write_restore(&finding->fix, file);
+    free(own);
+    return rp_findings_add(findings, finding, err);
+}
+
+/* When the first edit comes, or a change of tempo that spares the start. */
+static double place_s(const rp_alignment *alignment, rp_change change)
+{
+    rp_stretched_span first;
+    if (change == RP_CHANGE_EDITED)
+        return alignment->edits.items[0].time_s;
+    bool starts_late = change == RP_CHANGE_STRETCHED &&
+                       rp_change_next_stretch(alignment, &(rp_stretch_cursor){0}, &first) &&
+                       first.start_s > alignment->excerpts.items[0].start_s;
+    return starts_late ? first.start_s : NAN;
+}
+
 bool rp_check_alignment(rp_findings *findings, const char *file, const rp_alignment *alignment,
                         double tolerance_ms, rp_error *err)
 {
@@ -151,29 +195,27 @@ bool rp_check_alignment(rp_findings *findings, const char *file, const rp_alignm
     rp_change change = rp_change_of(alignment, tolerance_ms);
     if (change == RP_CHANGE_NONE)
         return true;
-    bool is_edited = change == RP_CHANGE_EDITED;
-    rp_finding finding =
-        finding_about_audio(checks[change], is_edited ? rp_round(alignment->edits.items[0].time_s, 3) : NAN);
-    if (is_edited && !rp_json_put(&finding.details, "edits", list_edits(alignment, err), err)) {
+    bool is_edited = change == RP_CHANGE_EDITED, may_stretch = is_edited || change == RP_CHANGE_STRETCHED;
+    rp_finding finding = finding_about_audio(checks[change], rp_round(place_s(alignment, change), 3));
+    if ((is_edited && !rp_json_put(&finding.details, "edits", list_edits(alignment, err), err)) ||
+        (may_stretch && !rp_json_put(&finding.details, "stretches", list_stretches(alignment, err), err))) {
         json_decref(finding.details);
         return false;
     }
     rp_text_printf(&finding.message, "%s ", rp_path_is_stream(file) ? "stdin" : file);
     rp_change_describe(&finding.message, alignment, change);
-    if (change == RP_CHANGE_DIFFERENT) {
-        rp_text_add(&finding.message, "; the fix takes it for a new arrangement");
-    } else {
-        double shift_s =
-            is_edited ? alignment->edits.items[0].shift_s : alignment->excerpts.items[0].offset_s;
-        rp_finding_add_figure(&finding, "shift_ms", rp_round(1000 * shift_s, 1));
-    }
+    if (change == RP_CHANGE_DIFFERENT)
+        return report_other_song(findings, &finding, file, err);
+    double start_shift_s = rp_change_start_shift_s(alignment);
+    rp_finding_add_figure(
+        &finding, "shift_ms",
+        rp_round(1000 * (is_edited ? alignment->edits.items[0].shift_s : start_shift_s), 1));
     if (is_edited)
-        rp_finding_add_figure(&finding, "start_shift_ms",
-                              rp_round(1000 * alignment->excerpts.items[0].offset_s, 1));
-    if (is_edited || change == RP_CHANGE_STRETCHED) {
-        rp_finding_add_figure(&finding, "ratio", rp_round(alignment->ratio, 6));
-        rp_finding_add_figure(&finding, "speed", rp_round(1 / alignment->ratio, 6));
+        rp_finding_add_figure(&finding, "start_shift_ms", rp_round(1000 * start_shift_s, 1));
+    if (may_stretch) {
+        rp_finding_add_figure(&finding, "ratio", rp_round(rp_alignment_ratio(alignment), 6));
+        rp_finding_add_figure(&finding, "speed", rp_round(1 / rp_alignment_ratio(alignment), 6));
     }
-    write_repair(findings, &finding.fix, file, change == RP_CHANGE_DIFFERENT);
+    write_repair(findings, &finding.fix, file);
     return rp_findings_add(findings, &finding, err);
 }

@@ -29,7 +29,7 @@ bool rp_import_set_audio(rp_level *level, const char *path, rp_error *err)
 {
     rp_input input;
     bool ok = rp_input_open(&input, path, err) && rp_input_spool(&input, err) &&
-              rp_sync_expect_unchanged(level, &input, err) && listen(level, &input, err) &&
+              rp_sync_expect_unchanged(level, NULL, &input, err) && listen(level, &input, err) &&
               (!input.path || rp_level_set_audio_path(level, path, err));
     rp_input_close(&input);
     return ok;

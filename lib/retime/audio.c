@@ -3,6 +3,7 @@
 #include "beat/recall.h"
 #include "retime/audio_analysis.h"
 #include "retime/audio_events.h"
+#include "retime/audio_verify.h"
 #include "sync/change.h"
 #include "sync/compare.h"
 #include "sync/fit.h"
@@ -10,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double UNMOVED_MS = 1; /* a recording that has moved less leaves every time as it is */
+static const double UNMOVED_MS = 2; /* a recording that has moved less leaves every time as it is */
 
 typedef struct repair {
     rp_level *level;
@@ -34,41 +35,44 @@ static bool align(repair *state, rp_error *err)
         level->audio.sha256.hex[0] ? rp_fit_tempo(&level->tempo, &state->fresh) : (rp_fit){.ratio = 1};
     if (rp_fit_says_other_song(fit, &level->audio, duration_s))
         return true;
-    return rp_align_by_line(&state->alignment, fit.ratio, fit.offset_s,
+    return rp_align_by_line(&state->alignment, (rp_line){{0, fit.offset_s}, fit.ratio},
                             level->audio.duration_s > 0 ? level->audio.duration_s : duration_s, duration_s,
                             err);
 }
 
-static bool follow(rp_level *level, const rp_alignment *alignment, rp_error *err)
+static bool is_unmoved(const rp_alignment *alignment)
 {
-    return (alignment->edits.count == 0 && fabs(rp_change_worst_s(alignment)) < UNMOVED_MS / 1000) ||
-           rp_retime_follow_music(level, alignment, err);
+    return alignment->edits.count == 0 && fabs(rp_change_worst_s(alignment)) < UNMOVED_MS / 1000;
 }
 
-static bool carry(repair *state, rp_text *story, rp_error *err)
+static bool follow(rp_level *level, const rp_alignment *alignment, size_t *unplaced_count, rp_error *err)
 {
-    const rp_alignment *alignment = &state->alignment;
+    return is_unmoved(alignment) || rp_retime_follow_music(level, alignment, unplaced_count, err);
+}
+
+static bool carry(repair *state, rp_repair_report *report, rp_error *err)
+{
+    rp_alignment *alignment = &state->alignment;
     if (state->old.fingerprint || state->level->audio.sha256.hex[0])
-        rp_change_describe(story, alignment, rp_change_of(alignment, 2 * UNMOVED_MS));
+        rp_change_describe(&report->story, alignment, rp_change_of(alignment, UNMOVED_MS));
     rp_analysis carried = {0};
     bool can_carry = state->old.fingerprint && state->old.onsets.count > 0;
-    bool ok = follow(state->level, alignment, err) &&
-              (!can_carry || rp_analysis_carry(&carried, &state->old, &state->fresh, alignment, err)) &&
+    bool ok = (!can_carry || (rp_alignment_verify(alignment, &state->old, &state->fresh, err) &&
+                              rp_analysis_carry(&carried, &state->old, &state->fresh, &state->level->events,
+                                                alignment, err))) &&
+              follow(state->level, alignment, &report->unplaced_count, err) &&
               rp_analysis_store(can_carry ? &carried : &state->fresh, state->level, err);
     rp_analysis_clear(&carried);
     return ok;
 }
 
-static bool rearrange(repair *state, rp_text *story, rp_error *err)
+static bool rearrange(repair *state, rp_repair_report *report, rp_error *err)
 {
     if (!state->arrangement)
-        return rp_fail(
-            err,
-            "%s: is not the music that the level was made for; if it is a new arrangement, --force "
-            "keeps each event's beat on its grid",
-            state->sound->name);
+        return rp_fail(err, "%s: is not the music that the level was made for; " RP_OTHER_SONG_ADVICE,
+                       state->sound->name);
     bool has_beats = state->level->tempo.count > 0;
-    rp_text_printf(story, "is taken for a new arrangement: events keep their %s",
+    rp_text_printf(&report->story, "is taken for a new arrangement: events keep their %s",
                    has_beats ? "beats" : "times");
     return (!has_beats ||
             rp_beat_hear(&state->heard, &state->fresh, state->sound, state->arrangement, err)) &&
@@ -85,8 +89,8 @@ static void take_recording(rp_level *level, const rp_recording *heard)
     rp_level_remove_member(level, "waveform");
 }
 
-bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config *arrangement, rp_text *story,
-                          rp_error *err)
+bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config *arrangement,
+                          rp_repair_report *report, rp_error *err)
 {
     rp_digest digest;
     bool is_pointer = rp_digest_of_lfs_pointer(sound, &digest);
@@ -101,8 +105,8 @@ bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config
     bool ok = rp_analysis_load(&state.old, level, err) &&
               rp_beat_hear(&state.heard, &state.fresh, sound, NULL, err) &&
               rp_beat_recall(&state.old, level, err) && align(&state, err) &&
-              (state.alignment.excerpts.count > 0 ? carry : rearrange)(&state, story, err) &&
-              rp_text_ok(story, err);
+              (state.alignment.excerpts.count > 0 ? carry : rearrange)(&state, report, err) &&
+              rp_text_ok(&report->story, err);
     if (ok)
         take_recording(level, &state.heard.audio);
     rp_alignment_clear(&state.alignment);
@@ -123,7 +127,8 @@ bool rp_retime_onto_level(rp_level *level, const rp_level *from, const rp_level 
               (alignment.excerpts.count > 0 || rp_fail(err, "the levels are of two different songs"));
     double own_duration_s = level->audio.duration_s;
     level->audio.duration_s = from->audio.duration_s; /* it tells what was outside the song already */
-    ok = ok && follow(level, &alignment, err);
+    size_t unplaced_count;
+    ok = ok && follow(level, &alignment, &unplaced_count, err);
     level->audio.duration_s = own_duration_s;
     rp_alignment_clear(&alignment);
     rp_analysis_clear(&old);

@@ -6,11 +6,16 @@
 #include "beat/config.h"
 #include "level/level.h"
 
+/* Starts zeroed. The caller clears the story. */
+typedef struct rp_repair_report {
+    rp_text story; /* what was found, in words that follow the sound's name; empty for the level's own file */
+    size_t unplaced_count; /* events that were set aside although their music may still be there */
+} rp_repair_report;
+
 /* Sets all of `audio` but its path, and moves the tempo map, events and analysis. Another song is refused if
- * `arrangement` is NULL; otherwise its beats are found with those settings, and events keep theirs. Appends
- * to `story` what was found, in words that follow the sound's name, unless it is the level's own file. */
-bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config *arrangement, rp_text *story,
-                          rp_error *err);
+ * `arrangement` is NULL; otherwise its beats are found with those settings, and events keep theirs. */
+bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config *arrangement,
+                          rp_repair_report *report, rp_error *err);
 /* With no sound at hand: moves the tempo map and events from the recording that `from` describes onto that of
  * `other`, by the two fingerprints. Leaves `audio` and `analysis` alone. Fails if either has none, or they
  * are of two songs. */

@@ -2,39 +2,63 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "retime/audio_tempo.h"
+#include "retime/audio_verify.h"
 
 #include <math.h>
 
-static const double JOINT_S = 0.06;     /* this near to a joint, the old onsets may have been cut or joined */
+static const double EVENT_REACH_S = 0.07;
 static const double LEAST_PART_S = 0.5; /* of a section or passage, for it to be kept */
 
 typedef struct carrier {
     rp_analysis *carried;
     const rp_analysis *old, *fresh;
+    const rp_events *events;
     const rp_alignment *alignment;
 } carrier;
 
-static bool add_fresh_onsets(const carrier *carry, double from_s, double to_s, rp_error *err)
+static int compare_onsets(const void *a, const void *b)
 {
-    for (size_t i = 0; i < carry->fresh->onsets.count; i++) {
-        rp_onset onset = carry->fresh->onsets.items[i];
-        if (onset.time_s >= from_s && onset.time_s < to_s && !RP_APPEND(&carry->carried->onsets, onset, err))
-            return false;
-    }
-    return true;
+    return rp_compare(((const rp_onset *)a)->time_s, ((const rp_onset *)b)->time_s);
 }
 
-static bool add_old_onsets(const carrier *carry, const rp_excerpt *excerpt, rp_error *err)
+static bool is_played(const carrier *carry, const rp_onset *onset)
 {
+    const rp_events *events = carry->events;
+    for (size_t i = rp_events_first_from(events, onset->time_s - EVENT_REACH_S);
+         i < events->count && events->items[i].at.time_s < onset->time_s + EVENT_REACH_S; i++) {
+        if (rp_kind_is_played(events->items[i].kind) &&
+            rp_analysis_nearest_onset(carry->old, events->items[i].at.time_s) == onset)
+            return true;
+    }
+    return false;
+}
+
+static bool add_onsets(const carrier *carry, rp_error *err)
+{
+    const rp_analysis *fresh = carry->fresh;
+    rp_analysis *carried = carry->carried;
+    for (size_t i = 0; i < fresh->onsets.count; i++) {
+        if (!RP_APPEND(&carried->onsets, fresh->onsets.items[i], err))
+            return false;
+        carried->onsets.items[i].source = 0;
+    }
     for (size_t i = 0; i < carry->old->onsets.count; i++) {
-        rp_onset onset = carry->old->onsets.items[i];
-        if (onset.time_s < excerpt->start_s || onset.time_s >= excerpt->end_s)
+        const rp_onset *old = &carry->old->onsets.items[i];
+        const rp_excerpt *excerpt = rp_alignment_excerpt_at(carry->alignment, old->time_s);
+        if (!excerpt)
             continue;
-        onset.time_s = fmax(0, rp_alignment_time_s(carry->alignment, excerpt, onset.time_s));
-        onset.sustain_s *= carry->alignment->ratio;
-        if (!RP_APPEND(&carry->carried->onsets, onset, err))
+        rp_onset moved = *old;
+        moved.time_s = fmax(0, rp_alignment_time_s(carry->alignment, excerpt, old->time_s));
+        const rp_onset *nearest = rp_analysis_nearest_onset(fresh, moved.time_s);
+        if (nearest && fabs(nearest->time_s - moved.time_s) < RP_SAME_ONSET_S / 2)
+            carried->onsets.items[nearest - fresh->onsets.items].source = old->source;
+        else if (is_played(carry, old) &&
+                 rp_alignment_echo_at(carry->alignment, old->time_s) != RP_ECHO_NONE &&
+                 !RP_APPEND(&carried->onsets, moved, err))
             return false;
     }
+    rp_sort(carried->onsets.items, carried->onsets.count, sizeof(rp_onset), compare_onsets);
     return true;
 }
 
@@ -75,36 +99,42 @@ static bool add_passages(const carrier *carry, const rp_excerpt *excerpt, rp_err
     return true;
 }
 
-static bool add_excerpts(const carrier *carry, rp_error *err)
+static bool add_spans(const carrier *carry, rp_error *err)
 {
-    const rp_alignment *alignment = carry->alignment;
-    double reached_s = 0;
     size_t last_section = SIZE_MAX;
-    for (size_t i = 0; i < alignment->excerpts.count; i++) {
-        const rp_excerpt *excerpt = &alignment->excerpts.items[i];
-        rp_excerpt inner = *excerpt;
-        inner.start_s += i > 0 ? JOINT_S : 0;
-        inner.end_s -= i + 1 < alignment->excerpts.count ? JOINT_S : 0;
-        if (!add_fresh_onsets(carry, reached_s, rp_alignment_time_s(alignment, &inner, inner.start_s), err) ||
-            !add_old_onsets(carry, &inner, err) || !add_sections(carry, excerpt, &last_section, err) ||
-            !add_passages(carry, excerpt, err))
+    for (size_t i = 0; i < carry->alignment->excerpts.count; i++) {
+        const rp_excerpt *excerpt = &carry->alignment->excerpts.items[i];
+        if (!add_sections(carry, excerpt, &last_section, err) || !add_passages(carry, excerpt, err))
             return false;
-        reached_s = rp_alignment_time_s(alignment, &inner, inner.end_s);
     }
-    return add_fresh_onsets(carry, reached_s, INFINITY, err);
+    return true;
+}
+
+/* A designer's reading of the beat, as by tapping, outlives the repair. */
+static bool add_tempo(const carrier *carry, rp_error *err)
+{
+    if (carry->old->tempo.count == 0)
+        return rp_tempo_copy(&carry->carried->tempo, &carry->fresh->tempo, err);
+    double *added_beats = rp_alloc(carry->alignment->excerpts.count, sizeof *added_beats, err);
+    bool ok = added_beats &&
+              rp_tempo_carry(&carry->carried->tempo, &carry->old->tempo, carry->alignment, added_beats, err);
+    free(added_beats);
+    return ok;
 }
 
 bool rp_analysis_carry(rp_analysis *carried, const rp_analysis *old, const rp_analysis *fresh,
-                       const rp_alignment *alignment, rp_error *err)
+                       const rp_events *events, const rp_alignment *alignment, rp_error *err)
 {
+    const carrier carry = {carried, old, fresh, events, alignment};
     carried->has_confidence = old->has_confidence;
     carried->confidence = old->confidence;
     for (size_t i = 0; i < old->candidates.count; i++) {
         rp_tempo_candidate candidate = old->candidates.items[i];
-        candidate.bpm = rp_clamp(candidate.bpm / alignment->ratio, RP_MIN_BPM, RP_MAX_BPM);
+        candidate.bpm = rp_clamp(candidate.bpm / rp_alignment_ratio(alignment), RP_MIN_BPM, RP_MAX_BPM);
         if (!RP_APPEND(&carried->candidates, candidate, err))
             return false;
     }
     carried->fingerprint = rp_strdup(fresh->fingerprint, err);
-    return carried->fingerprint && add_excerpts(&(carrier){carried, old, fresh, alignment}, err);
+    return carried->fingerprint && add_onsets(&carry, err) && add_spans(&carry, err) &&
+           add_tempo(&carry, err);
 }

@@ -5,10 +5,10 @@
 #include "level/analysis.h"
 #include "sync/alignment.h"
 
-/* Fills a zeroed *carried, which the caller clears. What the recordings share keeps the onsets, sections and
- * confidence of `old`, on which the events were placed; `fresh` gives the fingerprint, and the onsets of what
- * is new. */
+/* Fills a zeroed *carried, which the caller clears. The sections and confidence of `old` follow the music,
+ * and `fresh` gives the fingerprint and the onsets. Whether a weak onset is picked is partly chance, so an
+ * old one on which an event stands is kept if the new sound has it too. */
 bool rp_analysis_carry(rp_analysis *carried, const rp_analysis *old, const rp_analysis *fresh,
-                       const rp_alignment *alignment, rp_error *err);
+                       const rp_events *events, const rp_alignment *alignment, rp_error *err);
 
 #endif

@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-static const double SAME_TIME_S = 0.0015;
+static const double SAME_TIME_S = 0.0025;
 static const double EDGE_S = 0.005;    /* an event this little outside the song is at its edge */
 static const double JOINT_REACH_S = 2; /* events further from a joint are never set aside for a clash */
 
@@ -21,6 +21,7 @@ typedef struct mover {
     const rp_alignment *alignment;
     const double *added_beats;
     double duration_s;
+    size_t *unplaced_count;
     const rp_excerpt *carrier; /* unless NULL, every point goes with it, as with music that was cut */
 } mover;
 
@@ -87,6 +88,12 @@ static bool outlives_its_start(const mover *move, const rp_event *event)
 {
     return move->alignment && !move->carrier && event->has_end && !rp_kind_is_played(event->kind) &&
            rp_alignment_excerpt_at(move->alignment, event->end.time_s);
+}
+
+static bool cannot_be_placed(const mover *move, const rp_event *event)
+{
+    return move->alignment && event->anchor != RP_ANCHOR_X && !outlives_its_start(move, event) &&
+           rp_alignment_is_doubtful(move->alignment, event->at.time_s);
 }
 
 /* Sets the coordinate of the anchor. Returns whether the event's music is still there. */
@@ -181,7 +188,9 @@ static bool move_some_events(const mover *move, const json_t *targets, rp_events
     for (size_t i = 0; i < events->count; i++) {
         rp_event event = events->items[i];
         rp_point old = event.at;
-        bool stays = !ok || (event.kind == RP_KIND_BOSS) != (targets != NULL) || move_event(move, &event);
+        bool is_due = ok && (event.kind == RP_KIND_BOSS) == (targets != NULL);
+        bool is_unplaced = is_due && cannot_be_placed(move, &event);
+        bool stays = !is_due || (move_event(move, &event) && !is_unplaced);
         if (!stays && rp_targets_hold(targets, &event)) {
             keep_boss(move, &event, old);
             stays = true;
@@ -190,6 +199,8 @@ static bool move_some_events(const mover *move, const json_t *targets, rp_events
             events->items[kept++] = event;
         else
             ok = set_aside(move, &event, old.time_s, aside, err);
+        if (!stays && is_unplaced)
+            ++*move->unplaced_count;
     }
     events->count = kept;
     return ok;
@@ -266,21 +277,24 @@ static bool move_all(mover *move, rp_tempo_map *tempo, rp_error *err)
     if (ok)
         move_speed_changes(move);
     ok = ok && move_events(move, &aside, err) && rp_level_follow_anchors(level, err) &&
-         (!move->alignment || move->alignment->excerpts.count == 1 || set_clashes_aside(move, &aside, err)) &&
+         (!move->alignment || move->alignment->maps.count == 1 || set_clashes_aside(move, &aside, err)) &&
          place_aside(level, &aside, err) && rp_events_renew_marks(&level->events, err) &&
          rp_aside_store(&aside, level, err);
     rp_events_clear(&aside);
     return ok;
 }
 
-bool rp_retime_follow_music(rp_level *level, const rp_alignment *alignment, rp_error *err)
+bool rp_retime_follow_music(rp_level *level, const rp_alignment *alignment, size_t *unplaced_count,
+                            rp_error *err)
 {
     rp_tempo_map tempo = {0};
+    *unplaced_count = 0;
     double *added_beats = rp_alloc(alignment->excerpts.count, sizeof *added_beats, err);
     bool ok =
         added_beats &&
         (level->tempo.count == 0 || rp_tempo_carry(&tempo, &level->tempo, alignment, added_beats, err)) &&
-        move_all(&(mover){level, alignment, added_beats, alignment->new_duration_s, NULL}, &tempo, err);
+        move_all(&(mover){level, alignment, added_beats, alignment->new_duration_s, unplaced_count, NULL},
+                 &tempo, err);
     rp_tempo_clear(&tempo);
     free(added_beats);
     return ok;

@@ -1,5 +1,7 @@
 #include "retime/audio_tempo.h"
 
+#include "retime/tempo_warp.h"
+
 #include <math.h>
 
 static const double SAME_BEAT = 1e-5;
@@ -7,10 +9,9 @@ static const double SAME_TIME_S = 0.0007; /* a bridge that would change less is 
 
 typedef struct builder {
     rp_tempo_map *map;
-    const rp_tempo_map *old;
-    double ratio;
-    double added_beats; /* for the excerpt in hand */
-    double last_beat;   /* in the new map, the last that the excerpts so far hold */
+    const rp_tempo_map *old; /* as the excerpt in hand plays it */
+    double added_beats;      /* for the excerpt in hand */
+    double last_beat;        /* in the new map, the last that the excerpts so far hold */
 } builder;
 
 static rp_tempo_segment *last_segment(const builder *build)
@@ -21,10 +22,10 @@ static rp_tempo_segment *last_segment(const builder *build)
 static bool copy_segment(builder *build, const rp_tempo_segment *old, rp_error *err)
 {
     rp_tempo_segment segment = {.beat = old->beat + build->added_beats,
-                                .bpm = old->bpm / build->ratio,
+                                .bpm = old->bpm,
                                 .meter = old->meter,
-                                .stop_s = old->stop_s * build->ratio,
-                                .delay_s = old->delay_s * build->ratio,
+                                .stop_s = old->stop_s,
+                                .delay_s = old->delay_s,
                                 .warp_beats = old->warp_beats};
     return rp_json_copy(&segment.members, old->members, err) && rp_tempo_add(build->map, segment, err);
 }
@@ -49,7 +50,7 @@ static bool split_at(builder *build, double beat, rp_error *err)
            rp_tempo_add(build->map, (rp_tempo_segment){.beat = beat, .bpm = last->bpm}, err);
 }
 
-static bool begin(builder *build, double offset_s, double last, rp_error *err)
+static bool begin(builder *build, double last, rp_error *err)
 {
     rp_tempo_segment first = build->old->items[0];
     if (first.beat > last) {
@@ -62,7 +63,7 @@ static bool begin(builder *build, double offset_s, double last, rp_error *err)
     }
     if (!copy_segment(build, &first, err))
         return false;
-    last_segment(build)->time_s = offset_s + build->ratio * first.time_s;
+    last_segment(build)->time_s = first.time_s;
     return copy_segments(build, first.beat, last, err);
 }
 
@@ -98,7 +99,7 @@ static bool resume(builder *build, double first, rp_error *err)
     const rp_tempo_segment *old = rp_tempo_segment_at(build->old, first);
     if (fabs(old->beat - first) < SAME_BEAT)
         return copy_segment(build, old, err);
-    return fabs(last_segment(build)->bpm - old->bpm / build->ratio) < 1e-6 ||
+    return fabs(last_segment(build)->bpm - old->bpm) < 1e-6 ||
            copy_segment(build, &(rp_tempo_segment){.beat = first, .bpm = old->bpm}, err);
 }
 
@@ -123,18 +124,18 @@ static bool continue_bars(builder *build, double first, double last, rp_error *e
 }
 
 /* Leaves added_beats at NAN if the excerpt holds no beat that is clear of the one before. */
-static bool append(builder *build, const rp_excerpt *excerpt, double last, rp_error *err)
+static bool append(builder *build, double start_s, double last, rp_error *err)
 {
     const rp_tempo_map *old = build->old;
     double earliest_s = rp_tempo_time_s(build->map, build->last_beat) + 30 / last_segment(build)->bpm;
-    double from_s = fmax(excerpt->start_s, (earliest_s - excerpt->offset_s) / build->ratio);
+    double from_s = fmax(start_s, earliest_s);
     double first = rp_tempo_next_line(old, rp_tempo_beat(old, from_s), 1), reached;
     build->added_beats = NAN;
     if (first > last + SAME_BEAT)
         return true;
     const rp_tempo_segment *segment = rp_tempo_segment_at(old, first);
-    double old_s = fabs(segment->beat - first) < SAME_BEAT ? segment->time_s : rp_tempo_time_s(old, first);
-    if (!bridge(build, excerpt->offset_s + build->ratio * old_s, segment->bpm / build->ratio, &reached, err))
+    double time_s = fabs(segment->beat - first) < SAME_BEAT ? segment->time_s : rp_tempo_time_s(old, first);
+    if (!bridge(build, time_s, segment->bpm, &reached, err))
         return false;
     build->added_beats = reached - first;
     return resume(build, first, err) && continue_bars(build, first, last, err);
@@ -143,17 +144,25 @@ static bool append(builder *build, const rp_excerpt *excerpt, double last, rp_er
 bool rp_tempo_carry(rp_tempo_map *map, const rp_tempo_map *old, const rp_alignment *alignment,
                     double *added_beats, rp_error *err)
 {
-    builder build = {.map = map, .old = old, .ratio = alignment->ratio};
-    for (size_t i = 0; i < alignment->excerpts.count; i++) {
-        const rp_excerpt *excerpt = &alignment->excerpts.items[i];
-        double last = i + 1 < alignment->excerpts.count
-                          ? rp_tempo_previous_line(old, rp_tempo_beat(old, excerpt->end_s), 1)
+    rp_tempo_map played = {0};
+    builder build = {.map = map, .old = &played};
+    const rp_excerpt *excerpts = alignment->excerpts.items;
+    bool ok = true;
+    for (size_t i = 0, end; ok && i < alignment->excerpts.count; i = end) {
+        /* The beat goes on through a dropout. */
+        for (end = i + 1; end < alignment->excerpts.count && excerpts[end].map == excerpts[i].map;)
+            end++;
+        double last = end < alignment->excerpts.count
+                          ? rp_tempo_previous_line(old, rp_tempo_beat(old, excerpts[end - 1].end_s), 1)
                           : INFINITY;
-        if (!(i == 0 ? begin(&build, excerpt->offset_s, last, err) : append(&build, excerpt, last, err)) ||
-            !rp_tempo_update(map, err))
-            return false;
-        added_beats[i] = build.added_beats;
+        double start_s = rp_alignment_time_s(alignment, &excerpts[i], excerpts[i].start_s);
+        ok = rp_tempo_warp(&played, old, rp_alignment_map(alignment, &excerpts[i]), err) &&
+             (i == 0 ? begin(&build, last, err) : append(&build, start_s, last, err)) &&
+             rp_tempo_update(map, err);
+        rp_tempo_clear(&played);
+        for (size_t same = i; same < end; same++)
+            added_beats[same] = build.added_beats;
         build.last_beat = isnan(build.added_beats) ? build.last_beat : last + build.added_beats;
     }
-    return true;
+    return ok;
 }

@@ -1,8 +1,8 @@
 #include "sync/compare.h"
 
 #include "base/memory.h"
+#include "sync/align.h"
 #include "sync/fingerprint.h"
-#include "sync/match.h"
 
 #include <math.h>
 
@@ -23,16 +23,37 @@ static bool hear_block(void *context, const rp_mono_block *block, rp_error *err)
            (!both->also || both->also(both->context, block, err));
 }
 
+/* The caller frees the meter, even on failure. */
+static bool feed_meter(ears *both, int step_ticks, rp_input *input, rp_error *err)
+{
+    rp_audio *audio = rp_audio_open_input(input, err);
+    both->name = input->name;
+    both->meter = audio ? rp_envelope_meter_new(step_ticks, err) : NULL;
+    bool ok = both->meter && rp_mono_stream(audio, RP_ENVELOPE_SAMPLE_HZ, hear_block, both, err);
+    rp_audio_close(audio);
+    return ok;
+}
+
 bool rp_sync_hear(rp_envelope *sound, rp_input *input, rp_mono_sink *also, void *context, rp_error *err)
 {
     *sound = (rp_envelope){0};
-    rp_audio *audio = rp_audio_open_input(input, err);
-    ears both = {audio ? rp_envelope_meter_new(1, err) : NULL, also, context, input->name};
-    bool ok = both.meter && rp_mono_stream(audio, RP_ENVELOPE_SAMPLE_HZ, hear_block, &both, err) &&
-              rp_envelope_meter_finish(both.meter, sound, err);
+    ears both = {.also = also, .context = context};
+    bool ok = feed_meter(&both, 1, input, err) && rp_envelope_meter_finish(both.meter, sound, err);
     rp_envelope_meter_free(both.meter);
-    rp_audio_close(audio);
     return ok;
+}
+
+bool rp_sync_renew_fingerprint(char **fingerprint, rp_input *input, rp_error *err)
+{
+    ears both = {0};
+    char *text =
+        feed_meter(&both, RP_FRAME_TICKS, input, err) ? rp_fingerprint_finish(both.meter, err) : NULL;
+    rp_envelope_meter_free(both.meter);
+    if (text) {
+        free(*fingerprint);
+        *fingerprint = text;
+    }
+    return text;
 }
 
 /* The level knows the length more exactly than the fingerprint does. */
@@ -51,7 +72,8 @@ bool rp_sync_align(rp_alignment *alignment, const rp_envelope *sound, const char
 {
     *alignment = (rp_alignment){0};
     rp_envelope print;
-    bool ok = read_print(&print, fingerprint, old, err) && rp_align(alignment, &print, sound, err);
+    bool ok = read_print(&print, fingerprint, old, err) &&
+              rp_align(alignment, (rp_pair){.print = &print, .sound = sound}, err);
     rp_envelope_clear(&print);
     return ok;
 }
@@ -68,55 +90,26 @@ bool rp_sync_compare(rp_alignment *alignment, rp_input *input, const char *finge
 }
 
 /* Fills in the ticks between a fingerprint's frames. */
-static bool interpolate(rp_envelope *sound, const rp_envelope *print, rp_error *err)
+static bool interpolate(rp_envelope *print, rp_error *err)
 {
     size_t count = print->count * RP_FRAME_TICKS;
-    *sound = (rp_envelope){rp_alloc(count, sizeof(rp_moment), err), count, print->duration_s};
-    for (size_t tick = 0; sound->moments && tick < count; tick++) {
+    rp_moment *ticks = rp_alloc(count, sizeof *ticks, err);
+    if (!ticks)
+        return false;
+    for (size_t tick = 0; tick < count; tick++) {
         size_t frame = tick / RP_FRAME_TICKS;
         const rp_moment *before = &print->moments[frame],
                         *after = frame + 1 < print->count ? before + 1 : before;
         int past = (int)(tick % RP_FRAME_TICKS), rest = RP_FRAME_TICKS - past;
-        sound->moments[tick].presence = (past < rest ? before : after)->presence;
+        ticks[tick].presence = (past < rest ? before : after)->presence;
+        ticks[tick].loudness_db = (past < rest ? before : after)->loudness_db;
         for (int band = 0; band < RP_ENVELOPE_BANDS; band++)
-            rp_moment_set_change(&sound->moments[tick], band,
+            rp_moment_set_change(&ticks[tick], band,
                                  (before->change[band] * rest + after->change[band] * past) / RP_FRAME_TICKS);
     }
-    return sound->moments;
-}
-
-/* Over the old onsets that land within reach of a new one. */
-static rp_line_sums sum_onsets(const rp_alignment *alignment, const rp_excerpt *excerpt,
-                               const rp_analysis *old, const rp_analysis *new, double reach_s)
-{
-    rp_line_sums sums = {0};
-    for (size_t i = 0; new->onsets.count > 0 && i < old->onsets.count; i++) {
-        double old_s = old->onsets.items[i].time_s,
-               expected_s = rp_alignment_time_s(alignment, excerpt, old_s);
-        double new_s = rp_analysis_nearest_onset(new, expected_s)->time_s;
-        if (old_s >= excerpt->start_s && old_s < excerpt->end_s && fabs(new_s - expected_s) < reach_s)
-            rp_line_sums_add_point(&sums, old_s / RP_FRAME_S, new_s / RP_TICK_S, 1);
-    }
-    return sums;
-}
-
-static bool fit_to_onsets(rp_alignment *alignment, const rp_analysis *old, const rp_analysis *new,
-                          double reach_s, rp_error *err)
-{
-    rp_excerpt *excerpts = alignment->excerpts.items;
-    size_t count = alignment->excerpts.count;
-    rp_line_sums *sums = rp_alloc(count, sizeof *sums, err);
-    if (!sums)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        sums[i] = sum_onsets(alignment, &excerpts[i], old, new, reach_s);
-    double ratio = rp_line_sums_ratio(sums, count, alignment->ratio);
-    alignment->ratio = fabs(ratio - 1) * alignment->old_duration_s < 0.001 ? 1 : ratio;
-    for (size_t i = 0; i < count; i++) {
-        if (sums[i].weight > 0)
-            excerpts[i].offset_s = rp_line_sums_line(&sums[i], alignment->ratio).offset_ticks * RP_TICK_S;
-    }
-    free(sums);
+    free(print->moments);
+    print->moments = ticks;
+    print->count = count;
     return true;
 }
 
@@ -125,11 +118,14 @@ bool rp_sync_align_analyses(rp_alignment *alignment, const rp_analysis *old,
                             const rp_recording *new_recording, rp_error *err)
 {
     rp_envelope print = {0}, sound = {0};
+    rp_pair pair = {.print = &print, .sound = &sound};
+    if (old->onsets.count > 0 && new->onsets.count > 0) {
+        pair.old_onsets = old;
+        pair.new_onsets = new;
+    }
     *alignment = (rp_alignment){0};
-    bool ok = read_print(&print, new->fingerprint, new_recording, err) && interpolate(&sound, &print, err) &&
-              rp_sync_align(alignment, &sound, old->fingerprint, old_recording, err) &&
-              (alignment->excerpts.count == 0 || (fit_to_onsets(alignment, old, new, RP_FRAME_S / 2, err) &&
-                                                  fit_to_onsets(alignment, old, new, RP_TICK_S, err)));
+    bool ok = read_print(&sound, new->fingerprint, new_recording, err) && interpolate(&sound, err) &&
+              read_print(&print, old->fingerprint, old_recording, err) && rp_align(alignment, pair, err);
     rp_envelope_clear(&print);
     rp_envelope_clear(&sound);
     return ok;

@@ -5,10 +5,13 @@
 #include "audio/convert.h"
 #include "level/analysis.h"
 #include "sync/alignment.h"
+#include "sync/envelope.h"
 
 /* Gives a moment for each tick. `also`, unless NULL, is handed the samples too, at RP_ENVELOPE_SAMPLE_HZ.
  * Messages name the input. On failure *sound is zeroed. */
 bool rp_sync_hear(rp_envelope *sound, rp_input *input, rp_mono_sink *also, void *context, rp_error *err);
+/* Replaces the text with a fingerprint of the input. On failure it is as it was. */
+bool rp_sync_renew_fingerprint(char **fingerprint, rp_input *input, rp_error *err);
 /* Aligns the sound with the fingerprint of the recording that `old` describes. */
 bool rp_sync_align(rp_alignment *alignment, const rp_envelope *sound, const char *fingerprint,
                    const rp_recording *old, rp_error *err);

@@ -1,6 +1,8 @@
 #include "sync/envelope.h"
 
+#include "audio/rough_log.h"
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,9 +15,11 @@ enum {
 
 /* Wide bands survive a change of pitch. The lowest is above the bass, which equalisers delay. */
 static const double CENTRES_HZ[BANDS] = {170, 280, 450, 730, 1180, 1900, 3050, 4900};
+static const double BAND_SEMITONES = 8.3;
 static const double QUALITY = 1.5;
 /* Shares of the recording's mean energy. Under the floors lie dither, codec noise and other bands' leaks. */
 static const float OWN_FLOOR = 1e-3F, SHARED_FLOOR = 1e-6F, SILENT = 1e-5F, FAINT = 3e-3F;
+static const float LEAST_LOUDNESS = 1e-10F;
 static const float LEAST_ENERGY = 1e-7F;
 static const float LEAST_CHANGE = 0.02F;
 /* Alternates in sign at each tick, and keeps the filters clear of denormal numbers, which are slow. */
@@ -39,11 +43,12 @@ struct rp_envelope_meter {
     float earlier[4];         /* the latest samples, newest first */
     lanes ring[WINDOW_TICKS]; /* of the latest ticks */
     lanes sums;               /* of the tick in progress */
-    size_t step_ticks, samples;
+    size_t step_ticks, chord_moments, samples;
     struct {
         energies *items;
         size_t count, capacity;
     } smoothed;
+    rp_harmony_meter *harmony;
 };
 
 static void design(filter *bank)
@@ -64,7 +69,14 @@ rp_envelope_meter *rp_envelope_meter_new(int step_ticks, rp_error *err)
         return NULL;
     design(&meter->bank);
     meter->step_ticks = (size_t)step_ticks;
-    return meter;
+    /* A sound has twice a fingerprint's chords, so that one between two can be told. */
+    size_t chord_frames = step_ticks == RP_FRAME_TICKS ? RP_CHORD_FRAMES : RP_CHORD_FRAMES / 2;
+    meter->harmony = rp_harmony_meter_new(chord_frames * RP_FRAME_TICKS * RP_TICK_SAMPLES, err);
+    meter->chord_moments = chord_frames * RP_FRAME_TICKS / meter->step_ticks;
+    if (meter->harmony)
+        return meter;
+    free(meter);
+    return NULL;
 }
 
 /* All bands have the same zeros, so those are applied once, and only the poles in each. */
@@ -136,6 +148,8 @@ __attribute__((target("avx"))) static bool feed_with_avx(rp_envelope_meter *mete
 
 bool rp_envelope_meter_feed(rp_envelope_meter *meter, const float *samples, size_t count, rp_error *err)
 {
+    if (!rp_harmony_meter_feed(meter->harmony, samples, count, err))
+        return false;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx"))
         return feed_with_avx(meter, samples, count, err);
@@ -162,6 +176,14 @@ static energies mean_energies(const energies *values, size_t count)
     for (int band = 0; band < BANDS; band++)
         mean.band[band] = (float)(sums[band] / (double)count) + LEAST_ENERGY;
     return mean;
+}
+
+static int measure_loudness_db(const energies *before, const energies *after, const energies *weights)
+{
+    energies shares;
+    for (int band = 0; band < BANDS; band++)
+        shares.band[band] = (before->band[band] + after->band[band]) * weights->band[band];
+    return (int)(3.01F * rp_rough_log2(total_of(&shares) + LEAST_LOUDNESS));
 }
 
 /* Overwrites *before with the changes, from -1 to 1, that lead to *after. */
@@ -214,18 +236,28 @@ bool rp_envelope_meter_finish(rp_envelope_meter *meter, rp_envelope *envelope, r
     rp_moment *moments = rp_alloc(count, sizeof *moments, err);
     if (!moments)
         return false;
-    *envelope = (rp_envelope){moments, count, duration_s};
-    energies *values = meter->smoothed.items, mean = mean_energies(values, count);
-    for (size_t i = 0; i < count; i++)
-        moments[i].presence = (uint8_t)measure_change(&values[i], &values[i + span], &mean);
+    *envelope = (rp_envelope){.moments = moments, .count = count, .duration_s = duration_s};
+    energies *values = meter->smoothed.items, mean = mean_energies(values, count), weights;
+    for (int band = 0; band < BANDS; band++)
+        weights.band[band] = 1 / (2 * BANDS * (mean.band[band] + SHARED_FLOOR * total_of(&mean)));
+    for (size_t i = 0; i < count; i++) {
+        moments[i].loudness_db = measure_loudness_db(&values[i], &values[i + span], &weights);
+        moments[i].presence = measure_change(&values[i], &values[i + span], &mean);
+    }
     scale_changes(envelope, values);
-    return true;
+    size_t chords = (count + meter->chord_moments - 1) / meter->chord_moments;
+    if (rp_harmony_meter_finish(meter->harmony, chords, &envelope->harmony, err))
+        return true;
+    rp_envelope_clear(envelope);
+    return false;
 }
 
 void rp_envelope_meter_free(rp_envelope_meter *meter)
 {
-    if (meter)
-        free(meter->smoothed.items);
+    if (!meter)
+        return;
+    rp_harmony_meter_free(meter->harmony);
+    free(meter->smoothed.items);
     free(meter);
 }
 
@@ -253,8 +285,26 @@ void rp_moment_set_change(rp_moment *moment, int band, int change)
     moment->power += (uint32_t)(change * change);
 }
 
+rp_moment *rp_envelope_transposed(const rp_envelope *envelope, double semitones, rp_error *err)
+{
+    rp_moment *moments = rp_alloc(envelope->count, sizeof *moments, err);
+    for (size_t i = 0; moments && i < envelope->count; i++) {
+        const rp_moment *old = &envelope->moments[i];
+        moments[i] = (rp_moment){.presence = old->presence, .loudness_db = old->loudness_db};
+        for (int band = 0; band < BANDS; band++) {
+            double place = rp_clamp(band - semitones / BAND_SEMITONES, 0, BANDS - 1);
+            int lower = (int)fmin(place, BANDS - 2);
+            rp_moment_set_change(
+                &moments[i], band,
+                (int)(old->change[lower] * (lower + 1 - place) + old->change[lower + 1] * (place - lower)));
+        }
+    }
+    return moments;
+}
+
 void rp_envelope_clear(rp_envelope *envelope)
 {
     free(envelope->moments);
+    free(envelope->harmony.items);
     *envelope = (rp_envelope){0};
 }

@@ -1,10 +1,9 @@
-/* envelope.h - how the energy of a recording rises and falls in eight bands, whatever its level and tone. */
+/* envelope.h - what is compared of a recording: how its energy rises and falls in eight bands, its loudness
+ * and its harmony. None of them depends on its level or tone. */
 #ifndef RP_SYNC_ENVELOPE_H
 #define RP_SYNC_ENVELOPE_H
 
-#include "base/error.h"
-
-#include <stdint.h>
+#include "sync/harmony.h"
 
 #define RP_MAX_COMPARED_S (6 * 3600)
 #define RP_ENVELOPE_SAMPLE_HZ 22050
@@ -14,6 +13,7 @@
 /* A change is measured over a frame, and a fingerprint keeps one for each frame. */
 #define RP_FRAME_TICKS 8
 #define RP_FRAME_S (RP_FRAME_TICKS * RP_TICK_S)
+#define RP_CHORD_FRAMES 4  /* a fingerprint keeps one chord for so many */
 #define RP_USUAL_CHANGE 60 /* the size of a band's mean change; none reaches twice that */
 
 typedef enum rp_presence {
@@ -25,8 +25,9 @@ typedef enum rp_presence {
 
 typedef struct rp_moment {
     int8_t change[RP_ENVELOPE_BANDS]; /* a rise is positive */
-    uint32_t power : 24;              /* the sum of their squares */
-    uint32_t presence : 8;            /* an rp_presence */
+    uint32_t power : 20;              /* the sum of their squares */
+    uint32_t presence : 4;            /* an rp_presence */
+    int32_t loudness_db : 8;          /* over the recording's usual, with every band given the same say */
 } rp_moment;
 
 /* Moment i is at i * step_ticks * RP_TICK_S seconds. */
@@ -34,6 +35,7 @@ typedef struct rp_envelope {
     rp_moment *moments; /* owned */
     size_t count;
     double duration_s;
+    rp_harmony harmony; /* empty in a fingerprint of the first form, which has no loudness either */
 } rp_envelope;
 
 typedef struct rp_envelope_meter rp_envelope_meter;
@@ -57,6 +59,8 @@ typedef struct rp_moment_range {
 rp_moment_range rp_envelope_audible(const rp_envelope *envelope);
 size_t rp_envelope_count_clear(const rp_envelope *envelope, rp_moment_range span);
 void rp_moment_set_change(rp_moment *moment, int band, int change);
+/* A copy of the moments as they would be so many semitones higher. The caller frees it. */
+rp_moment *rp_envelope_transposed(const rp_envelope *envelope, double semitones, rp_error *err);
 void rp_envelope_clear(rp_envelope *envelope);
 
 #endif

@@ -1,68 +1,79 @@
-/* match.h - how well a stretch of a fingerprint agrees with a sound. */
+/* match.h - how well frames of a fingerprint agree with the sound on which they are laid. */
 #ifndef RP_SYNC_MATCH_H
 #define RP_SYNC_MATCH_H
 
+#include "level/analysis.h"
 #include "sync/envelope.h"
+#include "sync/time_map.h"
 
-#define RP_WINDOW_FRAMES 96 /* enough for an offset that is right to a fraction of a tick */
-#define RP_MOST_REACH_TICKS 16
-#define RP_LEAST_LIKENESS 0.35
+#define RP_MIN_STRETCH 0.5
+#define RP_MAX_STRETCH 2.0
+#define RP_BLOCK_FRAMES 16 /* enough to place within a millisecond, and about a beat */
+#define RP_BLOCK_S (RP_BLOCK_FRAMES * RP_FRAME_S)
 
-/* Both are borrowed. */
+/* Correlations: about 0.9 for a copy, 0.5 under a loud new layer, and 0 for other music. */
+typedef struct rp_likeness {
+    double rhythm, harmony;
+} rp_likeness;
+
+/* The recordings, which are borrowed, and how the one usually differs from the other. */
 typedef struct rp_pair {
-    const rp_envelope *print; /* the old recording, a moment a frame */
+    const rp_envelope *print; /* the old one, a moment a frame */
     const rp_envelope *sound; /* the new one, a moment a tick */
+    /* NULL, unless `sound` is itself made from a fingerprint and too rough to give exact times. */
+    const rp_analysis *old_onsets, *new_onsets;
+    double ratio;
+    int transposition; /* in pitch steps, at that ratio */
+    rp_likeness usual;
+    rp_likeness copy; /* that the sound has to its own fingerprint, less a little for codecs */
 } rp_pair;
-
-/* Lays frame i of the print on tick offset_ticks + i * RP_FRAME_TICKS * ratio of the sound. */
-typedef struct rp_line {
-    double ratio, offset_ticks;
-} rp_line;
 
 /* Frames of the print, from `first` up to `end`. */
 typedef struct rp_frames {
     long first, end;
 } rp_frames;
 
+/* A weight, from 0 to 1, says how much there was to compare. All is 0 outside either recording. */
+typedef struct rp_frame_match {
+    float rhythm, rhythm_weight, harmony, harmony_weight;
+    float old_db, new_db; /* over each recording's usual loudness */
+    float louder_db;      /* their difference, as far as it is known */
+} rp_frame_match;
+
+/* The best line that is parallel to a given one, which goes through the middle of what it matched. */
 typedef struct rp_match {
-    double offset_ticks;
-    double likeness; /* a correlation: over 0.9 for a copy, about 0 for other music or silence */
-    double evidence; /* how many frames had changes to compare */
+    rp_line line;
+    double rhythm;
+    double evidence;  /* how many frames had changes to compare */
+    double sharpness; /* how fast the agreement falls away from the line */
 } rp_match;
 
-double rp_line_tick(rp_line line, double frame);
-double rp_line_frame(rp_line line, double tick);
-/* Those of the frames that the print has, and that the line lays inside the sound. */
-rp_frames rp_line_overlap(const rp_pair *pair, rp_line line, rp_frames frames);
+long rp_frame_at(double old_s);
+/* Those of the frames that the print has. */
+rp_frames rp_frames_within(const rp_pair *pair, rp_frames frames);
+bool rp_pair_has_harmony(const rp_pair *pair);
 
-/* The best match within `reach_ticks` of the line, which is at most RP_MOST_REACH_TICKS. */
+/* For a block laid from `tick` over `span_ticks`: above 0 if its rhythm is more alike than `threshold`. */
+double rp_match_block(const rp_pair *pair, long first_frame, double tick, double span_ticks,
+                      double threshold);
+/* By rhythm alone. `reach_ticks` is 16 at most. */
 rp_match rp_match_near(const rp_pair *pair, rp_line line, rp_frames frames, int reach_ticks);
-/* The mean likeness of the frames' windows, each of which may slip a little: a stretch that keeps the pitch
- * moves the music in small jumps. */
-double rp_match_loosely(const rp_pair *pair, rp_line line, rp_frames frames);
-/* For one frame: above 0 if it is more alike than `threshold`, and at most 1. It is 0 if both are still, or
- * the line leaves either recording. */
-float rp_match_gain(const rp_pair *pair, rp_line line, long frame, float threshold);
+/* The harmony's likeness on a line, by a sample of the frames. */
+double rp_match_harmony(const rp_pair *pair, rp_line line, rp_frames frames);
+/* The same along a map, at the transposition that suits best. */
+double rp_match_transposed(const rp_pair *pair, const rp_time_map *map, rp_frames frames, int *transposition);
 
-/* The frame up to which `before` is the better line, if `after` takes over `skipped` frames further on. */
-long rp_match_joint(const rp_pair *pair, rp_line before, rp_line after, long skipped, rp_frames frames);
-
-#define RP_LANDMARKS 4
-/* The lines of a ratio that lay together the files' starts, their ends, their first sounds and their last,
- * each made exact on the music beside it. */
-void rp_landmark_lines(const rp_pair *pair, double ratio, rp_line lines[RP_LANDMARKS]);
-
-/* Least squares over matches: lines of one ratio, each with an offset of its own. Starts zeroed. */
-typedef struct rp_line_sums {
-    double weight, frame, tick, frame_frame, frame_tick;
-} rp_line_sums;
-
-void rp_line_sums_add_point(rp_line_sums *sums, double frame, double tick, double weight);
-/* Adds the match that was found for these frames near the line. */
-void rp_line_sums_add(rp_line_sums *sums, rp_line line, rp_frames frames, rp_match match);
-/* The ratio that fits all the lines best, or `guess` if they are too short to tell. */
-double rp_line_sums_ratio(const rp_line_sums *lines, size_t count, double guess);
-/* The line of this ratio through the matches, of which there must be some. */
-rp_line rp_line_sums_line(const rp_line_sums *sums, double ratio);
+/* A match for each of the frames, which the caller frees. */
+rp_frame_match *rp_match_frames(const rp_pair *pair, const rp_time_map *map, rp_frames frames, rp_error *err);
+rp_likeness rp_match_mean(const rp_frame_match *matches, size_t count);
+/* The evidence that the frame's music is there: about rp_match_usual_gain if so, and minus that if not. */
+double rp_match_gain(const rp_pair *pair, const rp_frame_match *match);
+double rp_match_usual_gain(const rp_pair *pair);
+/* What this frame would gain at the usual likeness: less where there is less to compare. */
+double rp_match_full_gain(const rp_pair *pair, const rp_frame_match *match);
+/* 1 for a copy, and less the more the mix has changed. */
+double rp_match_purity(const rp_pair *pair);
+/* How many times a copy's evidence it takes to rule out chance. */
+double rp_match_caution(const rp_pair *pair);
 
 #endif

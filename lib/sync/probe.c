@@ -8,16 +8,16 @@
 #include <string.h>
 
 enum {
-    WORDS = RP_PROBE_FRAMES / 8,
+    WORD_FRAMES = 8,
     PADDING_FRAMES = RP_PROBE_FRAMES,
     PHASES = 3, /* starts that are tried within a frame */
-    SHORTLIST = 8
+    SHORTLIST = RP_PROBE_HITS
 };
 
 typedef struct place {
     int distance;
     long frame;
-    double tick;
+    double start_s;
 } place;
 
 static uint8_t rises_of(const rp_moment *moment)
@@ -43,11 +43,12 @@ void rp_prober_clear(rp_prober *prober)
 }
 
 /* The bits that differ. */
-static inline __attribute__((always_inline)) int distance_between(const uint8_t *a, const uint8_t *b)
+static inline __attribute__((always_inline)) int distance_between(const uint8_t *a, const uint8_t *b,
+                                                                  size_t words)
 {
     int count = 0;
-#pragma GCC unroll 16
-    for (size_t i = 0; i < WORDS; i++) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < words; i++) {
         uint64_t bits, other;
         memcpy(&bits, a + i * sizeof bits, sizeof bits);
         memcpy(&other, b + i * sizeof other, sizeof other);
@@ -70,67 +71,59 @@ static void shortlist(place *list, place found)
     list[slot] = found;
 }
 
-static inline __attribute__((always_inline)) void scan(const rp_prober *prober, rp_line from, place *list)
+/* `from` lays the first frame of a print on the start of the span. */
+static inline __attribute__((always_inline)) void scan(const rp_prober *prober, rp_line from, size_t words,
+                                                       place *list)
 {
     const rp_envelope *sound = prober->pair->sound;
     uint8_t rises[RP_PROBE_FRAMES];
     for (int i = 0; i < RP_PROBE_FRAMES; i++) {
-        size_t tick = (size_t)(rp_line_tick(from, i) + 0.5);
+        size_t tick = (size_t)(rp_line_new_s(from, i * RP_FRAME_S) / RP_TICK_S + 0.5);
         rises[i] = tick < sound->count ? rises_of(&sound->moments[tick]) : 0;
     }
-    for (long frame = -PADDING_FRAMES / 2; frame < (long)prober->pair->print->count; frame++) {
-        int distance = distance_between(rises, prober->rises + PADDING_FRAMES + frame);
+    for (long frame = -(long)words * WORD_FRAMES / 2; frame < (long)prober->pair->print->count; frame++) {
+        int distance = distance_between(rises, prober->rises + PADDING_FRAMES + frame, words);
         if (distance < list[SHORTLIST - 1].distance)
-            shortlist(list, (place){distance, frame, from.offset_ticks});
+            shortlist(list, (place){distance, frame, from.at.new_s});
     }
 }
 
 #ifdef __x86_64__
 __attribute__((target("popcnt"))) static void scan_with_popcnt(const rp_prober *prober, rp_line from,
-                                                               place *list)
+                                                               size_t words, place *list)
 {
-    scan(prober, from, list);
+    scan(prober, from, words, list);
 }
 #endif
 
-static void scan_quickly(const rp_prober *prober, rp_line from, place *list)
+static void scan_quickly(const rp_prober *prober, rp_line from, size_t words, place *list)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("popcnt")) {
-        scan_with_popcnt(prober, from, list);
+        scan_with_popcnt(prober, from, words, list);
         return;
     }
 #endif
-    scan(prober, from, list);
+    scan(prober, from, words, list);
 }
 
-static int compare_hits(const void *a, const void *b)
+rp_hits rp_prober_search(const rp_prober *prober, double ratio, double start_s, double length_s)
 {
-    const rp_match *first = &((const struct rp_hit *)a)->match, *second = &((const struct rp_hit *)b)->match;
-    int order = rp_compare(second->likeness, first->likeness);
-    return order ? order : rp_compare(first->offset_ticks, second->offset_ticks);
-}
-
-rp_hits rp_prober_search(const rp_prober *prober, double ratio, double tick)
-{
-    double step_ticks = RP_FRAME_TICKS * ratio, span_ticks = RP_PROBE_FRAMES * step_ticks;
-    double start = fmax(0, fmin(tick - span_ticks / 2, (double)prober->pair->sound->count - span_ticks));
+    double step_s = RP_FRAME_S * ratio;
+    size_t words = (size_t)rp_clamp(length_s / step_s, WORD_FRAMES, RP_PROBE_FRAMES) / WORD_FRAMES;
     place list[SHORTLIST];
     for (size_t i = 0; i < SHORTLIST; i++)
         list[i] = (place){.distance = INT_MAX};
     for (int phase = 0; phase < PHASES; phase++)
-        scan_quickly(prober, (rp_line){ratio, start + phase * step_ticks / PHASES}, list);
-
-    struct rp_hit checked[SHORTLIST];
-    size_t count = 0;
-    for (; count < SHORTLIST && list[count].distance < INT_MAX; count++) {
-        rp_line line = {ratio, list[count].tick - (double)list[count].frame * step_ticks};
-        rp_frames frames = {list[count].frame, list[count].frame + RP_PROBE_FRAMES};
-        checked[count] = (struct rp_hit){rp_match_near(prober->pair, line, frames, 2), frames};
-    }
-    rp_sort(checked, count, sizeof *checked, compare_hits);
+        scan_quickly(prober, (rp_line){{0, fmax(0, start_s) + phase * step_s / PHASES}, ratio}, words, list);
     rp_hits hits = {0};
-    for (size_t i = 0; i < count && i < RP_PROBE_HITS && checked[i].match.likeness > RP_LEAST_LIKENESS; i++)
-        hits.items[hits.count++] = checked[i];
+    for (const place *found = list; found < list + SHORTLIST && found->distance < INT_MAX; found++)
+        hits.items[hits.count++] = (rp_line){{(double)found->frame * RP_FRAME_S, found->start_s}, ratio};
     return hits;
+}
+
+rp_frames rp_line_frames(rp_line line, double start_s, double length_s)
+{
+    return (rp_frames){rp_frame_at(rp_line_old_s(line, start_s)),
+                       rp_frame_at(rp_line_old_s(line, start_s + length_s))};
 }

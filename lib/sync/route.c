@@ -1,171 +1,226 @@
-/* Probes propose offsets, and a Viterbi pass over the sound chooses among them. A jump has a cost, so music
- * that repeats itself keeps to one offset for as long as that explains it. */
+/* A Viterbi pass over the sound. A jump has a cost, and a trail that is nearly the best counts as the best,
+ * so music that repeats itself keeps to one trail for as long as that explains it. */
 #include "sync/route.h"
 
 #include "base/memory.h"
 
 #include <math.h>
 
-enum { MOST_OFFSETS = 96, MOST_PROBES = 32, NOWHERE = -1, ROUNDS = 3 };
+enum { REACH_STEPS = 100, LEADERS = 3, NOWHERE = -1 }; /* a trail is tried this far beyond its frames */
 
-static const double JUMP_COST = 5;         /* in frames of perfect gain */
-static const double NOWHERE_GAIN = 1e-4;   /* so that added silence is new, and no copy of other silence */
-static const float PROBE_HANDICAP = 0.03F; /* a landmark wins where the music repeats itself exactly */
-static const double HIT_MARGIN = 0.12;     /* a probe's hits that are this near to its best are kept */
+static const double NEARLY_BEST = 0.09; /* of the usual gain */
+static const double SAME_PLACE_S = 0.03;
+/* In jumps. An intro is trimmed more often than an ending, and both more often than the middle. */
+static const double OTHER_START = 0.25, OTHER_END = 0.3, OTHER_TRAIL = 0.25, PER_DOUBLING = 0.1,
+                    BACKWARD = 0.1;
 
-typedef struct search {
-    const rp_prober *prober;
-    double ratio;
-    float threshold; /* the likeness under which a sound counts as new */
-    double offsets_ticks[MOST_OFFSETS];
-    int offset_count;
-    int landmark_count; /* the first of the offsets */
-} search;
-
-/* The last run of the best route to a step. */
-typedef struct run {
-    int offset; /* an index, or NOWHERE */
+/* The last leg of a way up to some step. */
+typedef struct way {
+    long candidate; /* or NOWHERE */
     long first_step;
-    double merit;
-} run;
+    int before; /* among the leaders of the step before that */
+    double score;
+    double old_s; /* that it has reached */
+} way;
 
-rp_frames rp_leg_frames(const rp_leg *leg)
+/* The best ways by trails, and then the best that is on none. */
+typedef struct leaders {
+    way ways[LEADERS + 1];
+} leaders;
+
+long rp_route_steps(const rp_route *route)
 {
-    return (rp_frames){lround(rp_line_frame(leg->line, leg->first_tick)),
-                       lround(rp_line_frame(leg->line, leg->end_tick))};
+    return (long)(route->pair->sound->duration_s / RP_STEP_S) + 1;
 }
 
-static void propose(search *state, double offset_ticks)
+static long frame_at_step(const rp_time_map *map, long step)
 {
-    for (int i = 0; i < state->offset_count; i++) {
-        if (fabs(state->offsets_ticks[i] - offset_ticks) < 1.5)
-            return;
-    }
-    if (state->offset_count < MOST_OFFSETS)
-        state->offsets_ticks[state->offset_count++] = offset_ticks;
+    return rp_frame_at(rp_time_map_old_s(map, (double)step * RP_STEP_S));
 }
 
-/* Spreads probes over part of the sound. Each one's best hit is proposed before any second best. */
-static void probe_between(search *state, double first_tick, double end_tick, int most)
+static long step_at_frame(const rp_time_map *map, long frame)
 {
-    rp_hits hits[MOST_PROBES];
-    int count = (int)fmin(most, ceil((end_tick - first_tick) / (RP_PROBE_FRAMES * RP_FRAME_TICKS)));
-    for (int i = 0; i < count; i++)
-        hits[i] = rp_prober_search(state->prober, state->ratio,
-                                   first_tick + (end_tick - first_tick) * (i + 0.5) / count);
-    for (size_t rank = 0; rank < RP_PROBE_HITS; rank++) {
-        for (int i = 0; i < count && (rank == 0 || state->offset_count < MOST_OFFSETS / 2); i++) {
-            const rp_match *match = &hits[i].items[rank].match;
-            if (rank < hits[i].count && match->likeness > hits[i].items[0].match.likeness - HIT_MARGIN)
-                propose(state, match->offset_ticks);
+    return (long)(rp_time_map_new_s(map, (double)frame * RP_FRAME_S) / RP_STEP_S);
+}
+
+static bool measure(rp_candidate *candidate, const rp_pair *pair, rp_error *err)
+{
+    const rp_time_map *map = &candidate->trail.map;
+    rp_frames frames = {frame_at_step(map, candidate->first_step),
+                        frame_at_step(map, candidate->end_step) + RP_STEP_FRAMES};
+    rp_frame_match *matches = rp_match_frames(pair, map, frames, err);
+    candidate->gains = matches ? rp_alloc((size_t)(candidate->end_step - candidate->first_step) + 1,
+                                          sizeof *candidate->gains, err)
+                               : NULL;
+    for (long step = candidate->first_step; candidate->gains && step < candidate->end_step; step++) {
+        rp_step_gain *gain = &candidate->gains[step - candidate->first_step];
+        const rp_frame_match *first = matches + (frame_at_step(map, step) - frames.first);
+        for (const rp_frame_match *match = first; match < first + RP_STEP_FRAMES; match++) {
+            gain->found += (float)rp_match_gain(pair, match);
+            gain->usual += (float)rp_match_full_gain(pair, match);
         }
     }
+    free(matches);
+    return candidate->gains;
 }
 
-/* A step is a frame's worth of the sound. */
-static void find_best_runs(const search *state, run *best, long steps)
+bool rp_route_add(rp_route *route, rp_trail *trail, rp_error *err)
 {
-    run runs[MOST_OFFSETS + 1];
-    long frame_shifts[MOST_OFFSETS];
-    int count = state->offset_count;
-    for (int i = 0; i < count; i++) {
-        runs[i] = (run){i, 0, 0};
-        frame_shifts[i] = lround(state->offsets_ticks[i] / (RP_FRAME_TICKS * state->ratio));
-    }
-    runs[count] = (run){NOWHERE, 0, 0};
-    for (long step = 0; step < steps; step++) {
-        double after_jump = step > 0 ? best[step - 1].merit - JUMP_COST : 0;
-        for (int i = 0; i <= count; i++) {
-            if (runs[i].merit < after_jump)
-                runs[i] = (run){runs[i].offset, step, after_jump};
-            runs[i].merit +=
-                i == count
-                    ? NOWHERE_GAIN
-                    : rp_match_gain(state->prober->pair, (rp_line){state->ratio, state->offsets_ticks[i]},
-                                    step - frame_shifts[i],
-                                    state->threshold + (i < state->landmark_count ? 0 : PROBE_HANDICAP));
-            if (i == 0 || runs[i].merit > best[step].merit)
-                best[step] = runs[i];
-        }
-    }
+    long first = step_at_frame(&trail->map, trail->frames.first) - REACH_STEPS;
+    long end = step_at_frame(&trail->map, trail->frames.end) + REACH_STEPS, steps = rp_route_steps(route);
+    rp_candidate candidate = {*trail, first < 0 ? 0 : first, end < steps ? end : steps, NULL};
+    candidate.end_step =
+        candidate.end_step < candidate.first_step ? candidate.first_step : candidate.end_step;
+    *trail = (rp_trail){0};
+    if (measure(&candidate, route->pair, err) && RP_APPEND(&route->candidates, candidate, err))
+        return true;
+    rp_time_map_clear(&candidate.trail.map);
+    free(candidate.gains);
+    return false;
 }
 
-static bool trace_back(rp_route *route, const search *state, const run *best, long steps, rp_error *err)
+static double jump_cost(const rp_route *route)
 {
-    double step_ticks = RP_FRAME_TICKS * state->ratio;
-    route->count = 0;
-    route->merit = best[steps - 1].merit;
-    for (long end = steps; end > 0; end = best[end - 1].first_step) {
-        const run *last = &best[end - 1];
-        if (last->offset == NOWHERE)
+    return (4 + 3 * rp_match_usual_gain(route->pair)) * sqrt(rp_match_caution(route->pair));
+}
+
+static const rp_time_map *map_of(const rp_route *route, long candidate)
+{
+    return &route->candidates.items[candidate].trail.map;
+}
+
+static void consider_jumps(way *to, const rp_route *route, const leaders *before, long step)
+{
+    double cost = jump_cost(route);
+    for (int i = 0; i <= LEADERS; i++) {
+        const way *from = &before->ways[i];
+        if (from->candidate == to->candidate || from->score - OTHER_TRAIL * cost <= to->score)
             continue;
-        rp_line line = {state->ratio, state->offsets_ticks[last->offset]};
-        rp_leg leg = {fmax(((double)last->first_step - 0.5) * step_ticks, line.offset_ticks),
-                      fmin(((double)end - 0.5) * step_ticks,
-                           rp_line_tick(line, (double)state->prober->pair->print->count)),
-                      line};
-        if (leg.first_tick < leg.end_tick && !RP_APPEND(route, leg, err))
-            return false;
+        double jumps = from->candidate == NOWHERE || to->candidate == NOWHERE ? 0.5 : 1, old_s = from->old_s;
+        if (to->candidate != NOWHERE) {
+            double skip_s = rp_time_map_old_s(map_of(route, to->candidate), (double)step * RP_STEP_S) - old_s;
+            jumps += PER_DOUBLING * log2(1 + fabs(skip_s) / 2) + (skip_s < 0 ? BACKWARD : 0);
+            jumps = fabs(skip_s) < SAME_PLACE_S ? OTHER_TRAIL : jumps;
+        }
+        if (from->score - jumps * cost > to->score)
+            *to = (way){to->candidate, step, i, from->score - jumps * cost, old_s};
     }
-    for (size_t i = 0; i < route->count / 2; i++) {
-        rp_leg later = route->items[i];
-        route->items[i] = route->items[route->count - 1 - i];
-        route->items[route->count - 1 - i] = later;
+}
+
+static bool is_tried(const rp_candidate *candidate, long step)
+{
+    return step >= candidate->first_step && step < candidate->end_step;
+}
+
+static void rank(leaders *top, way next)
+{
+    for (int i = 0; i < LEADERS; i++) {
+        if (next.score > top->ways[i].score) {
+            way displaced = top->ways[i];
+            top->ways[i] = next;
+            next = displaced;
+        }
+    }
+}
+
+static bool passes(const rp_time_map *map, rp_time_knot knot)
+{
+    return fabs(rp_time_map_new_s(map, knot.old_s) - knot.new_s) < SAME_PLACE_S;
+}
+
+/* `ways` has one for each candidate, and then one for none. */
+static void advance(const rp_route *route, way *ways, leaders *history, long step)
+{
+    const rp_pair *pair = route->pair;
+    const rp_candidate *candidates = route->candidates.items;
+    const size_t count = route->candidates.count;
+    const rp_time_knot ends = {pair->print->duration_s, pair->sound->duration_s};
+    double best = 0,
+           margin = (NEARLY_BEST + 1 - rp_match_purity(pair)) * RP_STEP_FRAMES * rp_match_usual_gain(pair);
+    for (size_t i = 0; i < count; i++) {
+        if (is_tried(&candidates[i], step))
+            best = fmax(best, candidates[i].gains[step - candidates[i].first_step].found);
+    }
+    leaders *top = &history[step];
+    for (int i = 0; i < LEADERS; i++)
+        top->ways[i] = (way){.candidate = NOWHERE, .score = -INFINITY};
+    for (size_t i = 0; i <= count; i++) {
+        if (i < count && !is_tried(&candidates[i], step))
+            continue;
+        if (step > 0)
+            consider_jumps(&ways[i], route, top - 1, step);
+        if (step + 1 == rp_route_steps(route) && (i == count || !passes(&candidates[i].trail.map, ends)))
+            ways[i].score -= OTHER_END * jump_cost(route);
+        if (i < count) {
+            ways[i].score += fmin(candidates[i].gains[step - candidates[i].first_step].found + margin, best);
+            rank(top, ways[i]);
+        }
+    }
+    for (way *leader = top->ways; leader < top->ways + LEADERS && leader->candidate != NOWHERE; leader++)
+        leader->old_s = rp_time_map_old_s(map_of(route, leader->candidate), (double)(step + 1) * RP_STEP_S);
+    top->ways[LEADERS] = ways[count];
+}
+
+static bool trace_back(rp_route *route, const leaders *history, long steps, rp_error *err)
+{
+    const way *ways = history[steps - 1].ways,
+              *last = &ways[ways[0].score >= ways[LEADERS].score ? 0 : LEADERS];
+    route->legs.count = 0;
+    for (long end = steps; end > 0;) {
+        if (last->candidate != NOWHERE &&
+            !RP_APPEND(&route->legs, ((rp_leg){(size_t)last->candidate, last->first_step, end}), err))
+            return false;
+        end = last->first_step;
+        last = end > 0 ? &history[end - 1].ways[last->before] : NULL;
+    }
+    for (size_t i = 0, count = route->legs.count; i < count / 2; i++) {
+        rp_leg later = route->legs.items[i];
+        route->legs.items[i] = route->legs.items[count - 1 - i];
+        route->legs.items[count - 1 - i] = later;
     }
     return true;
 }
 
-/* Drops the offsets that the route does not use, and probes what it leaves out. */
-static void probe_gaps(search *state, const rp_route *route)
+bool rp_route_choose(rp_route *route, rp_error *err)
 {
-    state->offset_count = state->landmark_count;
-    for (size_t i = 0; i < route->count; i++)
-        propose(state, route->items[i].line.offset_ticks);
-    double sound_ticks = (double)state->prober->pair->sound->count, from = 0;
-    for (size_t i = 0; i <= route->count && i < MOST_PROBES; i++) {
-        double to = i < route->count ? route->items[i].first_tick : sound_ticks;
-        if (to - from > RP_PROBE_FRAMES * RP_FRAME_TICKS / 4.0)
-            probe_between(state, from, to, 1 + (int)((MOST_PROBES - 1) * (to - from) / sound_ticks));
-        from = i < route->count ? route->items[i].end_tick : from;
+    const size_t count = route->candidates.count;
+    long steps = rp_route_steps(route);
+    way *ways = rp_alloc(count + 1, sizeof *ways, err);
+    leaders *history = ways ? rp_alloc((size_t)steps, sizeof *history, err) : NULL;
+    for (size_t i = 0; history && i <= count; i++) {
+        ways[i] = (way){.candidate = i < count ? (long)i : NOWHERE, .score = -OTHER_START * jump_cost(route)};
+        if (i < count && !is_tried(&route->candidates.items[i], 0))
+            ways[i].score = -INFINITY;
+        else if (i < count && passes(map_of(route, (long)i), (rp_time_knot){0, 0}))
+            ways[i].score = 0;
     }
-}
-
-/* Whether one leg takes in the whole sound, or the whole print and leaves only silence. */
-static bool is_plain(const rp_route *route, const rp_pair *pair)
-{
-    rp_moment_range new = rp_envelope_audible(pair->sound);
-    double slack_ticks = 4 * RP_FRAME_TICKS;
-    return route->count == 1 && route->items[0].first_tick < (double)new.first + slack_ticks &&
-           route->items[0].end_tick > (double)new.end - slack_ticks &&rp_leg_frames(&route->items[0]).end >
-               (long)rp_envelope_audible(pair->print).end - 4;
-}
-
-bool rp_route_find(rp_route *route, const rp_prober *prober, rp_trail trail, rp_error *err)
-{
-    search state = {prober, trail.line.ratio, (float)fmax(0.3, 0.55 * trail.likeness), {0}, 0, 0};
-    rp_line landmarks[RP_LANDMARKS];
-    rp_landmark_lines(prober->pair, state.ratio, landmarks);
-    for (size_t i = 0; i < RP_LANDMARKS; i++)
-        propose(&state, landmarks[i].offset_ticks);
-    state.landmark_count = state.offset_count;
-    propose(&state, trail.line.offset_ticks);
-    long steps = (long)((double)prober->pair->sound->count / (RP_FRAME_TICKS * state.ratio)) + 2;
-    run *best = rp_alloc((size_t)steps, sizeof *best, err);
-    bool ok = best;
-    for (int round = 0; ok && round < ROUNDS && (round == 0 || !is_plain(route, prober->pair)); round++) {
-        if (round == 1)
-            probe_between(&state, 0, (double)prober->pair->sound->count, MOST_PROBES);
-        if (round > 1)
-            probe_gaps(&state, route);
-        find_best_runs(&state, best, steps);
-        ok = trace_back(route, &state, best, steps, err);
-    }
-    free(best);
+    for (long step = 0; history && step < steps; step++)
+        advance(route, ways, history, step);
+    bool ok = history && trace_back(route, history, steps, err);
+    free(history);
+    free(ways);
     return ok;
+}
+
+const rp_time_map *rp_leg_map(const rp_route *route, const rp_leg *leg)
+{
+    return map_of(route, (long)leg->candidate);
+}
+
+rp_frames rp_leg_frames(const rp_route *route, const rp_leg *leg)
+{
+    const rp_time_map *map = rp_leg_map(route, leg);
+    return rp_frames_within(
+        route->pair, (rp_frames){frame_at_step(map, leg->first_step), frame_at_step(map, leg->end_step)});
 }
 
 void rp_route_clear(rp_route *route)
 {
-    free(route->items);
+    for (size_t i = 0; i < route->candidates.count; i++) {
+        rp_time_map_clear(&route->candidates.items[i].trail.map);
+        free(route->candidates.items[i].gains);
+    }
+    free(route->candidates.items);
+    free(route->legs.items);
     *route = (rp_route){0};
 }

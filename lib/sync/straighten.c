@@ -1,244 +1,326 @@
+/* First the lags are cut into pieces, wherever two lines fit better than one. Then pieces are joined for as
+ * long as one line stays within reach of them all. A stretch that keeps the pitch moves the music in many
+ * small steps around the line that was meant, so there the reach is longer. */
 #include "sync/straighten.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <math.h>
 
-enum { FIT_REACH_TICKS = 6, MOST_DETOUR_LEGS = 16 };
+enum { LONGEST_PIECE = 1024, MOST_SMALL_EDITS = 2, FEW_LAGS = 3, STRAY_LAGS = 8 };
 
-static const double CREEP_S = 0.016, WIDE_CREEP_S = 0.05;
-static const double GRAIN_S = 0.022, LEAST_STRETCH = 3.5e-4;
-static const double JITTER_S = 0.001; /* more than a copy strays from its line, on average */
-static const double REPEAT_LIKENESS = 0.65;
-static const double LEAST_LEG_S = 0.3; /* a shorter one matches by chance */
-static const double SCRAP_S = 3, SCRAP_MARGIN = 0.15;
-static const double DETOUR_REACH_S = 20, DETOUR_COST_PER_S = 0.001;
-static const double LIKENESS_MARGIN = 0.007, COPY_LIKENESS = 0.92; /* a rougher match has a wider margin */
-/* A passage that is shorter than this, or likelier, was not replaced: it is only hard to recognise. */
-static const double LEAST_REPLACED_S = 4, REPLACED_LIKENESS = 0.3;
+static const double PIECE_COST = 25, RATIO_COST = 16; /* in variances */
+static const double EXACT_S = 0.002, WAVER_S = 0.009, MEANT_S = 0.014, LEAST_STEP_S = 0.004,
+                    SMALL_STEP_S = 0.03;
+static const double WAVERING_ERROR_S = 0.0015, SLACK_S = 0.004, MOST_SLACK_S = 0.025;
 
-static double step_between(const rp_leg *a, const rp_leg *b)
+/* A weighted regression over the lags from `first` up to `end`. */
+typedef struct piece {
+    size_t first, end;
+    double weight, old_s, lag_s; /* the means */
+    double old_old, old_lag, lag_lag;
+    double slope, reach_s; /* once settled */
+} piece;
+
+typedef struct pieces {
+    piece *items;
+    size_t count, capacity;
+} pieces;
+
+typedef struct fitter {
+    const rp_lag *lags;
+    const rp_pair *pair;
+    pieces cut, joined;
+} fitter;
+
+static piece piece_of(const rp_lag *lags, size_t i)
 {
-    return fabs(b->line.offset_ticks - a->line.offset_ticks);
+    return (piece){.first = i,
+                   .end = i + 1,
+                   .weight = 1 / lags[i].variance_s2,
+                   .old_s = lags[i].old_s,
+                   .lag_s = lags[i].lag_s};
 }
 
-/* How much longer the sound is than its last leg accounts for. */
-static double unexplained_s(const rp_route *route, const rp_pair *pair)
+static piece join(piece a, piece b)
 {
-    return pair->sound->duration_s - pair->print->duration_s -
-           route->items[route->count - 1].line.offset_ticks * RP_TICK_S;
+    double share = b.weight / (a.weight + b.weight), across = a.weight * share;
+    double old_s = b.old_s - a.old_s, lag_s = b.lag_s - a.lag_s;
+    piece both = {a.first,
+                  b.end,
+                  a.weight + b.weight,
+                  a.old_s + share * old_s,
+                  a.lag_s + share * lag_s,
+                  a.old_old + b.old_old + across * old_s * old_s,
+                  a.old_lag + b.old_lag + across * old_s * lag_s,
+                  a.lag_lag + b.lag_lag + across * lag_s * lag_s,
+                  a.slope,
+                  a.reach_s};
+    both.slope = both.old_old > 0 ? both.old_lag / both.old_old : a.slope;
+    return both;
 }
 
-static bool is_slip(double time_s)
+static double misfit(const piece *part, double slope)
 {
-    return fabs(time_s) > JITTER_S && fabs(time_s) < CREEP_S;
+    return part->lag_lag - 2 * slope * part->old_lag + slope * slope * part->old_old;
 }
 
-/* A slight stretch that keeps the pitch drops or adds a grain now and then; in a short song, just once. */
-static bool is_one_grain(const rp_route *route, const rp_pair *pair)
+static double lag_at_s(const piece *part, double old_s)
 {
-    double step_s = route->count == 2 ? step_between(&route->items[0], &route->items[1]) * RP_TICK_S : 0;
-    return step_s < GRAIN_S && step_s > LEAST_STRETCH * pair->print->duration_s;
+    return part->lag_s + part->slope * (old_s - part->old_s);
 }
 
-bool rp_route_creeps(const rp_route *route, const rp_pair *pair)
+static double first_s(const fitter *fit, const piece *part)
 {
-    int narrow = 0, wide = 0;
-    for (size_t i = 1; i < route->count; i++) {
-        double step_s = step_between(&route->items[i - 1], &route->items[i]) * RP_TICK_S;
-        narrow += step_s > 0 && step_s < CREEP_S;
-        wide += step_s > 0 && step_s < WIDE_CREEP_S;
+    return fit->lags[part->first].old_s;
+}
+
+static double last_s(const fitter *fit, const piece *part)
+{
+    return fit->lags[part->end - 1].old_s;
+}
+
+static bool allows(const piece *part, double slope)
+{
+    return part->end - part->first < FEW_LAGS || misfit(part, slope) - misfit(part, part->slope) < RATIO_COST;
+}
+
+/* The cheapest cutting of each leg, by dynamic programming. */
+static bool cut(fitter *fit, size_t count, rp_error *err)
+{
+    const double usual_slope = fit->pair->ratio - 1;
+    piece *lasts = rp_alloc(count + 1, sizeof *lasts, err);
+    double *costs = lasts ? rp_alloc(count + 1, sizeof *costs, err) : NULL;
+    for (size_t end = 1; costs && end <= count; end++) {
+        piece part = piece_of(fit->lags, end - 1);
+        for (costs[end] = INFINITY;; part = join(piece_of(fit->lags, part.first - 1), part)) {
+            double own = misfit(&part, part.slope) + PIECE_COST,
+                   usual = misfit(&part, usual_slope) + PIECE_COST;
+            bool is_free = end - part.first >= FEW_LAGS && own + RATIO_COST < usual;
+            double cost = costs[part.first] + (is_free ? own + RATIO_COST : usual);
+            if (cost < costs[end]) {
+                costs[end] = cost;
+                lasts[end] = part;
+            }
+            if (part.first == 0 || end - part.first == LONGEST_PIECE || own > costs[end] ||
+                fit->lags[part.first - 1].leg != fit->lags[end - 1].leg)
+                break;
+        }
     }
-    /* A lone step belongs to a stretch if the start or the end has slipped too. */
-    return narrow >= 2 || wide >= 4 || is_one_grain(route, pair) ||
-           (narrow == 1 &&
-            (is_slip(route->items[0].line.offset_ticks * RP_TICK_S) || is_slip(unexplained_s(route, pair))));
+    size_t total = 0;
+    for (size_t end = count; costs && end > 0; end = lasts[end].first)
+        total++;
+    bool ok = costs && RP_RESERVE(fit->cut.items, fit->cut.capacity, total, err);
+    fit->cut.count = ok ? total : 0;
+    for (size_t end = count; ok && end > 0; end = lasts[end].first)
+        fit->cut.items[--total] = lasts[end];
+    free(costs);
+    free(lasts);
+    return ok;
 }
 
-static bool was_replaced(const rp_pair *pair, const rp_leg *gap)
+/* A lone lag beside a longer piece is of a block that the edge of the sound, or an edit, has split. */
+static void drop_strays(fitter *fit)
 {
-    rp_frames frames = rp_line_overlap(pair, gap->line, rp_leg_frames(gap));
-    size_t clear =
-        rp_envelope_count_clear(pair->print, (rp_moment_range){(size_t)frames.first, (size_t)frames.end});
-    return (double)clear * RP_FRAME_S > LEAST_REPLACED_S &&
-           rp_match_loosely(pair, gap->line, frames) < REPLACED_LIKENESS;
+    size_t kept = 0;
+    for (size_t i = 0; i < fit->cut.count; i++) {
+        piece part = fit->cut.items[i];
+        const rp_lag *own = &fit->lags[part.first];
+        bool has_company = (i > 0 && own[-1].leg == own->leg) ||
+                           (i + 1 < fit->cut.count && fit->lags[part.end].leg == own->leg);
+        if (part.end - part.first < FEW_LAGS)
+            part.slope = fit->pair->ratio - 1;
+        if (part.end - part.first > 1 || !has_company || (i == 0 && fabs(own->lag_s) < EXACT_S))
+            fit->cut.items[kept++] = part;
+    }
+    fit->cut.count = kept;
 }
 
-/* On the leg's part of the sound; -1 if that takes the line outside the print. */
-static double likeness_on(const rp_pair *pair, rp_line line, const rp_leg *leg)
+/* Gives each piece the ratio 1, or the one that the most music shares, if its lags allow that. */
+static void share_ratios(pieces *parts)
 {
-    rp_frames frames = rp_leg_frames(&(rp_leg){leg->first_tick, leg->end_tick, line});
-    return frames.first < -2 || frames.end > (long)pair->print->count + 2
-               ? -1
-               : rp_match_loosely(pair, line, frames);
+    piece *const end = parts->items + parts->count;
+    const piece *longest = parts->items;
+    for (const piece *part = parts->items; part < end; part++)
+        longest = part->old_old > longest->old_old ? part : longest;
+    piece pool = {.end = FEW_LAGS};
+    for (const piece *part = parts->items; part < end; part++) {
+        if (allows(part, longest->slope)) {
+            pool.old_old += part->old_old;
+            pool.old_lag += part->old_lag;
+        }
+    }
+    pool.slope = pool.old_old > 0 ? pool.old_lag / pool.old_old : 0;
+    double spread_s = sqrt(12 * longest->old_old / longest->weight);
+    double usual = allows(&pool, 0) || fabs(pool.slope) * spread_s < longest->reach_s / 2 ? 0 : pool.slope;
+    for (piece *part = parts->items; part < end; part++) {
+        double drift_s = fabs(part->slope - usual) * sqrt(12 * part->old_old / part->weight);
+        part->slope = allows(part, usual) || drift_s < part->reach_s / 2 ? usual
+                      : allows(part, 0)                                  ? 0
+                                                                         : part->slope;
+    }
 }
 
-/* Whether `line` does as well on the leg's part of the sound as the leg's own. */
-static bool explains(const rp_pair *pair, rp_line line, const rp_leg *leg)
+/* How far apart two neighbours stay between their lags: 0 if they cross there, or just beside. */
+static double step_s(const fitter *fit, const piece *a, const piece *b)
 {
-    double own = likeness_on(pair, leg->line, leg);
-    return likeness_on(pair, line, leg) > own - LIKENESS_MARGIN - fmax(0, COPY_LIKENESS - own) / 2;
+    double from_s = last_s(fit, a), to_s = first_s(fit, b);
+    double before_s = lag_at_s(b, from_s - RP_BLOCK_S) - lag_at_s(a, from_s - RP_BLOCK_S);
+    double after_s = lag_at_s(b, to_s + RP_BLOCK_S) - lag_at_s(a, to_s + RP_BLOCK_S);
+    double middle_s = fabs(before_s + after_s) / 2;
+    return to_s <= from_s ? INFINITY : before_s * after_s < 0 ? 0 : middle_s;
 }
 
-/* Makes *last take in `next`, if they are one. */
-static bool join(const rp_pair *pair, rp_leg *last, const rp_leg *next, double step_ticks)
+static bool is_within_reach(const fitter *fit, const piece *line, const piece *first, const piece *end)
 {
-    if (was_replaced(pair, &(rp_leg){last->end_tick, next->first_tick, last->line}))
-        return false;
-    bool is_longer = last->end_tick - last->first_tick > next->end_tick - next->first_tick;
-    if (step_between(last, next) >= step_ticks &&
-        !(is_longer ? explains(pair, last->line, next) : explains(pair, next->line, last)))
-        return false;
-    *last = (rp_leg){last->first_tick, next->end_tick, is_longer ? last->line : next->line};
+    /* Soft music, under a new layer or a stretcher's grains, can stray for a few seconds. */
+    double stray_s = line->reach_s > EXACT_S
+                         ? MOST_SLACK_S
+                         : fmin(MOST_SLACK_S, SLACK_S * (rp_match_caution(fit->pair) - 1));
+    for (const piece *part = first; part < end; part++) {
+        size_t lags = part->end - part->first;
+        double slack_s =
+            2 / sqrt(part->weight) + (lags < FEW_LAGS ? SLACK_S : 0) + (lags < STRAY_LAGS ? stray_s : 0);
+        for (int side = 0; side < 2; side++) {
+            double old_s = side ? last_s(fit, part) : first_s(fit, part);
+            if (fabs(lag_at_s(line, old_s) - lag_at_s(part, old_s)) > line->reach_s + slack_s)
+                return false;
+        }
+    }
     return true;
 }
 
-/* Carries the outer legs on to the ends of the sound or the print, unless what lies there is other music. */
-static void reach_ends(rp_route *route, const rp_pair *pair)
+static piece join_all(const piece *first, const piece *end, double reach_s)
 {
-    rp_leg *first = &route->items[0], *last = &route->items[route->count - 1];
-    rp_leg before = {fmax(0, first->line.offset_ticks), first->first_tick, first->line};
-    rp_leg after = {last->end_tick,
-                    fmin((double)pair->sound->count, rp_line_tick(last->line, (double)pair->print->count)),
-                    last->line};
-    if (!was_replaced(pair, &before))
-        first->first_tick = before.first_tick;
-    if (!was_replaced(pair, &after))
-        last->end_tick = after.end_tick;
+    piece all = *first;
+    for (const piece *part = first + 1; part < end; part++)
+        all = join(all, *part);
+    all.reach_s = reach_s;
+    return all;
 }
 
-/* A short leg that is much less alike than the rest of the song is other music, which matched by chance. */
-static bool is_scrap(const rp_pair *pair, const rp_leg *leg, double likeness)
+/* Adds one line if that will do, or else tries again on both sides of the best place to part. */
+static bool simplify(fitter *fit, const piece *first, const piece *end, double reach_s, rp_error *err)
 {
-    double length_s = (leg->end_tick - leg->first_tick) * RP_TICK_S;
-    return length_s < LEAST_LEG_S ||
-           (length_s < SCRAP_S && likeness_on(pair, leg->line, leg) < likeness - SCRAP_MARGIN);
-}
-
-void rp_route_join(rp_route *route, const rp_pair *pair, double step_ticks, double likeness)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < route->count; i++) {
-        rp_leg *legs = route->items;
-        if (route->count > 1 && is_scrap(pair, &legs[i], likeness))
-            continue;
-        legs[kept++] = legs[i];
-        while (kept > 1 && join(pair, &legs[kept - 2], &legs[kept - 1], step_ticks))
-            kept--;
+    piece all = join_all(first, end, reach_s);
+    size_t count = (size_t)(end - first), best = 1;
+    if (count == 1 || is_within_reach(fit, &all, first, end))
+        return RP_APPEND(&fit->joined, all, err);
+    double *costs = rp_alloc(count, sizeof *costs, err);
+    if (!costs)
+        return false;
+    piece before = *first, after = end[-1];
+    for (size_t i = 1; i < count; i++) {
+        costs[i] += misfit(&before, before.slope);
+        costs[count - i] += misfit(&after, after.slope);
+        before = join(before, first[i]);
+        after = join(first[count - 1 - i], after);
     }
-    route->count = kept;
-    if (kept > 0)
-        reach_ends(route, pair);
+    for (size_t i = 1; i < count; i++)
+        best = costs[i] < costs[best] ? i : best;
+    free(costs);
+    return simplify(fit, first, first + best, reach_s, err) && simplify(fit, first + best, end, reach_s, err);
 }
 
-/* How well a line serves an inner leg, less a little for the size of the edits on either side. */
-static double detour_merit(const rp_pair *pair, const rp_leg *leg, rp_line line)
+/* A few small edits account exactly for the new length, which the steps of a stretch do not. */
+static bool wavers(const fitter *fit, const piece *first, const piece *end)
 {
-    double jumps_ticks = fabs(line.offset_ticks - leg[-1].line.offset_ticks) +
-                         fabs(line.offset_ticks - leg[1].line.offset_ticks);
-    return likeness_on(pair, line, leg) - DETOUR_COST_PER_S * fmin(jumps_ticks * RP_TICK_S, DETOUR_REACH_S);
+    size_t steps = 0, rough = 0;
+    for (const piece *part = first + 1; part < end; part++)
+        steps += step_s(fit, part - 1, part) > LEAST_STEP_S;
+    for (size_t i = first->first; i < end[-1].end; i++)
+        rough += fit->lags[i].variance_s2 > WAVERING_ERROR_S * WAVERING_ERROR_S;
+    double old_s = fit->pair->print->duration_s;
+    double left_s =
+        fabs(fit->pair->sound->duration_s - old_s - (lag_at_s(end - 1, old_s) - lag_at_s(first, 0)));
+    return steps > MOST_SMALL_EDITS || 2 * rough > end[-1].end - first->first ||
+           (steps > 0 && left_s > EXACT_S / 4 && left_s < WAVER_S && fabs(lag_at_s(first, 0)) < EXACT_S);
 }
 
-static void shorten_detour(const rp_pair *pair, rp_leg *leg)
+/* For pieces with only small steps between them. */
+static bool add_chain(fitter *fit, const piece *first, const piece *end, rp_error *err)
 {
-    rp_leg sample = *leg;
-    sample.end_tick = fmin(leg->end_tick, leg->first_tick + RP_WINDOW_FRAMES * RP_FRAME_TICKS);
-    double least = likeness_on(pair, leg->line, &sample) - SCRAP_MARGIN,
-           best = detour_merit(pair, leg, leg->line);
-    int steps = (int)(DETOUR_REACH_S / 2 / RP_TICK_S) / (2 * RP_MOST_REACH_TICKS);
-    for (int step = -steps; step <= steps; step++) {
-        sample.line.offset_ticks = leg[-1].line.offset_ticks + step * 2 * RP_MOST_REACH_TICKS;
-        rp_match match = rp_match_near(pair, sample.line, rp_leg_frames(&sample), RP_MOST_REACH_TICKS);
-        rp_line line = {leg->line.ratio, match.offset_ticks};
-        double merit =
-            match.likeness > fmax(least, RP_LEAST_LIKENESS) ? detour_merit(pair, leg, line) : -INFINITY;
-        leg->line = merit > best ? line : leg->line;
-        best = fmax(merit, best);
-    }
+    if (!wavers(fit, first, end))
+        return simplify(fit, first, end, EXACT_S, err);
+    /* The lengths of the files tell the ratio that was meant. */
+    piece meant = join_all(first, end, MEANT_S);
+    meant.slope = fit->pair->sound->duration_s / fit->pair->print->duration_s - 1;
+    meant.lag_s = meant.slope * meant.old_s;
+    meant.old_lag = meant.slope * meant.old_old;
+    bool is_all = (size_t)(end - first) == fit->cut.count;
+    return is_all && is_within_reach(fit, &meant, first, end) ? RP_APPEND(&fit->joined, meant, err)
+                                                              : simplify(fit, first, end, WAVER_S, err);
 }
 
-void rp_route_shorten_detours(rp_route *route, const rp_pair *pair)
+static rp_line line_of(const piece *part)
 {
-    for (size_t i = 1; route->count <= MOST_DETOUR_LEGS && i + 1 < route->count; i++)
-        shorten_detour(pair, &route->items[i]);
+    bool is_unmoved = part->slope == 0 && fabs(part->lag_s) < EXACT_S / 4;
+    return (rp_line){{part->old_s, part->old_s + (is_unmoved ? 0 : part->lag_s)},
+                     rp_clamp(1 + part->slope, RP_MIN_STRETCH / 2, RP_MAX_STRETCH * 2)};
 }
 
-static void part_at_insertion(const rp_pair *pair, rp_leg *before, rp_leg *after)
+/* Leads from one line onto the next: where they cross, or else from its last lag to the other's first. */
+static bool add_bend(rp_time_map *map, const fitter *fit, const piece *a, const piece *b, rp_error *err)
 {
-    rp_frames earlier = rp_leg_frames(before), later = rp_leg_frames(after);
-    rp_frames both = {later.first > earlier.first ? later.first : earlier.first,
-                      earlier.end < later.end ? earlier.end : later.end};
-    if (both.end - both.first < 2 || fmin(rp_match_loosely(pair, before->line, both),
-                                          rp_match_loosely(pair, after->line, both)) > REPEAT_LIKENESS)
-        return;
-    double joint = (double)rp_match_joint(pair, before->line, after->line, 0, both);
-    before->end_tick = rp_line_tick(before->line, joint - 0.5);
-    after->first_tick = rp_line_tick(after->line, joint - 0.5);
+    double from_s = last_s(fit, a), to_s = first_s(fit, b);
+    if (step_s(fit, a, b) == 0 && a->slope != b->slope)
+        return rp_time_map_add(map, line_of(a),
+                               from_s + (lag_at_s(b, from_s) - lag_at_s(a, from_s)) / (a->slope - b->slope),
+                               err);
+    return rp_time_map_add(map, line_of(a), from_s, err) && rp_time_map_add(map, line_of(b), to_s, err);
 }
 
-void rp_route_part_at_insertions(rp_route *route, const rp_pair *pair)
+static bool add_trail(rp_trails *trails, const fitter *fit, const piece *first, const piece *last,
+                      rp_error *err)
 {
-    for (size_t i = 1; i < route->count; i++)
-        part_at_insertion(pair, &route->items[i - 1], &route->items[i]);
+    rp_frames frames = {rp_frame_at(first_s(fit, first) - RP_BLOCK_S / 2),
+                        rp_frame_at(last_s(fit, last) + RP_BLOCK_S / 2)};
+    if (!RP_APPEND(trails, ((rp_trail){.frames = rp_frames_within(fit->pair, frames)}), err))
+        return false;
+    rp_time_map *map = &trails->items[trails->count - 1].map;
+    bool ok = rp_time_map_add(map, line_of(first), first_s(fit, first) - 2 * RP_BLOCK_S, err);
+    for (const piece *part = first; ok && part < last; part++)
+        ok = add_bend(map, fit, part, part + 1, err);
+    if (!ok)
+        return false;
+    rp_time_knot reached = map->items[map->count - 1];
+    double end_s = fmax(fmax(last_s(fit, last), reached.old_s), rp_line_old_s(line_of(last), reached.new_s));
+    return rp_time_map_add(map, line_of(last), end_s + 2 * RP_BLOCK_S, err);
 }
 
-/* Also gives the mean distance of the matches from the leg's line. */
-static rp_line_sums sum_leg(const rp_pair *pair, const rp_leg *leg, double *stray_s)
+static bool meets(const fitter *fit, const piece *a, const piece *b)
 {
-    rp_line_sums sums = {0};
-    rp_frames all = rp_line_overlap(pair, leg->line, rp_leg_frames(leg));
-    long length = all.end - all.first, windows = length / RP_WINDOW_FRAMES + 1;
-    for (long i = 0; i < windows; i++) {
-        rp_frames frames = {all.first + length * i / windows, all.first + length * (i + 1) / windows};
-        rp_match match = rp_match_near(pair, leg->line, frames, FIT_REACH_TICKS);
-        if (match.likeness < RP_LEAST_LIKENESS)
-            continue;
-        rp_line_sums_add(&sums, leg->line, frames, match);
-        *stray_s += fabs(match.offset_ticks - leg->line.offset_ticks) * RP_TICK_S / (double)windows;
-    }
-    return sums;
+    double reach_s = fmax(a->reach_s, b->reach_s) + 2 * sqrt(1 / a->weight + 1 / b->weight);
+    return step_s(fit, a, b) < fmax(LEAST_STEP_S, (a->slope == b->slope ? 1 : 2) * reach_s);
 }
 
-double rp_route_stray_s(const rp_route *route, const rp_pair *pair)
+bool rp_straighten(rp_trails *trails, const rp_lags *lags, const rp_pair *pair, rp_error *err)
 {
-    double worst_s = 0;
-    for (size_t i = 0; i < route->count; i++) {
-        double stray_s = 0;
-        sum_leg(pair, &route->items[i], &stray_s);
-        worst_s = fmax(worst_s, stray_s);
-    }
-    return worst_s;
-}
-
-/* Music that was stretched in jumps fits a line only roughly; the lengths of the files then say more. */
-static double best_ratio(const rp_pair *pair, double fitted, bool is_rough)
-{
-    double of_lengths = pair->sound->duration_s / pair->print->duration_s;
-    double reach = fmin(CREEP_S / pair->print->duration_s, 3 * fabs(fitted - 1));
-    return is_rough && fabs(of_lengths - fitted) < reach ? of_lengths : fitted;
-}
-
-bool rp_route_fit(rp_route *route, const rp_pair *pair, bool keep_ratio, rp_error *err)
-{
-    if (route->count == 0)
+    if (lags->count == 0)
         return true;
-    rp_line_sums *sums = rp_alloc(route->count, sizeof *sums, err);
-    if (!sums)
-        return false;
-    double stray_s = 0, ratio = route->items[0].line.ratio;
-    for (size_t i = 0; i < route->count; i++)
-        sums[i] = sum_leg(pair, &route->items[i], &stray_s);
-    if (!keep_ratio)
-        ratio = best_ratio(pair, rp_line_sums_ratio(sums, route->count, ratio),
-                           route->count == 1 && stray_s > JITTER_S);
-    size_t kept = 0;
-    for (size_t i = 0; i < route->count; i++) {
-        if (sums[i].weight <= 0)
-            continue;
-        route->items[kept] = route->items[i];
-        route->items[kept++].line = rp_line_sums_line(&sums[i], ratio);
+    fitter fit = {.lags = lags->items, .pair = pair};
+    bool ok = cut(&fit, lags->count, err);
+    drop_strays(&fit);
+    if (fit.cut.count > 0)
+        share_ratios(&fit.cut);
+    for (size_t first = 0, end = 1; ok && end <= fit.cut.count; end++) {
+        const piece *next = &fit.cut.items[end];
+        if (end == fit.cut.count || step_s(&fit, next - 1, next) > SMALL_STEP_S) {
+            ok = add_chain(&fit, &fit.cut.items[first], next, err);
+            first = end;
+        }
     }
-    route->count = kept;
-    free(sums);
-    return true;
+    if (ok && fit.joined.count > 0)
+        share_ratios(&fit.joined);
+    for (size_t first = 0, end = 1; ok && end <= fit.joined.count; end++) {
+        const piece *next = &fit.joined.items[end];
+        if (end == fit.joined.count || !meets(&fit, next - 1, next)) {
+            ok = add_trail(trails, &fit, &fit.joined.items[first], next - 1, err);
+            first = end;
+        }
+    }
+    free(fit.cut.items);
+    free(fit.joined.items);
+    return ok;
 }

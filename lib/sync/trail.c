@@ -1,159 +1,193 @@
+/* A beam search, a block at a time. At each block a path may go straight on, slip by a few ticks, or turn to
+ * another ratio, and pays for the last two. */
 #include "sync/trail.h"
 
+#include "base/memory.h"
+#include "base/number.h"
+
 #include <math.h>
+#include <string.h>
 
-enum {
-    SEEDS = 5,
-    REACH_TICKS = 6,
-    MOST_MISSES = 3,
-    LEAST_EVIDENCE_FRAMES = 4,
-    RHYTHM_FRAMES = 4096, /* a minute and a half */
-    FIRST_LAG = 8,
-    LAGS = 512,
-    RHYTHM_GUESSES = 5
-};
+enum { BEAM = 6, BLOCK_TICKS = RP_BLOCK_FRAMES * RP_FRAME_TICKS, GENTLE_MOVES = 3, END_BLOCKS = 8 };
 
-static const double COPY_LIKENESS = 0.8;
-static const double CONVINCING_MERIT = 150; /* about ten seconds of a copy */
-static const double RATIO_STEP = 1.002;
+static const double BEAM_WIDTH = 4, LOST_SCORE = 25;            /* in frames of perfect likeness */
+static const double LEAST_THRESHOLD = 0.25, SMOOTH_GOING = 0.8; /* the last is a share of the usual gain */
+static const double SAME_RATIO = 0.002, SAME_PLACE_S = 3 * RP_TICK_S;
+
+/* Each but the first goes either way. */
+static const struct move {
+    double slip_ticks, turn_ticks, cost;
+} MOVES[] = {{0, 0, 0},    {1, 0, 0.4},  {0, 0.4, 0.5}, {2, 0, 0.7}, {4, 0, 1.2}, {7, 0, 2},
+             {0, 1, 0.9},  {0, 2, 1.3},  {0, 3.5, 1.8}, {0, 5, 2.2}, {0, 7, 2.6}, {0, 10, 3},
+             {0, 13, 3.3}, {0, 17, 3.6}, {0, 22, 4},    {0, 28, 4.4}};
+
+/* The end of a path, after some blocks. */
+typedef struct step {
+    double tick, span_ticks, score;
+    size_t before; /* in the history */
+} step;
 
 typedef struct follower {
     const rp_pair *pair;
-    rp_line_sums sums;
-    double likeness, evidence;
-    rp_frames covered;
+    long frame; /* that the paths have reached */
+    int way;    /* 1 or -1 */
+    double threshold;
+    step beam[BEAM]; /* the next steps, the best first */
+    size_t beam_count;
+    struct {
+        step *items;
+        size_t count, capacity;
+    } history;
 } follower;
 
-/* Steps a window at a time from the hit, steering by the matches so far, until the music parts. */
-static void follow(follower *trail, rp_line line, long first, long step)
+/* Of two steps that are nearly the same, only the better stays. */
+static void offer(follower *state, step next)
 {
-    for (int misses = 0; misses < MOST_MISSES; first += step) {
-        rp_frames frames = rp_line_overlap(trail->pair, line, (rp_frames){first, first + RP_WINDOW_FRAMES});
-        if (frames.first == frames.end)
-            return;
-        rp_match match = rp_match_near(trail->pair, line, frames, REACH_TICKS);
-        if (match.evidence < LEAST_EVIDENCE_FRAMES)
-            continue;
-        if (match.likeness < RP_LEAST_LIKENESS) {
-            misses++;
-            continue;
+    step *beam = state->beam;
+    size_t slot = 0;
+    while (slot < state->beam_count &&
+           fabs(beam[slot].tick - next.tick) + 2 * fabs(beam[slot].span_ticks - next.span_ticks) > 1.1)
+        slot++;
+    if (slot == state->beam_count && slot < BEAM)
+        state->beam_count++;
+    else if (beam[slot -= slot == BEAM].score >= next.score)
+        return;
+    for (; slot > 0 && beam[slot - 1].score < next.score; slot--)
+        beam[slot] = beam[slot - 1];
+    beam[slot] = next;
+}
+
+static double try_move(follower *state, size_t from, const struct move *move, int sign)
+{
+    const step *last = &state->history.items[from];
+    double span_ticks = last->span_ticks + sign * move->turn_ticks;
+    if (span_ticks < 0.97 * RP_MIN_STRETCH * BLOCK_TICKS || span_ticks > 1.03 * RP_MAX_STRETCH * BLOCK_TICKS)
+        return 0;
+    double end = last->tick + sign * move->slip_ticks + state->way * span_ticks;
+    double gain =
+        state->way > 0
+            ? rp_match_block(state->pair, state->frame, end - span_ticks, span_ticks, state->threshold)
+            : rp_match_block(state->pair, state->frame - RP_BLOCK_FRAMES, end, span_ticks, state->threshold);
+    offer(state, (step){end, span_ticks, last->score + gain - move->cost, from});
+    return gain;
+}
+
+/* Extends the steps from `first` on, which are the latest. */
+static void fill_beam(follower *state, size_t first)
+{
+    double smooth_gain = SMOOTH_GOING * RP_BLOCK_FRAMES * (state->pair->usual.rhythm - state->threshold);
+    size_t moves = RP_COUNT(MOVES);
+    state->beam_count = 0;
+    for (size_t from = first; from < state->history.count; from++) {
+        if (try_move(state, from, MOVES, 1) > smooth_gain)
+            moves = GENTLE_MOVES;
+        for (size_t i = 2; i < 2 * moves; i++)
+            try_move(state, from, &MOVES[i / 2], i % 2 ? 1 : -1);
+    }
+    while (state->beam[state->beam_count - 1].score < state->beam[0].score - BEAM_WIDTH)
+        state->beam_count--;
+}
+
+static bool has_room(const follower *state, double tick)
+{
+    return state->way > 0
+               ? state->frame < (long)state->pair->print->count && tick < (double)state->pair->sound->count
+               : state->frame > 0 && tick > 0;
+}
+
+static void reverse(rp_time_knot *knots, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        rp_time_knot later = knots[i];
+        knots[i] = knots[count - 1 - i];
+        knots[count - 1 - i] = later;
+    }
+}
+
+/* Appends the knots of the best path, from its far end up to the seed's, but not that one. */
+static bool follow_one_way(rp_time_map *map, const rp_pair *pair, rp_line seed, int way, rp_error *err)
+{
+    follower state = {.pair = pair,
+                      .frame = rp_frame_at(seed.at.old_s),
+                      .way = way,
+                      .threshold = fmax(LEAST_THRESHOLD, pair->usual.rhythm / 2)};
+    step start = {seed.at.new_s / RP_TICK_S, seed.ratio * BLOCK_TICKS, 0, 0};
+    size_t peak = 0, latest = 0;
+    long peak_frame = state.frame;
+    bool ok = RP_APPEND(&state.history, start, err);
+    while (ok && has_room(&state, state.history.items[latest].tick) &&
+           state.history.items[latest].score > state.history.items[peak].score - LOST_SCORE) {
+        fill_beam(&state, latest);
+        if (state.beam_count == 0)
+            break;
+        state.frame += way * RP_BLOCK_FRAMES;
+        latest = state.history.count;
+        for (size_t i = 0; ok && i < state.beam_count; i++)
+            ok = RP_APPEND(&state.history, state.beam[i], err);
+        if (ok && state.beam[0].score > state.history.items[peak].score) {
+            peak = latest;
+            peak_frame = state.frame;
         }
-        misses = 0;
-        rp_line_sums_add(&trail->sums, line, frames, match);
-        trail->likeness += match.likeness * match.evidence;
-        trail->evidence += match.evidence;
-        trail->covered.first = frames.first < trail->covered.first ? frames.first : trail->covered.first;
-        trail->covered.end = frames.end > trail->covered.end ? frames.end : trail->covered.end;
-        double middle = (double)(frames.first + frames.end) / 2;
-        double tick = rp_line_tick((rp_line){line.ratio, match.offset_ticks}, middle);
-        line.ratio = rp_line_sums_ratio(&trail->sums, 1, line.ratio);
-        line.offset_ticks += tick - rp_line_tick(line, middle);
     }
+    for (size_t at = peak; ok && at > 0;
+         at = state.history.items[at].before, peak_frame -= way * RP_BLOCK_FRAMES)
+        ok = RP_APPEND(
+            map, ((rp_time_knot){(double)peak_frame * RP_FRAME_S, state.history.items[at].tick * RP_TICK_S}),
+            err);
+    free(state.history.items);
+    return ok;
 }
 
-static rp_trail trail_from(const rp_pair *pair, rp_line line, long first, rp_frames *covered)
+/* The last blocks may stray after the music has parted, so the way on is taken from further in. */
+static rp_time_knot knot_beyond(const rp_pair *pair, const rp_time_knot *end, long inward, rp_line seed,
+                                int way)
 {
-    follower trail = {.pair = pair, .covered = {first, first}};
-    follow(&trail, line, first, RP_WINDOW_FRAMES);
-    follow(&trail, line, first - RP_WINDOW_FRAMES, -RP_WINDOW_FRAMES);
-    *covered = trail.covered;
-    if (trail.evidence <= 0)
-        return (rp_trail){line, 0, 0};
-    double likeness = trail.likeness / trail.evidence, excess = likeness - RP_LEAST_LIKENESS;
-    return (rp_trail){rp_line_sums_line(&trail.sums, rp_line_sums_ratio(&trail.sums, 1, line.ratio)),
-                      likeness, excess * excess * trail.evidence};
+    double ratio = inward ? rp_line_through(*end, end[inward]).ratio : seed.ratio;
+    double slack = SAME_RATIO * END_BLOCKS / fmax(1, (double)labs(inward));
+    ratio = fabs(ratio - 1) < slack ? 1 : fabs(ratio - pair->ratio) < slack ? pair->ratio : ratio;
+    return (rp_time_knot){end->old_s + way * RP_BLOCK_S, end->new_s + way * RP_BLOCK_S * ratio};
 }
 
-/* A short trail may be a lone note, which matches at any ratio. */
-static bool is_convincing(const rp_trail *trail)
+bool rp_trail_follow(rp_trail *trail, const rp_pair *pair, rp_line seed, rp_error *err)
 {
-    return trail->likeness > COPY_LIKENESS && trail->merit > CONVINCING_MERIT;
+    double old_s = (double)rp_frame_at(seed.at.old_s) * RP_FRAME_S;
+    seed.at = (rp_time_knot){old_s, rp_line_new_s(seed, old_s)};
+    seed.ratio = rp_clamp(seed.ratio, RP_MIN_STRETCH, RP_MAX_STRETCH);
+    *trail = (rp_trail){0};
+    rp_time_map *map = &trail->map;
+    if (!RP_APPEND(map, seed.at, err) || !follow_one_way(map, pair, seed, -1, err) ||
+        !RP_APPEND(map, seed.at, err))
+        return false;
+    size_t ahead = map->count;
+    if (!follow_one_way(map, pair, seed, 1, err))
+        return false;
+    reverse(map->items + ahead, map->count - ahead);
+    const rp_time_knot *first = map->items + 1, *last = map->items + map->count - 1;
+    long inward = last - first < END_BLOCKS ? last - first : END_BLOCKS;
+    trail->frames = rp_frames_within(pair, (rp_frames){rp_frame_at(first->old_s), rp_frame_at(last->old_s)});
+    map->items[0] = knot_beyond(pair, first, inward, seed, -1);
+    rp_time_knot beyond = knot_beyond(pair, last, -inward, seed, 1);
+    return RP_APPEND(map, beyond, err);
 }
 
-/* Improves on *best with trails that start at about this ratio. */
-static void try_ratio(const rp_prober *prober, double ratio, rp_trail *best)
+bool rp_trail_holds(const rp_trail *trail, rp_line line)
 {
-    rp_moment_range audible = rp_envelope_audible(prober->pair->sound);
-    double reached_tick = -1;
-    for (int seed = 0; seed < SEEDS && ratio >= RP_MIN_STRETCH * 0.99 && ratio <= RP_MAX_STRETCH * 1.01;
-         seed++) {
-        double tick = (double)audible.first + (double)(audible.end - audible.first) * (seed + 0.5) / SEEDS;
-        rp_hits hits = tick > reached_tick ? rp_prober_search(prober, ratio, tick) : (rp_hits){0};
-        if (hits.count == 0)
-            continue;
-        rp_frames covered;
-        rp_line line = {ratio, hits.items[0].match.offset_ticks};
-        rp_trail trail = trail_from(prober->pair, line, hits.items[0].frames.first, &covered);
-        if (is_convincing(&trail))
-            reached_tick = rp_line_tick(trail.line, (double)covered.end);
-        if (trail.merit > best->merit)
-            *best = trail;
-    }
+    long frame = rp_frame_at(line.at.old_s);
+    return frame >= trail->frames.first - RP_BLOCK_FRAMES && frame <= trail->frames.end + RP_BLOCK_FRAMES &&
+           fabs(rp_time_map_new_s(&trail->map, line.at.old_s) - line.at.new_s) < SAME_PLACE_S;
 }
 
-/* The autocorrelation of the rises in the middle of a recording, which no shift or cut alters much. */
-static void measure_rhythm(const rp_envelope *envelope, size_t stride, float *rhythm)
+void rp_trails_remove(rp_trails *trails, size_t index)
 {
-    float rises[RHYTHM_FRAMES + LAGS] = {0};
-    size_t frames = envelope->count / stride,
-           first = frames > RHYTHM_FRAMES ? (frames - RHYTHM_FRAMES) / 2 : 0;
-    for (size_t i = 0; i < RHYTHM_FRAMES && i < frames; i++) {
-        for (int band = 0; band < RP_ENVELOPE_BANDS; band++)
-            rises[i] += (float)envelope->moments[(first + i) * stride].change[band];
-    }
-    float sums[LAGS] = {0}, mean = 0;
-    for (size_t i = 0; i < RHYTHM_FRAMES; i++) {
-        for (size_t lag = 0; lag < LAGS; lag++)
-            sums[lag] += rises[i] * rises[i + lag];
-    }
-    for (size_t lag = FIRST_LAG; lag < LAGS; lag++)
-        mean += sums[lag] / (LAGS - FIRST_LAG);
-    for (size_t lag = 0; lag < LAGS; lag++)
-        rhythm[lag] = (sums[lag] - mean) / (sums[0] + 1);
+    rp_trail *gone = &trails->items[index];
+    rp_time_map_clear(&gone->map);
+    memmove(gone, gone + 1, (--trails->count - index) * sizeof *gone);
 }
 
-static double rhythm_likeness(const float *old, const float *new, double ratio)
+void rp_trails_clear(rp_trails *trails)
 {
-    double sum = 0;
-    for (int lag = FIRST_LAG; lag < LAGS / 2 - 4; lag++) {
-        double place = lag * ratio, fraction = place - floor(place);
-        sum += old[lag] * (new[(int)place] * (1 - fraction) + new[(int)place + 1] * fraction);
-    }
-    return sum;
-}
-
-/* Tries the ratios at which the two rhythms are most alike. */
-static void try_rhythms(const rp_prober *prober, rp_trail *best)
-{
-    enum { STEPS = 695 }; /* from RP_MIN_STRETCH to RP_MAX_STRETCH */
-    float old[LAGS], new[LAGS];
-    measure_rhythm(prober->pair->print, 1, old);
-    measure_rhythm(prober->pair->sound, RP_FRAME_TICKS, new);
-    double likeness[STEPS];
-    for (int step = 0; step < STEPS; step++)
-        likeness[step] = rhythm_likeness(old, new, RP_MIN_STRETCH * pow(RATIO_STEP, step));
-    for (int guess = 0; guess < RHYTHM_GUESSES && !is_convincing(best); guess++) {
-        int top = 0;
-        for (int step = 0; step < STEPS; step++)
-            top = likeness[step] > likeness[top] ? step : top;
-        try_ratio(prober, RP_MIN_STRETCH * pow(RATIO_STEP, top), best);
-        for (int step = top < 3 ? 0 : top - 3; step <= top + 3 && step < STEPS; step++)
-            likeness[step] = -INFINITY;
-    }
-}
-
-rp_trail rp_trail_find(const rp_prober *prober)
-{
-    rp_moment_range old = rp_envelope_audible(prober->pair->print),
-                    new = rp_envelope_audible(prober->pair->sound);
-    rp_trail best = {.line = {1, 0}};
-    if (old.first == old.end || new.first == new.end)
-        return best;
-    const double guesses[] = {1, prober->pair->sound->duration_s / prober->pair->print->duration_s,
-                              (double)(new.end - new.first) / RP_FRAME_TICKS / (double)(old.end - old.first)};
-    for (size_t i = 0; i < RP_COUNT(guesses) && !is_convincing(&best); i++)
-        try_ratio(prober, guesses[i], &best);
-    if (!is_convincing(&best))
-        try_rhythms(prober, &best);
-    return best;
+    for (size_t i = 0; i < trails->count; i++)
+        rp_time_map_clear(&trails->items[i].map);
+    free(trails->items);
+    *trails = (rp_trails){0};
 }

@@ -1,20 +1,24 @@
-/* trail.h - how much faster or slower a sound runs than the recording of a fingerprint. */
+/* trail.h - follow a match both ways, through changes of tempo and small slips, until the music parts. */
 #ifndef RP_SYNC_TRAIL_H
 #define RP_SYNC_TRAIL_H
 
-#include "sync/probe.h"
+#include "sync/match.h"
 
-#define RP_MIN_STRETCH 0.5
-#define RP_MAX_STRETCH 2.0
-
-/* A run of the print that follows one line. */
 typedef struct rp_trail {
-    rp_line line;
-    double likeness; /* its mean */
-    double merit;    /* grows with length and likeness; 0 if nothing matched */
+    rp_time_map map;  /* owned; true to a tick or two, and straight beyond its frames */
+    rp_frames frames; /* that matched; empty if the seed was no match at all */
 } rp_trail;
 
-/* The best trail at any ratio. */
-rp_trail rp_trail_find(const rp_prober *prober);
+typedef struct rp_trails {
+    rp_trail *items;
+    size_t count, capacity;
+} rp_trails;
+
+/* Goes by rhythm alone, from the seed's knot. The caller clears the map, even on failure. */
+bool rp_trail_follow(rp_trail *trail, const rp_pair *pair, rp_line seed, rp_error *err);
+/* Whether the trail already leads through the line's knot. */
+bool rp_trail_holds(const rp_trail *trail, rp_line line);
+void rp_trails_remove(rp_trails *trails, size_t index);
+void rp_trails_clear(rp_trails *trails);
 
 #endif

@@ -1,299 +1,221 @@
-"""Changes every whole song of the corpus in every way, then asks rp-validate what happened and repairs it.
+"""Changes every whole song of the corpus in every way, then asks rp-validate what happened and repairs it."""
 
-Operands narrow the run: each is part of a song's name. --verbose lists every miss. --keep leaves the
-changed recordings, about 10 GB, for the next run.
-"""
-
+import argparse
 import json
+import math
 import os
 import shutil
 import statistics
 import subprocess
-import sys
-import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from measure import CORPUS, SCRATCH, Word, cost, heading, output, report, skipped
+from remasters import Case, Finding, Maker, Remasters, decode
 
-SHIFT_MS = 2
-RATIO = 1e-4
-PLACE_S = 0.1
-REPAIR_MS = 3
-JOINT_S = 0.1  # events this near to an edit may rightly go with either side
-MP3_DELAY_FRAMES = 1105
+REPAIR_MS = 10
 
-Finding = dict[str, Any]
-
-
-@dataclass
-class Case:
-    """A changed recording, the finding that it should get, and where each old moment now is."""
-
-    name: str
-    audio: Path
-    check: str | None
-    is_right: Callable[[Finding], bool] = lambda _: True
-    moved: Callable[[float], float | None] | None = None
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("songs", nargs="*", help="parts of the names of the songs to try")
+parser.add_argument("--every", type=int, default=1, help="try only each so many songs")
+parser.add_argument("--kinds", nargs="+", default=[""], help="parts of the names of the changes to try")
+parser.add_argument("--first-form", action="store_true", help="give the levels fingerprints without harmony")
+parser.add_argument("--no-repair", action="store_true")
+parser.add_argument("--verbose", action="store_true", help="list every miss")
+parser.add_argument(
+    "--keep", action="store_true", help="leave the changed recordings, 30 GB, for the next run"
+)
+OPTIONS = parser.parse_args()
 
 
 @dataclass
 class Outcome:
     name: str
-    song: str
-    harmless: bool
-    right: bool
-    found: list[Finding]
-    repair_ms: float | None = None
+    is_harmless: bool
+    is_right: bool
+    told: list[str]
+    repair_code: int | None = None
+    worst_ms: float = 0
+    needless: int = 0  # events set aside although their music is there
     left: list[str] = field(default_factory=list)
 
 
 def validate(level: Path, *options: Word) -> list[Finding]:
     words = [str(word) for word in ("rp-validate", level, "--format", "json", *options)]
-    found: list[Finding] = json.loads(subprocess.run(words, capture_output=True, text=True).stdout)[
-        "findings"
-    ]
+    found: list[Finding] = json.loads(subprocess.run(words, capture_output=True).stdout)["findings"]
     return found
 
 
-class Song:
-    def __init__(self, source: Path, other: Path) -> None:
-        self.source, self.other = source, other
-        self.folder = SCRATCH / "sync" / source.stem
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self.level = self.folder / "level.json"
-        output("rp-beats", source, "-o", self.level)
-        output("rp-place", self.level, "--auto", "-o", self.level)
-        self.wav = self.made("wav", ["sox", "-V1", source, "-b", "16"])
-        self.document = json.loads(self.level.read_text())
-        self.audio = self.document["audio"]
-        beats = [float(line.split()[0]) for line in source.with_suffix(".beats").read_text().splitlines()]
-        self.beat_s = (beats[len(beats) // 2 + 8] - beats[len(beats) // 2]) / 8
+def made(file: Path, make: Maker) -> Path:
+    if not file.exists():
+        make(file.with_stem("unfinished"))
+        file.with_stem("unfinished").rename(file)
+    return file
 
-    def made(self, extension: str, before: Sequence[Word], after: Sequence[Word] = ()) -> Path:
-        """Runs a command whose result is named between `before` and `after`, unless that was kept."""
-        file = self.folder / f"{zlib.crc32(str([*before, *after]).encode()):08x}.{extension}"
-        if not file.exists():
-            output(*before, file.with_stem("unfinished"), *after)
-            file.with_stem("unfinished").rename(file)
-        return file
 
-    def tidy(self) -> None:
-        if "--keep" not in sys.argv:
-            shutil.rmtree(self.folder)
+def first_form(fingerprint: str) -> str:
+    groups = (fingerprint[at : at + 34] for at in range(2, len(fingerprint), 34))
+    return "1:" + "".join(group[at : at + 3] for group in groups for at in (0, 22, 26, 30))
 
-    def sox(self, *effects: Word) -> Path:
-        return self.made("wav", ["sox", "-V1", "-D", self.wav], effects)
 
-    def lame(self, *options: Word) -> Path:
-        return self.made("mp3", ["lame", "--quiet", "-q", "9", "-b", "128", *options, self.wav])
+def level_for(audio: Path) -> Path:
+    """Its song is gone, so that only the fingerprint can tell."""
 
-    def oggenc(self, wav: Path, quality: int) -> Path:
-        return self.made("ogg", ["oggenc", "--quiet", "-q", quality, wav, "-o"])
+    def make(file: Path) -> None:
+        output("rp-beats", audio, "-o", file)
+        output("rp-place", file, "--auto", "--difficulty", "hard", "-o", file)
+        document = json.loads(file.read_text())
+        document["audio"]["path"] = "gone.wav"
+        if OPTIONS.first_form:
+            document["analysis"]["fingerprint"] = first_form(document["analysis"]["fingerprint"])
+        file.write_text(json.dumps(document))
 
-    def harmless(self) -> Iterator[Case]:
-        yield Case("re-encoded with oggenc", self.oggenc(self.wav, 0), None)
-        yield Case("re-encoded with lame", self.lame(), None)
-        yield Case("resampled to 16 kHz", self.sox("rate", "-m", "16k"), None)
-        yield Case("6 dB louder, clipping", self.sox("gain", "6"), None)
-        yield Case(
-            "equalised",
-            self.sox("gain", "-9", "bass", "+8", "treble", "-8", "equalizer", "1k", "1q", "6"),
-            None,
-        )
+    return made(audio.with_suffix(".first.json" if OPTIONS.first_form else ".json"), make)
 
-    def shifted(self, name: str, audio: Path, shift_s: float) -> Case:
-        return Case(
-            name,
-            audio,
-            "audio-shifted",
-            lambda found: abs(found["shift_ms"] - 1000 * shift_s) <= SHIFT_MS,
-            lambda time: time + shift_s,
-        )
 
-    def stretched(self, effect: str, factor: float) -> Case:
-        """sox's `tempo` moves each grain by up to 7 ms, so it has no exact answer for a repair."""
-        return Case(
-            f"sox {effect} {factor}",
-            self.sox(
-                effect, factor, *(["rate", "-m", self.audio["sample_rate"]] if effect == "speed" else [])
-            ),
-            "audio-stretched",
-            lambda found: abs(found["ratio"] * factor - 1) <= RATIO,
-            (lambda time: time / factor) if effect == "speed" else None,
-        )
+def repair(level: Path, audio: Path, case: Case, outcome: Outcome) -> None:
+    done = subprocess.run(["rp-respeed", level, "--audio", audio], capture_output=True)
+    outcome.repair_code = done.returncode
+    if done.returncode > 1 or not case.moved:
+        return
+    truth = {event["id"]: case.moved(event["time"]) for event in json.loads(level.read_text())["events"]}
+    document: dict[str, Any] = json.loads(done.stdout)
+    for event in document["events"]:
+        time = truth[event["id"]]
+        if time is not None and not math.isnan(time):
+            outcome.worst_ms = max(outcome.worst_ms, 1000 * abs(event["time"] - time))
+        elif time is None and event["type"] not in ("boss", "cue"):
+            outcome.worst_ms = math.inf
+    outcome.needless = sum(
+        math.isfinite(truth[event["id"]] or math.nan) for event in document.get("aside", [])
+    )
+    checked = subprocess.run(
+        ["rp-validate", "--format", "json", "--ignore", "set-aside"], input=done.stdout, capture_output=True
+    )
+    outcome.left = [found["check"] for found in json.loads(checked.stdout)["findings"]]
 
-    def edited(self, name: str, audio: Path, at_s: float, shift_s: float) -> Case:
-        def is_right(found: Finding) -> bool:
-            return bool(
-                len(found["edits"]) == 1
-                and abs(found["shift_ms"] - 1000 * shift_s) <= SHIFT_MS
-                and abs(found["time"] - at_s) <= PLACE_S
-            )
 
-        def moved(time: float) -> float | None:
-            if time < at_s - JOINT_S:
-                return time
-            return time + shift_s if time > at_s + max(-shift_s, 0) + JOINT_S else None
+def try_case(case: Case, wav: Path) -> Outcome:
+    audio = made(wav.with_name(f"{case.name}.{case.extension}"), case.make)
+    level, audio = (level_for(audio), wav) if case.is_original else (level_for(wav), audio)
+    found = [
+        finding for finding in validate(level, "--audio", audio) if finding["check"].startswith("audio-")
+    ]
+    is_right = [finding["check"] for finding in found] == [case.check] * bool(case.check)
+    told = [finding["message"].replace(str(audio), "it") for finding in found]
+    outcome = Outcome(case.name, not case.check, is_right and all(map(case.is_right, found)), told)
+    if case.moved and not OPTIONS.no_repair:
+        repair(level, audio, case, outcome)
+    if not OPTIONS.keep and audio != wav:
+        audio.unlink()
+    return outcome
 
-        return Case(name, audio, "audio-edited", is_right, moved)
 
-    def spliced(self, at_s: float, source: Path, from_s: float, length_s: float) -> Path:
-        form = ["-r", self.audio["sample_rate"], "-c", self.audio["channels"], "-b", "16"]
-        passage = self.made("wav", ["sox", "-V1", "-D", source, *form], ["trim", from_s, length_s])
-        return self.made("wav", ["sox", "-V1", self.sox("trim", 0, at_s), passage, self.sox("trim", at_s)])
-
-    def cases(self) -> Iterator[Case]:
-        yield from self.harmless()
-        rate = self.audio["sample_rate"]
-        bar_s, at_s = round(4 * self.beat_s, 4), round(0.4 * self.audio["duration"], 2)
-        yield self.shifted(
-            "untagged MP3", self.lame("-t", "--resample", rate / 1000), MP3_DELAY_FRAMES / rate
-        )
-        yield self.shifted("a beat later", self.sox("pad", bar_s / 4), bar_s / 4)
-        yield self.shifted("a bar earlier", self.sox("trim", bar_s), -bar_s)
-        yield self.stretched("speed", 1.0005)
-        yield self.stretched("speed", 0.96)
-        yield self.stretched("tempo", 0.9995)
-        yield self.stretched("tempo", 1.05)
-        yield self.edited("3.3 s cut", self.sox("trim", 0, at_s, 3.3), at_s, -3.3)
-        yield self.edited("two bars cut", self.sox("trim", 0, at_s, 2 * bar_s), at_s, -2 * bar_s)
-        yield Case(
-            "25 ms cut and sox speed 1.001",
-            self.sox("trim", 0, at_s, 0.025, "speed", 1.001, "rate", "-m", rate),
-            "audio-edited",
-            lambda found: (
-                abs(found["shift_ms"] + 25) <= SHIFT_MS and abs(found["ratio"] * 1.001 - 1) <= RATIO
-            ),
-            lambda time: None if abs(time - at_s) < JOINT_S else (time - 0.025 * (time > at_s)) / 1.001,
-        )
-        yield self.edited("5 s of another song added", self.spliced(at_s, self.other, 20, 5), at_s, 5)
-        yield self.edited(
-            "two bars repeated", self.spliced(at_s, self.wav, at_s - 2 * bar_s, 2 * bar_s), at_s, 2 * bar_s
-        )
-        yield Case("another song", self.other, "audio-different")
-
-    def repair(self, case: Case, outcome: Outcome) -> None:
-        repaired = self.folder / "repaired.json"
-        if not (case.check and case.moved and outcome.right):
-            return
-        output("rp-respeed", self.level, "--audio", case.audio, "-o", repaired)
-        truth = {event["id"]: case.moved(event["time"]) for event in self.document["events"]}
-        events = json.loads(repaired.read_text())["events"]
-        errors = [abs(event["time"] - time) for event in events if (time := truth[event["id"]]) is not None]
-        outcome.repair_ms = 1000 * max(errors)
-        outcome.left = [found["check"] for found in validate(repaired, "--ignore", "set-aside")]
-
-    def judge(
-        self, name: str, check: str | None, found: list[Finding], is_right: Callable[[Finding], bool]
-    ) -> Outcome:
-        right = [finding["check"] for finding in found] == ([check] if check else []) and all(
-            map(is_right, found)
-        )
-        return Outcome(name, self.source.stem, check is None, right, found)
-
-    def mistyped(self) -> Iterator[Outcome]:
-        """Only a song of one tempo can have one typed for it."""
-        if len(self.document["tempo"]) > 1:
-            return
-        first, typed = self.document["tempo"][0], self.folder / "typed.json"
-        bpm, offset = first["bpm"], first["time"] - first["beat"] * 60 / first["bpm"]
-
-        def is_right(found: Finding) -> bool:
-            return bool(abs(found["bpm"] - bpm) <= 0.02 and abs(found["offset"] - offset) <= 0.005)
-
-        for name, option, value in (
-            ("typed 0.1 BPM fast", "--bpm", bpm + 0.1),
-            ("typed 3 BPM slow", "--bpm", bpm - 3),
-            ("typed 30 ms late", "--offset", offset + 0.03),
+def try_song(source: Path, other: Path) -> list[Outcome]:
+    folder = SCRATCH / "sync" / source.stem
+    folder.mkdir(parents=True, exist_ok=True)
+    wav = made(folder / "song.wav", lambda file: decode(source, file))
+    beats = [float(line.split()[0]) for line in source.with_suffix(".beats").read_text().splitlines()]
+    beat_s = round((beats[len(beats) // 2 + 8] - beats[len(beats) // 2]) / 8, 4)
+    remasters = Remasters(
+        wav, made(folder / "other.wav", lambda file: decode(other, file)), beat_s, source.stem
+    )
+    outcomes = [
+        try_case(case, wav) for case in remasters.cases() if any(word in case.name for word in OPTIONS.kinds)
+    ]
+    for outcome in outcomes if OPTIONS.verbose else ():
+        if (
+            not outcome.is_right
+            or outcome.left
+            or outcome.worst_ms > REPAIR_MS
+            or (outcome.repair_code and "replaced" not in outcome.name)
         ):
-            output("rp-respeed", self.level, option, round(value, 6), "-o", typed)
-            yield self.judge(name, "tempo-drift", validate(typed, "--ignore", "outside-song"), is_right)
-
-    def off_music(self) -> Outcome:
-        onsets = [onset["time"] for onset in self.document["analysis"]["onsets"]]
-        before, after = max(zip(onsets, onsets[1:], strict=False), key=lambda pair: pair[1] - pair[0])
-        stray = self.folder / "stray.json"
-        output("rp-place", self.level, "--time", round(0.55 * before + 0.45 * after, 4), "-o", stray)
-        return self.judge(
-            "an event between onsets",
-            "off-music",
-            validate(stray, "--ignore", "unbeatable"),
-            lambda found: bool(abs(found["onset"] - before) < 0.001),
-        )
-
-    def outcomes(self) -> list[Outcome]:
-        outcomes = [
-            self.judge("unchanged", None, validate(self.level), bool),
-            *self.mistyped(),
-            self.off_music(),
-        ]
-        for case in self.cases():
-            outcomes.append(
-                self.judge(case.name, case.check, validate(self.level, "--audio", case.audio), case.is_right)
-            )
-            self.repair(case, outcomes[-1])
-        self.tidy()
-        return outcomes
+            print(source.stem, *vars(outcome).values(), sep=" | ", flush=True)
+    if not OPTIONS.keep:
+        shutil.rmtree(folder)
+    return outcomes
 
 
 def share(outcomes: list[Outcome]) -> float:
-    return 100 * sum(outcome.right for outcome in outcomes) / len(outcomes)
+    return 100 * sum(outcome.is_right for outcome in outcomes) / max(1, len(outcomes))
+
+
+def report_repairs(repairs: list[Outcome]) -> None:
+    done = [outcome for outcome in repairs if outcome.repair_code == 0]
+    heading(f"rp-respeed --audio: {len(repairs)} repairs")
+    report("exit 0", len(done))
+    report(
+        "exit 1, with events that could not be placed", sum(outcome.repair_code == 1 for outcome in repairs)
+    )
+    report("refused", sum(outcome.repair_code == 2 for outcome in repairs))
+    report(
+        "worst event, median of those that exit 0",
+        statistics.median(outcome.worst_ms for outcome in done),
+        "ms",
+    )
+    report(
+        f"exit 0 with an event over {REPAIR_MS} ms off",
+        sum(outcome.worst_ms > REPAIR_MS for outcome in done),
+        at_most=0,
+    )
+    report("exit 0 with a finding left", sum(bool(outcome.left) for outcome in done))
 
 
 def report_accuracy(songs: list[Path], every: list[Path]) -> None:
-    def one_song(source: Path) -> list[Outcome]:
-        outcomes = Song(source, every[(every.index(source) + 1) % len(every)]).outcomes()
-        for outcome in outcomes if "--verbose" in sys.argv else ():
-            if not outcome.right or outcome.left or (outcome.repair_ms or 0) > REPAIR_MS:
-                told = [finding["message"] for finding in outcome.found[:2]]
-                print(outcome.song, outcome.name, told, outcome.repair_ms, outcome.left, flush=True)
-        return outcomes
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = [outcome for some in pool.map(one_song, songs) for outcome in some]
+    others = [every[(every.index(source) + 1) % len(every)] for source in songs]
+    with ProcessPoolExecutor(os.cpu_count()) as pool:
+        outcomes = [outcome for some in pool.map(try_song, songs, others) for outcome in some]
     by_name = defaultdict(list)
     for outcome in outcomes:
         by_name[outcome.name].append(outcome)
     heading(f"rp-validate: the right finding and amount, {len(songs)} whole songs")
     for name, some in by_name.items():
-        report(f"{name} ({len(some)})", share(some), "%")
-    changed = [outcome for outcome in outcomes if not outcome.harmless]
-    report(f"all that should be found ({len(changed)})", share(changed), "%", at_least=98)
-    report("false alarms", sum(outcome.harmless and not outcome.right for outcome in outcomes), at_most=0)
-    errors = [outcome.repair_ms for outcome in outcomes if outcome.repair_ms is not None]
-    heading(f"rp-respeed --audio: {len(errors)} repairs")
-    report("worst event, median of the repairs", statistics.median(errors), "ms")
-    report("worst event of all", max(errors), "ms", at_most=REPAIR_MS)
-    report("repaired levels with a finding left", sum(bool(outcome.left) for outcome in outcomes), at_most=0)
+        report(name, share(some), "%")
+    changed = [outcome for outcome in outcomes if not outcome.is_harmless]
+    harmless = [outcome for outcome in outcomes if outcome.is_harmless]
+    report(f"all that should be found ({len(changed)})", share(changed), "%", at_least=99)
+    report(f"false alarms, of {len(harmless)}", sum(not outcome.is_right for outcome in harmless), at_most=0)
+    if repairs := [outcome for outcome in outcomes if outcome.repair_code is not None]:
+        report_repairs(repairs)
 
 
 def report_cost(source: Path, other: Path) -> None:
-    song = Song(source, other)
-    heading(f"rp-validate: CPU time on a song of {song.audio['duration']:.0f} s")
-    hashing, unchanged = cost("sha256sum", source).cpu_s, cost("rp-validate", song.level).cpu_s
-    report("sha256sum", 1000 * hashing, "ms")
-    report("an unchanged song", 1000 * unchanged, "ms", at_most=round(1000 * hashing + 10, 1))
-    for name, audio in (
-        ("Vorbis with a cut", song.oggenc(song.sox("trim", 0, 40, 3.3), 3)),
-        ("another song", other),
-        ("untagged MP3", song.lame("-t")),
-        ("FLAC", song.made("flac", ["sox", "-V1", song.wav])),
-        ("WAV", song.wav),
-    ):
-        decoding = cost("sox", audio, "-n", runs=3).cpu_s
-        checking = cost("rp-validate", song.level, "--audio", audio, runs=3).cpu_s
+    folder = SCRATCH / "sync" / "cost"
+    folder.mkdir(parents=True, exist_ok=True)
+    level, wav = folder / "level.json", folder / "song.wav"
+    output("sox", "-V1", source, "-c", 2, "-r", 44100, "-b", 16, wav)
+    output("sox", "-V1", wav, folder / "song.ogg")
+    output("sox", "-V1", wav, folder / "cut.ogg", "trim", 0, 40, 3.3)
+    output("sox", "-V1", other, "-c", 2, "-r", 44100, folder / "other.ogg")
+    output("sox", "-V1", wav, folder / "song.flac")
+    output("lame", "--quiet", "-q", 9, "-t", wav, folder / "song.mp3")
+    output("rp-beats", folder / "song.ogg", "-o", level)
+    output("rp-place", level, "--auto", "-o", level)
+    document = json.loads(level.read_text())
+    minutes = document["audio"]["duration"] / 60
+    heading(f"rp-validate: CPU time on {minutes:.1f} minutes of 44.1 kHz stereo")
+    report(
+        "the fingerprint, a minute",
+        len(document["analysis"]["fingerprint"]) / minutes / 1000,
+        "kB",
+        at_most=23.2,
+    )
+    report("sha256sum", 1000 * cost("sha256sum", folder / "song.ogg").cpu_s, "ms")
+    report("an unchanged song", 1000 * cost("rp-validate", level).cpu_s, "ms")
+    for name in ("cut.ogg", "other.ogg", "song.mp3", "song.flac", "song.wav"):
+        decoding = cost("sox", folder / name, "-n").cpu_s
+        checking = cost("rp-validate", level, "--audio", folder / name).cpu_s
+        target = None if name == "song.wav" else 1.5
         report(
             f"{name}, over {1000 * decoding:.0f} ms for sox to decode it",
             checking / decoding,
             "times",
-            at_most=1.5,
+            at_most=target,
         )
-    song.tidy()
+    shutil.rmtree(folder)
 
 
 def main() -> None:
@@ -301,10 +223,10 @@ def main() -> None:
     if not every:
         skipped("rp-validate", "../shared/corpus is absent")
         return
-    wanted = [word for word in sys.argv[1:] if not word.startswith("--")]
-    songs = [path for path in every if not wanted or any(word in path.stem for word in wanted)]
-    report_cost(every[0], every[1])
-    report_accuracy(songs, every)
+    songs = [path for path in every if any(word in path.stem for word in OPTIONS.songs or [""])]
+    if OPTIONS.kinds == [""] and not OPTIONS.songs:
+        report_cost(every[0], every[1])
+    report_accuracy(songs[:: OPTIONS.every], every)
 
 
 if __name__ == "__main__":

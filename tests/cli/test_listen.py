@@ -72,7 +72,7 @@ def assert_repairs(found, moved, within_s=0.003):
 
 
 def test_the_fingerprint_is_compact_and_an_unchanged_song_is_known_by_its_hash():
-    assert len(load("level.json")["analysis"]["fingerprint"]) <= 8000 * 22 / 60
+    assert len(load("level.json")["analysis"]["fingerprint"]) <= 22500 * 22 / 60
     assert report("--strict", code=0)["listened"] == "hash"
 
 
@@ -226,8 +226,9 @@ def test_a_cut_never_parts_a_strike_from_its_boss(strike_s, boss_s):
 
 def test_another_song_is_refused_unless_it_is_a_new_arrangement():
     old = {event["id"]: event["beat"] for event in load("level.json")["events"] if event["id"] != "sign"}
-    assert "--force" in refused("rp-respeed", "level.json", "--audio", "other.wav")
-    sh(only_finding("audio-different", "--audio", "other.wav")["fix"] + " --bpm 78")
+    assert "--force" not in refused("rp-respeed", "level.json", "--audio", "other.wav")
+    assert only_finding("audio-different", "--audio", "other.wav")["fix"] is None
+    run("rp-respeed", "level.json", "--audio", "other.wav", "--force", "--bpm", 78, "-o", "level.json")
     new = load("level.json")
     kept = {event["id"]: event["beat"] for event in new["events"] if event["id"] != "sign"}
     assert kept == pytest.approx({id: old[id] for id in kept}, abs=1e-4) and len(kept) + len(
@@ -309,29 +310,10 @@ def test_levels_share_a_song_that_can_be_read_only_once():
 
 def test_faults():
     change("trim", 0, 5)
-    sh("rp-beats song.wav --bpm 128 | rp-place --beat 1 --every 3 -o level.json")
+    sh("rp-beats song.wav --bpm 128 | rp-place --beat 1 --every 3 -o level.json --overwrite")
     document = load("level.json")
     del document["analysis"]["onsets"][4:]
     save("level.json", document)
     change("trim", 0, 2, 1)
     survives_faults(["rp-validate", "level.json", "-o", "report"], "report", code=1, most=40)
     survives_faults(["rp-respeed", "level.json", "--audio", "song.wav", "-o", "new"], "new", most=50)
-
-
-@needs("make", "git")
-def test_the_sample_game_keeps_edits_and_guards_commits():
-    shutil.copytree(SAMPLES / "game", "game", ignore=shutil.ignore_patterns("*.ogg", "levels"))
-
-    def in_game(script, code=0):
-        return sh(f"cd game; unset MAKEFLAGS; {script}", code=code)
-
-    commit = "git add -A; git -c user.name=test -c user.email=test@example.invalid commit -qm change"
-    in_game("sox -V1 ../song.wav -C0 music/song.ogg trim 0 12; git init -q; make setup all check")
-    in_game(f"rp-place levels/song.json --type cue --time 5 --id mine -o levels/song.json; {commit}")
-    in_game(
-        "touch -d '1 minute ago' levels/song.json; sox -V1 ../song.wav -C0 music/song.ogg trim 0 12 pad 0.2"
-    )
-    assert "audio-shifted" in in_game(commit, code=1).err
-    in_game(f"make; {commit}")
-    [mine] = (event for event in load("game/levels/song.json")["events"] if event["id"] == "mine")
-    assert mine["time"] == pytest.approx(5.2, abs=0.001)

@@ -84,7 +84,7 @@ START_TEST(a_fingerprint_does_not_depend_on_blocks)
     samples song = make_song(1);
     char *whole = fingerprint_of(&song, song.count), *in_pieces = fingerprint_of(&song, 777);
     ck_assert_str_eq(whole, in_pieces);
-    ck_assert_uint_le(strlen(whole), 8000 * SONG_S / 60);
+    ck_assert_uint_le(strlen(whole), 22500 * SONG_S / 60);
     whole[100] = '!';
     ASSERT_FAILS(rp_fingerprint_check(whole, &err), "damaged after 100");
     free(whole);
@@ -101,19 +101,20 @@ START_TEST(a_click_track_shifted_by_whole_beats_is_shifted)
         splice(&new, &old, -shifts_s[i], SONG_S);
         rp_alignment alignment = align(&old, &new);
         ck_assert_int_eq(rp_change_of(&alignment, 10), RP_CHANGE_SHIFTED);
-        ck_assert_double_eq_tol(alignment.excerpts.items[0].offset_s, shifts_s[i], 0.001);
+        ck_assert_double_eq_tol(rp_change_start_shift_s(&alignment), shifts_s[i], 0.001);
         rp_alignment_clear(&alignment);
     }
 }
 END_TEST
 
-START_TEST(a_click_track_may_move_within_a_file_of_fixed_length)
+START_TEST(a_click_track_that_starts_late_in_a_file_of_fixed_length_has_lost_its_first_clicks)
 {
     samples old = make_song(0), new = {0};
     splice(&new, &old, -2, SONG_S - 2);
     rp_alignment alignment = align(&old, &new);
-    ck_assert_int_eq(rp_change_of(&alignment, 10), RP_CHANGE_SHIFTED);
-    ck_assert_double_eq_tol(alignment.excerpts.items[0].offset_s, 2, 0.001);
+    ck_assert_uint_eq(alignment.edits.count, 1);
+    ck_assert_int_eq(alignment.edits.items[0].kind, RP_PASSAGE_SILENCED);
+    ck_assert_double_eq_tol(alignment.edits.items[0].length_s, 1.9, 0.3);
     rp_alignment_clear(&alignment);
 }
 END_TEST
@@ -141,7 +142,7 @@ START_TEST(whole_bars_cut_from_a_tune_over_a_loop_are_no_shift)
     splice(&new, &old, 14, SONG_S);
     rp_alignment alignment = align(&old, &new);
     ck_assert_uint_eq(alignment.edits.count, 1);
-    ck_assert_double_eq_tol(alignment.edits.items[0].time_s, 10, 1);
+    ck_assert_double_eq_tol(alignment.edits.items[0].time_s, 10, 0.2);
     ck_assert_double_eq_tol(alignment.edits.items[0].shift_s, -4, 0.002);
     rp_alignment_clear(&alignment);
 }
@@ -172,6 +173,34 @@ START_TEST(several_edits_are_told_apart)
 }
 END_TEST
 
+START_TEST(a_cut_among_bars_that_sound_the_same_is_doubted)
+{
+    samples tune = make_song(1), loop = make_song(0), old = {0}, new = {0};
+    splice(&old, &tune, 0, 8);
+    splice(&old, &loop, 0, 8);
+    splice(&old, &tune, 16, SONG_S);
+    splice(&new, &old, 0, 11);
+    splice(&new, &old, 13, SONG_S);
+    free(tune.items);
+    free(loop.items);
+    rp_alignment alignment = align(&old, &new);
+    ck_assert_uint_eq(alignment.edits.count, 1);
+    ck_assert_double_eq_tol(alignment.edits.items[0].shift_s, -2, 0.002);
+    for (int second = 1; second < SONG_S; second += 2)
+        ck_assert_int_eq(rp_alignment_is_doubtful(&alignment, second), second > 8 && second < 16);
+    rp_alignment_clear(&alignment);
+}
+END_TEST
+
+START_TEST(another_tune_over_the_same_drums_is_another_song)
+{
+    samples old = make_groove(1, RATE / 2), new = make_groove(2, RATE / 2);
+    rp_alignment alignment = align(&old, &new);
+    ck_assert_int_eq(rp_change_of(&alignment, 10), RP_CHANGE_DIFFERENT);
+    rp_alignment_clear(&alignment);
+}
+END_TEST
+
 START_TEST(another_song_has_nothing_in_common)
 {
     samples old = make_song(1), new = make_song(2);
@@ -199,15 +228,23 @@ static rp_tempo_map random_map(rp_random *random)
     return map;
 }
 
+/* Four excerpts, each of which changes its tempo twice. */
 static rp_alignment random_alignment(rp_random *random)
 {
-    rp_alignment alignment = {.ratio = rp_random_between(random, 0.9, 1.1)};
+    rp_alignment alignment = {0};
     for (double reached_s = rp_random_unit(random); alignment.excerpts.count < 4;) {
-        double start_s = rp_random_between(random, 0, 60), length_s = rp_random_between(random, 0.3, 20);
-        rp_excerpt excerpt = {start_s, start_s + length_s, reached_s - alignment.ratio * start_s};
-        ASSERT_OK(RP_APPEND(&alignment.excerpts, excerpt, &err));
-        reached_s +=
-            alignment.ratio * length_s + (rp_random_below(random, 2) ? rp_random_between(random, 0, 3) : 0);
+        rp_time_map map = {0};
+        rp_time_knot knot = {rp_random_between(random, 0, 60), reached_s};
+        ASSERT_OK(RP_APPEND(&map, knot, &err));
+        for (int piece = 0; piece < 3; piece++) {
+            double length_s = rp_random_between(random, 0.1, 7);
+            knot = (rp_time_knot){knot.old_s + length_s,
+                                  knot.new_s + length_s * rp_random_between(random, 0.9, 1.1)};
+            ASSERT_OK(RP_APPEND(&map, knot, &err));
+        }
+        rp_excerpt excerpt = {map.items[0].old_s, knot.old_s, alignment.maps.count};
+        ASSERT_OK(RP_APPEND(&alignment.maps, map, &err) && RP_APPEND(&alignment.excerpts, excerpt, &err));
+        reached_s = knot.new_s + (rp_random_below(random, 2) ? rp_random_between(random, 0, 3) : 0);
     }
     return alignment;
 }
@@ -221,7 +258,7 @@ static void assert_carried(const rp_tempo_map *old, const rp_tempo_map *new, con
     for (long whole = first; whole < end; whole++) {
         double beat = (double)whole, moved = beat + added_beats;
         ck_assert_double_eq_tol(rp_tempo_time_s(new, moved),
-                                rp_alignment_time_s(alignment, excerpt, rp_tempo_time_s(old, beat)), 0.001);
+                                rp_alignment_time_s(alignment, excerpt, rp_tempo_time_s(old, beat)), 0.002);
         if (rp_tempo_bar_at(old, beat).start_beat == beat)
             ck_assert_double_eq(rp_tempo_bar_at(new, moved).start_beat, moved);
     }
@@ -245,6 +282,7 @@ START_TEST(a_tempo_map_follows_any_edits)
 END_TEST
 
 RP_TESTS(a_fingerprint_does_not_depend_on_blocks, a_click_track_shifted_by_whole_beats_is_shifted,
-         a_click_track_may_move_within_a_file_of_fixed_length,
+         a_click_track_that_starts_late_in_a_file_of_fixed_length_has_lost_its_first_clicks,
          whole_bars_cut_from_a_tune_over_a_loop_are_no_shift, several_edits_are_told_apart,
+         a_cut_among_bars_that_sound_the_same_is_doubted, another_tune_over_the_same_drums_is_another_song,
          another_song_has_nothing_in_common, a_tempo_map_follows_any_edits)

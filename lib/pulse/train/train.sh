@@ -13,7 +13,7 @@ python=${PYTHON:-python3}
 
 mkdir -p "$work/packages"
 cc -O2 -D_GNU_SOURCE -shared -fPIC -Ilib -o "$work/libbands.so" \
-    lib/pulse/bands.c lib/pulse/spectrum.c lib/base/error.c lib/base/memory.c -lm
+    lib/pulse/bands.c lib/audio/spectrum.c lib/base/error.c lib/base/memory.c -lm
 export LD_LIBRARY_PATH="$work${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 
 tail -n +2 $train/material.tsv | cut -f 2 | while read -r package; do
