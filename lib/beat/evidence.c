@@ -123,14 +123,6 @@ double rp_evidence_score(const rp_evidence *evidence, const rp_tempo_map *map)
     return worth(sum) / evidence->beat_weight;
 }
 
-static size_t count_tempos(const rp_tempo_map *map)
-{
-    size_t count = 1;
-    for (size_t i = 1; i < map->count; i++)
-        count += map->items[i].bpm != map->items[i - 1].bpm;
-    return count;
-}
-
 /* In one passage the tracker may have slipped, and some tempo fits a few onsets by chance. So a rival that is
  * no simpler must fit there about as well as it does elsewhere, and earn each change of tempo that it adds.
  */
@@ -156,7 +148,7 @@ rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_ma
         add_onset(&own, evidence, i, map, AS_IT_IS);
         add_onset(&other, evidence, i, rival, lag);
     }
-    double added_tempos = (double)count_tempos(rival) - (double)count_tempos(map);
+    double added_tempos = (double)rp_tempo_count_changes(rival) - (double)rp_tempo_count_changes(map);
     bool is_passage = own.weight < PASSAGE_SHARE * whole.weight;
     if (own.weight == 0 || (is_passage && !earns_passage(evidence, own, other, whole, added_tempos)))
         return RP_NOT_REFUTED;

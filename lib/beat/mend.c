@@ -1,6 +1,6 @@
 /* Drafts are made from the map by the slips that people make, in reverse: a shift, another tempo in one
- * segment or from one beat on, and at worst another grid from where the two part. The best draft with one
- * change is taken, unless the best of all refutes it. */
+ * segment or from one beat on, and at worst another grid from where the two part. The best draft that
+ * corrects one number of the map is taken, unless the best of all refutes it. */
 #include "beat/mend.h"
 
 #include "base/memory.h"
@@ -13,7 +13,7 @@ enum {
     MOST_ROUNDS = 4,
     MOST_CHANGES = 24,    /* of tempo that are tried, around the worst passage */
     MOST_PARTINGS = 6,    /* from a guide */
-    MOST_SEGMENTS = 4096, /* a larger map is only shifted */
+    MOST_SEGMENTS = 4096, /* a larger map is only shifted or replaced */
     MOST_BEATS = 100000,  /* that are searched for a parting */
     EXCERPT_ONSETS = 96,  /* in which a passage's own pulse is sought */
     SAMPLE_BEATS = 48,    /* from which a tempo is taken */
@@ -26,6 +26,7 @@ static const double SLOWEST_BPM = 70, FASTEST_BPM = 240;
 static const double NEAR_OCTAVES = 0.1; /* a tempo beyond those is meant only if the map's is this near */
 static const double ROUNDING_S = 0.002; /* that a rounder tempo may move a beat */
 static const double SAME_TEMPO_OCTAVES = 0.02;
+static const double SIMPLE_SHARE = 0.8; /* of the best score, which a simpler draft must have */
 /* In the evidence's beats. */
 static const double CHANGE_COST = 1;
 static const double MOVE_COST = 0.5; /* a second, up to one: of two drafts that fit alike, the nearer wins */
@@ -174,7 +175,7 @@ static void try_factor(search *hunt, double from, double to, double factor)
             return;
     }
     if (round_off(hunt, from, to))
-        offer(hunt, (double)(1 + hunt->draft.count - hunt->map->count), true);
+        offer(hunt, hunt->draft.count > hunt->map->count ? 3 : 1, true);
 }
 
 /* How many of a guide's beats one of the map's should span. */
@@ -188,8 +189,9 @@ static double stride_of(const search *hunt, const rp_tempo_map *guide, double be
         return exp2(bars + round(faster - bars));
     double octaves = copysign(fmax(ceil(fabs(faster) - log2(FARTHEST_RATIO)), 0), faster);
     double bpm = other->bpm / exp2(octaves);
-    if (octaves != 0 && (bpm < SLOWEST_BPM || bpm > FASTEST_BPM) && fabs(faster - octaves) > NEAR_OCTAVES)
-        octaves -= copysign(1, octaves);
+    bool is_near = fabs(faster - octaves) < NEAR_OCTAVES && fabs(octaves) <= 2;
+    if (!is_near && (bpm < SLOWEST_BPM || bpm > FASTEST_BPM))
+        octaves = 0;
     return exp2(octaves - octaves_of(hunt));
 }
 
@@ -288,12 +290,13 @@ static void try_following(search *hunt, const rp_tempo_map *guide, double from, 
     for (lead++; lead < guide->items + guide->count; lead++) {
         if (lead->bpm == lead[-1].bpm)
             continue;
-        if (!rp_tempo_change(draft, from + (lead->beat - start) / stride, lead->bpm / stride, &hunt->fault))
+        double beat = from + (lead->beat - start) / stride;
+        if (!rp_tempo_change(draft, beat, lead->bpm / stride, &hunt->fault))
             return;
-        changes++;
+        changes += rp_tempo_segment_at(hunt->map, beat)->bpm != lead->bpm / stride;
     }
     if (settle_draft(hunt))
-        offer(hunt, 1 + changes, changes == (shift_s != 0) && isinf(next_change(hunt->map, from)));
+        offer(hunt, 1 + changes, guide->count == 1 && rp_tempo_count_changes(hunt->map) == 0 && first == 0);
 }
 
 static void try_replacing(search *hunt, const rp_tempo_map *guide)
@@ -356,7 +359,7 @@ static void try_meetings(search *hunt)
 
 static rp_fit fit_part(const search *hunt, const rp_tempo_map *map, size_t first, size_t end)
 {
-    rp_analysis part = {.onsets = {hunt->evidence->onsets + first, end - first}};
+    rp_analysis part = {.onsets = {.items = hunt->evidence->onsets + first, .count = end - first}};
     return rp_fit_tempo(map, &part);
 }
 
@@ -434,13 +437,13 @@ static void draft_all(search *hunt)
     hunt->late_fit = AS_IT_IS;
     try_shifts(hunt);
     try_onsets(hunt);
+    if (heard->count > 0 && (double)heard->count * (double)hunt->map->count < MOST_SEGMENTS * MOST_SEGMENTS)
+        try_replacing(hunt, heard);
     if (hunt->map->count + heard->count > MOST_SEGMENTS)
         return;
     try_segments(hunt);
-    if (heard->count > 0) {
-        try_replacing(hunt, heard);
+    if (heard->count > 0)
         try_partings(hunt, heard);
-    }
     if (hunt->pulse.count > 0)
         try_meetings(hunt);
     if (heard->count == 0 && hunt->map->count > 1)
@@ -456,7 +459,9 @@ static const rp_tempo_map *choose(const search *hunt)
     double own_score = rp_evidence_score(hunt->evidence, hunt->map);
     bool simple_mends = simple->count > 0 && hunt->simple.score > own_score &&
                         rp_evidence_refutes(hunt->evidence, hunt->map, simple);
-    if (simple_mends && !rp_evidence_refutes(hunt->evidence, simple, best))
+    if (simple_mends && simple->count <= hunt->map->count &&
+        hunt->simple.score > SIMPLE_SHARE * hunt->best.score &&
+        !rp_evidence_refutes(hunt->evidence, simple, best))
         return simple;
     if (hunt->best.score > own_score && rp_evidence_refutes(hunt->evidence, hunt->map, best))
         return best;

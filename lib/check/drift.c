@@ -9,14 +9,14 @@
 
 #include <math.h>
 
-enum { LEAST_ONSETS = 12 };
+enum { LEAST_ONSETS = 12, MANY_EVENTS = 48 };
 
 static const double HIT_REACH_S = 0.025;
 static const double LIKELY_CHANCES = 2; /* standard deviations, to choose between two mends */
 static const double CLEAR_CHANCES = 3;  /* to overrule the level */
 static const double MOST_MISSED = 0.05; /* of events that are on their music */
 static const double MOST_MISSED_BY_HAND = 0.25;
-static const double HALFWAY_BEATS = 0.45; /* a shift from here on is as near one way as the other */
+static const double HALFWAY_BEATS = 0.05; /* this near to half a beat, a shift is as short either way */
 static const double SAME_S = 0.001;
 
 typedef struct trial {
@@ -29,6 +29,7 @@ typedef struct comparison {
     double count, misses, rival_misses;
     double chances; /* the rival's lead, in standard deviations */
     double moved;
+    double strays; /* misses that the generator made, which puts every event on a sound */
 } comparison;
 
 static double strength_at(const rp_analysis *analysis, double time_s)
@@ -51,6 +52,7 @@ static comparison compare(const trial *court, const rp_tempo_map *map, const rp_
                other = strength_at(court->evidence.analysis, rival_s);
         result.count++;
         result.misses += own == 0;
+        result.strays += own == 0 && rp_event_is_generated(event);
         result.rival_misses += other == 0;
         result.moved += fabs(rival_s - time_s) > court->evidence.tolerance_s;
         lead += other - own;
@@ -63,6 +65,8 @@ static comparison compare(const trial *court, const rp_tempo_map *map, const rp_
 /* Nearly all sit on the rival, and it brings back more than an end of the song could account for. */
 static bool is_decisive(comparison events, double fewest)
 {
+    if (events.strays > 0 && events.rival_misses == 0 && events.count >= MANY_EVENTS)
+        return true;
     return events.rival_misses <= MOST_MISSED * events.count && 4 * events.rival_misses <= events.misses &&
            events.misses - events.rival_misses >= fewest;
 }
@@ -108,7 +112,7 @@ static bool choose_counting(const trial *court, rp_tempo_map *mended, rp_error *
     return ok;
 }
 
-/* Moves `base`, into *mended, by whole beats if the events are better off there. */
+/* Moves the mended map, or else a copy of the level's, by some beats if the events are better off there. */
 static bool try_recount(const trial *court, rp_tempo_map *mended, double beats, bool is_tie,
                         bool is_heard_bar, rp_error *err)
 {
@@ -130,29 +134,38 @@ static bool try_recount(const trial *court, rp_tempo_map *mended, double beats, 
     return true;
 }
 
-/* Beat 0 may belong on the other side of a half beat, on a bar line that was heard, or on the first of them.
- */
+/* By which the map can be moved and still have the beats that were heard. */
+static double step_beats(const rp_tempo_map *map, const rp_tempo_map *heard)
+{
+    return heard->count > 0 && period_s(map) > 1.5 * period_s(heard) ? 0.5 : 1;
+}
+
+/* A level that is halfway between two beats may belong on either, and so may one that is between two of a
+ * tracker's that counted twice as fast. */
+static bool choose_side(const trial *court, rp_tempo_map *mended, rp_error *err)
+{
+    const rp_tempo_map *heard = &court->evidence.analysis->tempo;
+    double late_beats = error_s(court->level, mended, 0) / period_s(mended), step = step_beats(mended, heard);
+    if (step == 1 ? fabs(fabs(late_beats) - 0.5) > HALFWAY_BEATS
+                  : fabs(late_beats) * period_s(mended) <= court->evidence.tolerance_s)
+        return true;
+    double beats = copysign(step, late_beats);
+    double other = heard->count > 0 ? rp_tempo_beat(heard, rp_tempo_time_s(mended, beats)) : 0;
+    bool is_heard_bar =
+        heard->count > 0 && fabs(other - rp_tempo_bar_at(heard, other + 0.1).start_beat) < 0.1;
+    return try_recount(court, mended, beats, true, is_heard_bar, err);
+}
+
+/* Beat 0 may belong on the first bar line that was heard, or on one of the two around it. */
 static bool choose_beat_zero(const trial *court, rp_tempo_map *mended, rp_error *err)
 {
     const rp_tempo_map *heard = &court->evidence.analysis->tempo;
-    if (mended->count > 0) {
-        double late_beats = error_s(court->level, mended, 0) / period_s(mended),
-               beats = copysign(1, late_beats);
-        double other = heard->count > 0 ? rp_tempo_beat(heard, rp_tempo_time_s(mended, beats)) : 0;
-        bool is_heard_bar =
-            heard->count > 0 && fabs(other - rp_tempo_bar_at(heard, other + 0.1).start_beat) < 0.1;
-        if (fabs(late_beats) > HALFWAY_BEATS && fabs(late_beats) < 1 - HALFWAY_BEATS &&
-            !try_recount(court, mended, beats, true, is_heard_bar, err))
-            return false;
-    }
     for (int place = 0; heard->count > 0 && place < 3; place++) {
         const rp_tempo_map *base = mended->count > 0 ? mended : &court->level->tempo;
-        double zero_s = rp_tempo_time_s(base, 0);
+        double zero_s = rp_tempo_time_s(base, 0), step = step_beats(base, heard);
         rp_bar bar = rp_tempo_bar_at(heard, rp_tempo_beat(heard, zero_s + period_s(base) / 4));
-        double line = place == 0 ? 0 : place == 1 ? bar.start_beat : bar.end_beat;
-        double step =
-            period_s(base) > 1.5 * period_s(heard) ? 0.5 : 1; /* the tracker counted twice as fast */
-        double beats = step * round((rp_tempo_time_s(heard, line) - zero_s) / period_s(base) / step);
+        const double lines[] = {0, bar.start_beat, bar.end_beat};
+        double beats = step * round((rp_tempo_time_s(heard, lines[place]) - zero_s) / period_s(base) / step);
         if (beats == 0 && mended->count == 0)
             break;
         if (!try_recount(court, mended, beats, false, false, err))
@@ -245,7 +258,8 @@ bool rp_drift_find(rp_drift *drift, const rp_findings *findings, const rp_analys
     trial court = {.level = level};
     bool ok = rp_evidence_gather(&court.evidence, analysis, tolerance_ms / 1000, err) &&
               rp_mend_tempo(&drift->mended, &level->tempo, &court.evidence, RP_COUNTING_LIKELIEST, err) &&
-              (drift->mended.count == 0 || choose_counting(&court, &drift->mended, err)) &&
+              (drift->mended.count == 0 ||
+               (choose_counting(&court, &drift->mended, err) && choose_side(&court, &drift->mended, err))) &&
               choose_beat_zero(&court, &drift->mended, err);
     if (ok && drift->mended.count > 0) {
         measure(drift, &court);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { OFFSET_DECIMALS = 4 };
+enum { OFFSET_DECIMALS = 4, FEW_OPTIONS = 4 };
 
 static const double NOTABLE_SHARE = 1e-3; /* a tempo that is out by less is named only if no other is */
 
@@ -33,7 +33,12 @@ static bool add_tempo_options(rp_text *fix, const rp_tempo_map *own, const rp_te
 {
     rp_tempo_map map;
     bool ok = rp_tempo_copy(&map, own, err);
-    for (size_t i = 1; ok && i < own->count; i++) {
+    bool removes_all = rp_tempo_count_changes(own) > 2 * rp_tempo_count_changes(mended) + FEW_OPTIONS;
+    if (ok && removes_all) {
+        rp_fix_add_option(fix, "--remove-tempo", "all");
+        rp_tempo_remove_changes(&map);
+    }
+    for (size_t i = 1; ok && !removes_all && i < own->count; i++) {
         const rp_tempo_segment *segment = rp_tempo_segment_at(mended, own->items[i].beat);
         if (own->items[i].bpm == own->items[i - 1].bpm || segment->bpm != segment[-1].bpm)
             continue;

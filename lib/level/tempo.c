@@ -123,6 +123,22 @@ void rp_tempo_remove_change(rp_tempo_map *map, size_t index)
     memmove(segment, segment + 1, (--map->count - index) * sizeof *segment);
 }
 
+void rp_tempo_remove_changes(rp_tempo_map *map)
+{
+    for (size_t i = 1; i < map->count; i++)
+        map->items[i].bpm = map->items[0].bpm;
+    for (size_t i = map->count; i-- > 1;)
+        rp_tempo_remove_change(map, i);
+}
+
+size_t rp_tempo_count_changes(const rp_tempo_map *map)
+{
+    size_t count = 0;
+    for (size_t i = 1; i < map->count; i++)
+        count += map->items[i].bpm != map->items[i - 1].bpm;
+    return count;
+}
+
 bool rp_tempo_copy(rp_tempo_map *copy, const rp_tempo_map *map, rp_error *err)
 {
     *copy = (rp_tempo_map){0};

@@ -21,6 +21,9 @@ bool rp_tempo_change(rp_tempo_map *map, double beat, double bpm, rp_error *err);
 /* Carries the tempo before a segment on through it. The segment goes, unless it has a meter, a pause, a warp
  * or other members. Call rp_tempo_update after the last change. */
 void rp_tempo_remove_change(rp_tempo_map *map, size_t index);
+/* The same for every segment after the first. */
+void rp_tempo_remove_changes(rp_tempo_map *map);
+size_t rp_tempo_count_changes(const rp_tempo_map *map);
 bool rp_tempo_copy(rp_tempo_map *copy, const rp_tempo_map *map, rp_error *err);
 void rp_tempo_clear(rp_tempo_map *map);
 /* Makes sure that a segment starts at a beat, unless that is before the first, and gives its index. */

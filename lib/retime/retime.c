@@ -77,10 +77,7 @@ bool rp_retime_remove_tempo(rp_level *level, const rp_position *position, rp_err
     rp_tempo_map *map = &level->tempo;
     rp_point point;
     if (!position) {
-        for (size_t i = 1; i < map->count; i++)
-            map->items[i].bpm = map->items[0].bpm;
-        for (size_t i = map->count; i-- > 1;)
-            rp_tempo_remove_change(map, i);
+        rp_tempo_remove_changes(map);
         return rp_tempo_update(map, err);
     }
     if (!locate_beat(level, *position, &point, err))

@@ -226,6 +226,12 @@ def report_accuracy(songs: list[Path]) -> None:
     wrong = [outcome for outcome in outcomes if not outcome.harmless]
     heading(f"tempo-drift: all {len(wrong)} wrong grids")
     report("found", percent([one.found for one in wrong]), "%", at_least=99)
+    for grid in ("own", "true"):
+        report(
+            f"found and mended, from the {grid} grids",
+            percent([one.right for one in wrong if one.grid == grid]),
+            "%",
+        )
     report("found, and every event put back", percent([one.right for one in wrong]), "%", at_least=99)
 
 

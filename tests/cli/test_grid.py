@@ -77,7 +77,20 @@ def test_wrong_segments_among_right_ones(tempos):
     assert_mends(drift())
 
 
-@pytest.mark.parametrize("ratio", [2 / 3, 3 / 2, 3 / 4, 4 / 3, 1 / 3, 0.51])
+def test_a_map_with_a_segment_for_each_beat_gets_a_short_fix():
+    tempo = [{"beat": beat, "bpm": 120 + 5 * (beat % 3)} for beat in range(140)]
+    run(
+        "rp-respeed",
+        "-o",
+        "level.json",
+        stdin={**load("right.json"), "tempo": [{**tempo[0], "time": 0.25}, *tempo[1:]]},
+    )
+    found = drift()
+    assert "--remove-tempo all --tempo '0=128'" in found["fix"]
+    assert_mends(found)
+
+
+@pytest.mark.parametrize("ratio", [2 / 3, 3 / 2, 3 / 4, 4 / 3, 1 / 3, 0.51, 10, 0.1])
 def test_a_tempo_in_a_simple_ratio(ratio):
     respeed("--bpm", 128 * ratio)
     found = drift()
