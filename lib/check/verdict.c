@@ -64,7 +64,8 @@ static bool compare(inquiry *state, const char *file, const rp_sound_file *song,
         if (!rp_sync_align(&verdict->alignment, &song->sound, state->analysis.fingerprint,
                            &verdict->level.audio, err))
             return false;
-    } else if (!rp_fit_says_other_song(rp_fit_tempo(&verdict->level.tempo, &state->analysis),
+    } else if (strcmp(song->sha256.hex, verdict->level.audio.sha256.hex) == 0 ||
+               !rp_fit_says_other_song(rp_fit_tempo(&verdict->level.tempo, &state->analysis),
                                        &verdict->level.audio, song->sound.duration_s)) {
         state->duration_s = song->sound.duration_s;
         return true;

@@ -107,7 +107,9 @@ def test_a_grid_off_the_beat(beats):
 
 
 @pytest.mark.parametrize("missing", [("analysis", "tempo"), ("analysis",)])
-@pytest.mark.parametrize("slip", [("--offset", 0.25 + BEAT_S / 2), ("--bpm", 192), ("--tempo", "64=130")])
+@pytest.mark.parametrize(
+    "slip", [("--offset", 0.25 + BEAT_S / 2), ("--bpm", 192), ("--bpm", 96), ("--tempo", "64=130")]
+)
 def test_a_level_that_does_not_hold_the_heard_tempo_is_listened_to(missing, slip):
     respeed(*slip)
     without(*missing)
