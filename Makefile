@@ -7,7 +7,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-
 	libsdl2-dev librubberband-dev libncurses-dev libuchardet-dev libunistring-dev
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \
-	xauth xdotool zsh locales assimp-utils godot3-server tiled dpkg-dev
+	xauth xdotool zsh locales assimp-utils godot3-server tiled dpkg-dev g++
 BENCH_PACKAGES := python3-numpy jq sox libsox-fmt-mp3 lame vorbis-tools time aubio-tools voro++ assimp-utils tmux
 FUZZ_PACKAGES := clang libclang-rt-dev
 
@@ -44,7 +44,7 @@ NO_SOUND := $(call lacks,sdl2 rubberband)
 NO_CURSES := $(call lacks,ncursesw)
 NO_ODE := $(call lacks,ode)
 LEFT_OUT := $(if $(NO_SOUND),play) $(if $(NO_SOUND)$(NO_CURSES),edit) $(if $(NO_ODE),fracture)
-UNBUILDABLE := $(if $(NO_SOUND),cmd/player/% tests/unit/test_player%) \
+UNBUILDABLE := $(if $(NO_SOUND),cmd/transport/% tests/unit/test_player%) \
 	$(if $(NO_ODE),$(shell grep -rl 'ode/ode.h\|debris/[a-z]*\.h' lib tests --include='*.c'))
 
 sources = $(filter-out $(UNBUILDABLE),$(wildcard $(1)))
@@ -69,7 +69,9 @@ LIBS := -lpng -lz -lfreetype $(if $(NO_ODE),,-lode) $(if $(NO_SOUND),,-lSDL2 -lr
 LINK = $(call show,LINK) mkdir -p $(@D) && \
 	$(CC) -pthread $(SANITIZER_FLAGS) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(LIBS)
 
-all: $(PROGRAMS)
+RUNTIME := $(addprefix $(BUILD)/runtime/,rp_runtime.c rp_runtime.h LICENSE)
+
+all: $(PROGRAMS) $(RUNTIME)
 	@$(if $(NO_SOUND),echo 'Left out rp-play and rp-edit: they need libsdl2-dev and librubberband-dev.')
 	@$(if $(NO_CURSES),echo 'Left out rp-edit: it needs libncurses-dev.')
 	@$(if $(NO_ODE),echo 'Left out rp-fracture: it needs libode-dev.')
@@ -81,10 +83,15 @@ $(BUILD)/obj/tests/%.o: RP_CFLAGS += -Itests
 $(BUILD)/obj/lib/pulse/weights.o: $(wildcard lib/pulse/*.bin)
 
 $(BUILD)/librp.a: $(call objects,lib/*/*.c)
-$(BUILD)/libcli.a: $(call objects,cmd/cli/*.c cmd/player/*.c)
+$(BUILD)/libcli.a: $(call objects,cmd/cli/*.c cmd/transport/*.c)
 $(BUILD)/libtest.a: $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 $(BUILD)/%.a:
 	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/runtime/rp_runtime.%: $(wildcard lib/runtime/*)
+	$(call show,JOIN) mkdir -p $(@D) && lib/runtime/amalgamate $* >$@
+$(BUILD)/runtime/LICENSE: lib/runtime/LICENSE
+	@install -D -m 644 $< $@
 
 # A tool is cmd/rp-NAME.c and whatever is in cmd/NAME/.
 .SECONDEXPANSION:
@@ -143,6 +150,8 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/librp.a
 
 FILES = $(wildcard cmd/*.c cmd/*/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c samples/*/*.c)
 tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
+tidy/tests/cli/embedded_game.c: RP_CFLAGS += -I$(BUILD)/runtime
+tidy/tests/cli/embedded_game.c: $(RUNTIME)
 tidy/%:
 	@clang-tidy --quiet $* -- $(RP_CFLAGS) -Itests -fno-caret-diagnostics
 
@@ -157,6 +166,7 @@ install: all $(BUILD)/librp.a
 	sed 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(CORE_LIBS)|' lib/api/librp.pc.in | \
 		install -D -m 644 /dev/stdin $(ROOT)/lib/pkgconfig/librp.pc
 	install -D -m 644 -t $(ROOT)/share/rptools lib/level/rp-level.schema.json
+	install -D -m 644 -t $(ROOT)/share/rptools/runtime $(RUNTIME)
 	cp -R samples $(ROOT)/share/rptools/ && chmod -R u+w,go=rX $(ROOT)/share/rptools
 	install -D -m 644 -t $(ROOT)/share/doc/rptools README COPYING
 	install -D -m 644 cmd/completion/rptools.zsh $(ROOT)/$(ZSH_COMPLETIONS)/_rptools

@@ -9,7 +9,7 @@
 #include "edit/keys.h"
 #include "edit/playback.h"
 #include "edit/screen.h"
-#include "player/latency.h"
+#include "transport/latency.h"
 
 #include <math.h>
 #include <string.h>

@@ -7,6 +7,7 @@
 #include "cli/position.h"
 #include "cli/report.h"
 #include "cli/sound_options.h"
+#include "document/replay.h"
 #include "level/document.h"
 #include "mix/render.h"
 
@@ -99,11 +100,9 @@ static bool take_run(job *work, const settings *given, rp_error *err)
 {
     rp_replay replay = {0};
     rp_course course = {0};
-    rp_run run = {0};
     bool ok = rp_replay_load(&replay, given->replay_path, err) &&
-              rp_course_build(&course, &work->level, err) && rp_run_replay(&run, &course, &replay, err) &&
-              rp_takes_add_run(&work->takes, work->kit, &run, given->as_pressed, err);
-    rp_run_clear(&run);
+              rp_course_build(&course, &work->level, err) &&
+              rp_takes_add_replay(&work->takes, work->kit, &course, &replay, given->as_pressed, err);
     rp_course_clear(&course);
     rp_replay_clear(&replay);
     return ok;

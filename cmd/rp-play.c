@@ -5,13 +5,15 @@
 #include "base/path.h"
 #include "cli/position.h"
 #include "cli/report.h"
-#include "game/proof.h"
+#include "document/replay.h"
+#include "level/course.h"
 #include "level/document.h"
 #include "play/battle.h"
 #include "play/pieces.h"
 #include "play/window.h"
-#include "player/latency.h"
-#include "player/player.h"
+#include "solve/proof.h"
+#include "transport/latency.h"
+#include "transport/player.h"
 
 #include <limits.h>
 #include <math.h>
@@ -53,7 +55,7 @@ static void check_usage(const settings *given)
 
 static bool find_start(settings *given, const rp_course *course, rp_error *err)
 {
-    const rp_tempo_map *tempo = &course->level->tempo;
+    const rp_tempo_map *tempo = &course->tempo;
     double *start_s = &given->plan.practice_s;
     if (rp_cli_given("bar")) {
         if (tempo->count == 0)
@@ -126,18 +128,17 @@ static bool prepare(job *work, settings *given, rp_error *err)
            (!given->replay_path || rp_replay_load(&work->script, given->replay_path, err));
 }
 
-static bool play_headless(job *work, const program *plan, rp_error *err)
+static bool play_headless(job *work, const program *plan)
 {
     if (!plan->script) {
         rp_cli_remark("nobody is playing; give --auto or --replay FILE");
         work->script = (rp_replay){.has_from = true, .from_s = program_start_s(plan)};
     }
-    rp_run run = {0};
-    work->played = rp_run_replay(&run, &work->course, &work->script, err);
-    if (work->played)
-        work->result = summary_of(&run);
-    rp_run_clear(&run);
-    return work->played;
+    rp_run run;
+    rp_run_start(&run, &work->course, NULL, rp_replay_from_s(&work->script, &work->course));
+    rp_run_replay(&run, &work->script);
+    work->result = summary_of(&run);
+    return work->played = true;
 }
 
 /* Better to learn it before the run than after. */
@@ -212,11 +213,11 @@ int main(int argc, char **argv)
 
     rp_error err = {0};
     job work = {0};
-    bool ok = prepare(&work, &given, &err) && can_write(plan->record_path, &err) &&
-              can_write(given.output_path, &err) &&
-              (given.headless ? play_headless(&work, plan, &err)
-                              : window_play(plan, &work.result, &work.played, &err)) &&
-              (!work.played || report(&work, &given, &err));
+    bool ok =
+        prepare(&work, &given, &err) && can_write(plan->record_path, &err) &&
+        can_write(given.output_path, &err) &&
+        (given.headless ? play_headless(&work, plan) : window_play(plan, &work.result, &work.played, &err)) &&
+        (!work.played || report(&work, &given, &err));
     free(work.title);
     rp_replay_clear(&work.script);
     battle_clear(&work.battle);

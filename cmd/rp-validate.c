@@ -5,6 +5,7 @@
 #include "check/batch.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "document/replay.h"
 #include "sync/change.h"
 
 #include <stdio.h>

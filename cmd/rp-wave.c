@@ -151,7 +151,7 @@ static bool write_picture(const settings *chosen, subject *given, rp_peaks *peak
 static bool write_result(const settings *chosen, subject *given, rp_peaks *peaks, rp_text *bytes,
                          rp_error *err)
 {
-    switch (chosen->format) {
+    switch ((format)chosen->format) {
     case FORMAT_JSON:
         return write_level(chosen, given, peaks, err);
     case FORMAT_PEAKS:
@@ -159,9 +159,13 @@ static bool write_result(const settings *chosen, subject *given, rp_peaks *peaks
     case FORMAT_DAT:
     case FORMAT_DAT_JSON:
         return write_dat(chosen, given, peaks, bytes, err);
-    default:
-        return write_picture(chosen, given, peaks, bytes, err);
+    case FORMAT_TEXT:
+    case FORMAT_SVG:
+    case FORMAT_PNG:
+    case FORMAT_TSV:
+        break;
     }
+    return write_picture(chosen, given, peaks, bytes, err);
 }
 
 int main(int argc, char **argv)

@@ -56,7 +56,8 @@ static void draw_event(const side *view, const rp_event *event, bool only_tail)
                       style | A_BOLD);
         return;
     }
-    const char *tail = event->kind == RP_KIND_HOLD ? rp_screen_pick("━", "=") : rp_screen_pick("┄", "-");
+    const char *tail =
+        rp_kind_is(event->kind, RP_JUDGING_HOLD) ? rp_screen_pick("━", "=") : rp_screen_pick("┄", "-");
     int last = rp_layout_column(layout, event->end.time_s);
     for (column = column < 0 ? 0 : column; column <= last && column < layout->width; column++)
         rp_screen_put(row, column, tail, symbol->ink, 0, style);
@@ -72,7 +73,7 @@ static void draw_events(const side *view, bool tails)
     size_t first = rp_events_first_from(events, span->from_s - (tails ? view->editor->longest_event_s : 0));
     for (size_t i = first; i < events->count && events->items[i].at.time_s <= span->to_s; i++) {
         const rp_event *event = &events->items[i];
-        bool has_path = event->kind == RP_KIND_GAP || event->kind == RP_KIND_PAD;
+        bool has_path = rp_kind_flies(event->kind);
         bool has_tail = event->has_end && !has_path && event->end.time_s >= span->from_s;
         if (tails && !has_tail)
             continue;

@@ -6,8 +6,8 @@
 #include "edit/history.h"
 #include "edit/sound.h"
 #include "edit/survey.h"
-#include "game/course.h"
 #include "level/analysis.h"
+#include "level/course.h"
 #include "level/position.h"
 
 typedef struct rp_editor {

@@ -38,7 +38,8 @@ static bool place(rp_editor *editor, const char *type, const json_t *members, rp
         placement.color = rp_color_names[editor->color];
 
     double from_s, to_s;
-    if (kind != RP_KIND_BLOCK && !rp_editor_is_playing(editor) && rp_editor_range(editor, &from_s, &to_s)) {
+    if (!rp_kind_is_instant(kind) && !rp_editor_is_playing(editor) &&
+        rp_editor_range(editor, &from_s, &to_s)) {
         rp_point start = rp_level_point(level, RP_ANCHOR_TIME, from_s),
                  end = rp_level_point(level, RP_ANCHOR_TIME, to_s);
         placement.position = rp_grid_nearest(editor, from_s);

@@ -4,7 +4,7 @@
 #define RP_EDIT_OUTLINE_H
 
 #include "audio/peaks.h"
-#include "player/song.h"
+#include "transport/song.h"
 
 #define RP_OUTLINE_SCALES 5
 

@@ -4,7 +4,7 @@
 
 #include "edit/outline.h"
 #include "mix/kit.h"
-#include "player/player.h"
+#include "transport/player.h"
 
 #include <sys/stat.h>
 

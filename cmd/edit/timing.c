@@ -8,9 +8,9 @@
 #include "edit/playback.h"
 #include "edit/screen.h"
 #include "level/paths.h"
-#include "player/clock.h"
 #include "retime/audio.h"
 #include "retime/retime.h"
+#include "transport/player.h"
 
 #include <math.h>
 

@@ -35,7 +35,7 @@ static void remark_on(const rp_fight *fight)
             "nothing strikes a boss: give shots or blocks a \"target\", or use rp-place --auto --boss");
     if (first)
         rp_cli_remark("%zu of %zu strikes miss, first %s at %s: %s", misses, fight->attacks.count,
-                      fight->course.pieces.items[first->piece].event->id, rp_clock(first->time_s, 3).text,
+                      fight->course.pieces.items[first->piece].id, rp_clock(first->time_s, 3).text,
                       rp_aiming_reason(first->outcome));
 }
 

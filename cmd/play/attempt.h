@@ -2,9 +2,9 @@
 #ifndef RP_PLAY_ATTEMPT_H
 #define RP_PLAY_ATTEMPT_H
 
-#include "play/accompanist.h"
 #include "play/controls.h"
 #include "play/effects.h"
+#include "play/hit_sounds.h"
 
 /* What an attempt borrows. */
 typedef struct stage {
@@ -21,8 +21,8 @@ typedef struct attempt {
     stage on;
     rp_run run;
     rp_replay moves; /* as recorded */
-    size_t next_scripted, news_seen;
-    accompanist sounds;
+    size_t next_scripted;
+    hit_sounds sounds;
     effects fx;
     size_t first_visible; /* for pieces_draw */
 

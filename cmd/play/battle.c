@@ -61,7 +61,7 @@ bool battle_load(battle *b, rp_course *course, rp_error *err)
     for (size_t i = 0; i < b->fight.attacks.count; i++) {
         const rp_attack *attack = &b->fight.attacks.items[i];
         rp_piece *piece = &course->pieces.items[attack->piece];
-        if (piece->kind == RP_KIND_SHOT && attack->outcome == RP_AIM_HITS)
+        if (rp_kind_is(piece->kind, RP_JUDGING_THROW) && attack->outcome == RP_AIM_HITS)
             piece->end_z = attack->blow.point.z - CHEST_HEIGHT;
     }
     return true;

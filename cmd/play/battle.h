@@ -4,7 +4,7 @@
 #define RP_PLAY_BATTLE_H
 
 #include "fight/baked.h"
-#include "game/run.h"
+#include "runtime/run.h"
 
 #define NO_FALL SIZE_MAX
 

@@ -108,12 +108,12 @@ static void draw_strike(const scene *s, const rp_attack *attack, const rp_piece 
     const rp_boss *boss = &s->b->fight.bosses.items[attack->boss];
     double moved = rp_boss_pose(&s->b->fight, boss, view->time_s).position.x -
                    rp_boss_pose(&s->b->fight, boss, attack->time_s).position.x;
-    double from_x = piece->kind == RP_KIND_SHOT ? piece->target_x : piece->x;
+    double from_x = rp_kind_is(piece->kind, RP_JUDGING_THROW) ? piece->target_x : piece->x;
     point from = camera_beside(view, camera_point(view, from_x + moved, piece->end_z), 0, CHEST_HEIGHT);
     point at = camera_point(view, attack->blow.point.x + moved, attack->blow.point.z);
     double beam = camera_life_left(view, attack->time_s, FLASH_S),
            blast = camera_life_left(view, attack->time_s, BLAST_S);
-    ink color = piece->kind == RP_KIND_SHOT ? theme_late : theme_spark(piece->color);
+    ink color = rp_kind_is(piece->kind, RP_JUDGING_THROW) ? theme_late : theme_spark(piece->color);
     if (beam > 0)
         canvas_segment(s->c, from, at, 1 + 5 * beam, ink_faded(color, beam));
     double radius = (attack->blow.ends ? 260 : attack->blow.breaks ? 130 : 45) * view->scale;

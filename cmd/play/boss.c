@@ -24,8 +24,7 @@ void boss_draw(canvas *c, const camera *view, const rp_run *run, const rp_piece 
     if (rp_event_member(run->course->level, piece->event, "body"))
         return;
     double time_s = rp_clamp(view->time_s, piece->time_s, piece->end_s);
-    point feet = camera_point(view, rp_runner_x(&run->course->level->runner, time_s),
-                              rp_course_floor_z(run->course, time_s));
+    point feet = camera_point(view, rp_course_x(run->course, time_s), rp_course_floor_z(run->course, time_s));
     feet.x += STAND_OFF;
     point body = camera_beside(view, feet, 0, -8 * view->pulse);
     for (int side = -1; side <= 1; side += 2) {

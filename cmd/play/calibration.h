@@ -3,7 +3,7 @@
 #define RP_PLAY_CALIBRATION_H
 
 #include "play/canvas.h"
-#include "player/player.h"
+#include "transport/player.h"
 
 #define CALIBRATION_TAPS 16
 

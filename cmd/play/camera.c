@@ -37,17 +37,17 @@ static double pulse_at(const rp_tempo_map *tempo, double time_s)
 
 camera camera_at(const rp_course *course, const canvas *c, double time_s)
 {
-    const rp_runner *runner = &course->level->runner;
+    const rp_speed_map *speeds = &course->speeds;
     point size = canvas_size(c);
     camera view = {.time_s = time_s,
-                   .pulse = pulse_at(&course->level->tempo, time_s),
-                   .x = rp_runner_x(runner, time_s),
+                   .pulse = pulse_at(&course->tempo, time_s),
+                   .x = rp_speed_map_x(speeds, time_s),
                    .anchor = {RUNNER_X, size.y / 2 + 165},
-                   .zoom = rp_clamp(runner->speed, SLOWEST_SCROLL, FASTEST_SCROLL) / runner->speed};
+                   .zoom = rp_clamp(speeds->speed, SLOWEST_SCROLL, FASTEST_SCROLL) / speeds->speed};
     view.scale = rp_clamp(view.zoom, 0.6, 1);
     view.z = height_at(course, time_s, view.scale);
-    view.left_s = rp_runner_time_s(runner, view.x - (RUNNER_X + MARGIN) / view.zoom);
-    view.right_s = rp_runner_time_s(runner, view.x + (size.x - RUNNER_X + MARGIN) / view.zoom);
+    view.left_s = rp_speed_map_time_s(speeds, view.x - (RUNNER_X + MARGIN) / view.zoom);
+    view.right_s = rp_speed_map_time_s(speeds, view.x + (size.x - RUNNER_X + MARGIN) / view.zoom);
     return view;
 }
 

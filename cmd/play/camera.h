@@ -2,8 +2,8 @@
 #ifndef RP_PLAY_CAMERA_H
 #define RP_PLAY_CAMERA_H
 
-#include "game/course.h"
 #include "play/canvas.h"
+#include "runtime/geometry.h"
 
 typedef struct camera {
     double time_s; /* the moment that is shown */

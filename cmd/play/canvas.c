@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "player/hush.h"
+#include "transport/stderr_mute.h"
 
 #include <SDL.h>
 #include <math.h>
@@ -46,9 +46,9 @@ static bool has_display(void)
 
 static bool open_window(canvas *c, const char *title, rp_error *err)
 {
-    int hushed = rp_hush_begin();
+    int hushed = rp_stderr_mute();
     bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
-    rp_hush_end(hushed);
+    rp_stderr_unmute(hushed);
     if (!started || !has_display())
         return rp_fail(err,
                        "no display to open a window on (%s); use --headless with --auto or --replay to "

@@ -1,6 +1,6 @@
 #include "play/controls.h"
 
-#include "player/clock.h"
+#include "transport/player.h"
 
 #include <SDL.h>
 #include <SDL_syswm.h>

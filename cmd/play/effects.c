@@ -1,6 +1,5 @@
 #include "play/effects.h"
 
-#include "level/types.h"
 #include "play/font.h"
 #include "play/pieces.h"
 #include "play/theme.h"
@@ -11,11 +10,11 @@
 
 static burst burst_at(const rp_course *course, double time_s, double z, ink color)
 {
-    const rp_runner *runner = &course->level->runner;
+    const rp_speed_map *speeds = &course->speeds;
     return (burst){.time_s = time_s,
-                   .x = rp_runner_x(runner, time_s),
+                   .x = rp_speed_map_x(speeds, time_s),
                    .z = z,
-                   .drift = 0.9 * rp_runner_speed_at(runner, time_s),
+                   .drift = 0.9 * rp_speed_map_speed_at(speeds, time_s),
                    .speed = 560,
                    .size = 13,
                    .count = 18,
@@ -44,13 +43,13 @@ static void add_judgement(effects *fx, const rp_course *course, const rp_piece *
 
 static void add_arrival(effects *fx, const rp_course *course, const rp_piece *piece)
 {
-    if (piece->kind == RP_KIND_PAD) {
+    if (rp_kind_flies(piece->kind)) {
         explode(fx, burst_at(course, piece->time_s, piece->z, theme_white));
         return;
     }
-    const char *text = json_string_value(rp_event_member(course->level, piece->event, "label"));
-    if (text || piece->kind != RP_KIND_CUE)
-        fx->banner = (caption){text ? text : rp_kind_names[piece->kind], piece->time_s, theme_gold};
+    if (piece->label || piece->kind != RP_KIND_CUE)
+        fx->banner =
+            (caption){piece->label ? piece->label : rp_kind_names[piece->kind], piece->time_s, theme_gold};
     if (piece->kind != RP_KIND_CHECKPOINT)
         fx->flash = (caption){"", piece->time_s, theme_white};
 }
@@ -82,7 +81,10 @@ static void add_piece_news(effects *fx, const rp_course *course, const rp_piece 
     case RP_NEWS_FELL:
         fx->flash = fx->verdict = (caption){"fell", news->time_s, theme_bad};
         break;
-    default:
+    case RP_NEWS_TOOK_OFF:
+    case RP_NEWS_LANDED:
+    case RP_NEWS_RETRIED:
+    case RP_NEWS_FINISHED:
         break;
     }
 }

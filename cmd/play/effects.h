@@ -2,8 +2,8 @@
 #ifndef RP_PLAY_EFFECTS_H
 #define RP_PLAY_EFFECTS_H
 
-#include "game/run.h"
 #include "play/sparks.h"
+#include "runtime/run.h"
 
 /* Words that show for a moment. */
 typedef struct caption {

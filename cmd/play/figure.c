@@ -61,7 +61,7 @@ static void draw_body(canvas *c, const camera *view, point chest, rp_pose pose)
 void figure_draw(canvas *c, const camera *view, const rp_course *course, rp_pose pose)
 {
     /* A step on each half beat, where that makes a likely pace. */
-    const rp_tempo_map *tempo = &course->level->tempo;
+    const rp_tempo_map *tempo = &course->tempo;
     double strides = pose.time_s * STRIDE_HZ;
     if (tempo->count > 0) {
         double beat = rp_tempo_beat(tempo, pose.time_s);

@@ -11,48 +11,6 @@
 
 static const ink top_color = INK(0x4b4a8c), face_color = INK(0x1f1d4a), side_color = INK(0x141233);
 
-/* Level ground, from one time to another. */
-typedef struct slab {
-    double from_s, to_s, z;
-} slab;
-
-typedef struct slabs {
-    slab items[MAX_SLABS];
-    size_t count;
-} slabs;
-
-static void add_slab(slabs *all, const rp_course *course, double from_s, double to_s)
-{
-    if (to_s <= from_s)
-        return;
-    slab next = {from_s, to_s, rp_course_ground_z(course, (from_s + to_s) / 2)};
-    slab *last = all->count > 0 ? &all->items[all->count - 1] : NULL;
-    if (last && last->to_s == from_s && last->z == next.z)
-        last->to_s = to_s;
-    else if (all->count < MAX_SLABS)
-        all->items[all->count++] = next;
-}
-
-static void find_slabs(slabs *all, const camera *view, const rp_course *course)
-{
-    double from_s = view->left_s;
-    for (size_t i = rp_course_stretch_at(course, rp_us_from_s(from_s)); from_s < view->right_s; i++) {
-        const rp_stretch *stretch = &course->stretches.items[i];
-        double to_s = i + 1 < course->stretches.count ? fmin(view->right_s, rp_us_to_s(stretch[1].start_us))
-                                                      : view->right_s;
-        double step_s = to_s;
-        if (stretch->footing == RP_FOOTING_CARRIED) {
-            const rp_piece *pad = &course->pieces.items[stretch->piece];
-            step_s = fmax(from_s, fmin(to_s, (pad->time_s + pad->end_s) / 2));
-        }
-        if (stretch->footing != RP_FOOTING_PIT) {
-            add_slab(all, course, from_s, step_s);
-            add_slab(all, course, step_s, to_s);
-        }
-        from_s = to_s;
-    }
-}
-
 /* The track has depth: 1 is its near edge and -1 its far one. It is seen from straight before the runner. */
 static point in_depth(const camera *view, point at, double depth)
 {
@@ -61,7 +19,7 @@ static point in_depth(const camera *view, point at, double depth)
 
 static point place(const camera *view, const rp_course *course, double time_s, double z)
 {
-    return camera_point(view, rp_runner_x(&course->level->runner, time_s), z);
+    return camera_point(view, rp_course_x(course, time_s), z);
 }
 
 static void draw_side(canvas *c, const camera *view, point at, double bottom)
@@ -70,9 +28,9 @@ static void draw_side(canvas *c, const camera *view, point at, double bottom)
     canvas_polygon(c, (point[]){far, near, {near.x, bottom}, {far.x, bottom}}, 4, side_color);
 }
 
-static void draw_beat_lines(canvas *c, const camera *view, const rp_course *course, const slab *s)
+static void draw_beat_lines(canvas *c, const camera *view, const rp_course *course, const rp_slab *s)
 {
-    const rp_tempo_map *tempo = &course->level->tempo;
+    const rp_tempo_map *tempo = &course->tempo;
     double beat = rp_tempo_beat(tempo, s->from_s);
     for (int i = 0; i < MAX_BEAT_LINES; i++) {
         beat = rp_tempo_next_line(tempo, beat, 1);
@@ -109,8 +67,13 @@ static void draw_slab(canvas *c, const camera *view, point from, point to, doubl
 
 void ground_draw(canvas *c, const camera *view, const rp_course *course)
 {
-    slabs all = {.count = 0};
-    find_slabs(&all, view, course);
+    struct {
+        rp_slab items[MAX_SLABS];
+        size_t count;
+    } all = {.count = 0};
+    rp_slab next = {.to_s = view->left_s};
+    while (all.count < MAX_SLABS && rp_course_next_slab(course, &next, view->right_s))
+        all.items[all.count++] = next;
     point size = canvas_size(c);
     /* What glows at the bottom of the pits. */
     canvas_gradient(c, (point){0, size.y - 190}, size, ink_faded(theme_late, 0), ink_faded(theme_late, 0.75));
@@ -119,9 +82,9 @@ void ground_draw(canvas *c, const camera *view, const rp_course *course)
         draw_side(c, view, place(view, course, all.items[i].to_s, all.items[i].z), size.y);
     }
     for (size_t i = 0; i < all.count; i++) {
-        const slab *s = &all.items[i];
+        const rp_slab *s = &all.items[i];
         draw_slab(c, view, place(view, course, s->from_s, s->z), place(view, course, s->to_s, s->z), size.y);
-        if (course->level->tempo.count > 0)
+        if (course->tempo.count > 0)
             draw_beat_lines(c, view, course, s);
     }
 }

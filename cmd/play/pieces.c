@@ -1,21 +1,16 @@
 #include "play/pieces.h"
 
 #include "base/number.h"
-#include "level/types.h"
 #include "play/boss.h"
 #include "play/font.h"
 #include "play/theme.h"
 
 #include <math.h>
 
-#define BLOCK_WIDTH 44
-#define BLOCK_HEIGHT 92
-#define LOW_BLOCK_HEIGHT 38
 #define MAX_DRAWN 400 /* in one frame, however crowded the level */
 #define LINGER_S 3    /* targets and bosses stand ahead of their events, and so are seen after them */
 #define FORESIGHT_S 6 /* a block that moves along with the runner is seen long before its event */
 #define PATH_POINTS 32
-#define TARGET_LIFT 115
 #define GATE_SQUARE 22
 #define GATE_LEAD_S 0.25
 #define GATE_ROWS 12
@@ -26,14 +21,14 @@ typedef struct sight {
     const camera *view;
     const rp_course *course;
     const rp_piece *piece;
+    const rp_kind_row *row;
     const rp_outcome *outcome;
     double opacity;
 } sight;
 
 static bool was_hit(const sight *s)
 {
-    rp_result result = s->outcome->result;
-    return result == RP_RESULT_EARLY || result == RP_RESULT_ON_TIME || result == RP_RESULT_LATE;
+    return rp_result_is_hit(s->outcome->result);
 }
 
 /* A piece that was hit early stays until the runner gets to it, so that it bursts on the music. */
@@ -44,8 +39,7 @@ static bool is_gone(const sight *s)
 
 static point on_path(const sight *s, double time_s, double up)
 {
-    point feet = camera_point(s->view, rp_runner_x(&s->course->level->runner, time_s),
-                              rp_course_path_z(s->course, time_s));
+    point feet = camera_point(s->view, rp_course_x(s->course, time_s), rp_course_path_z(s->course, time_s));
     return camera_beside(s->view, feet, 0, up);
 }
 
@@ -63,10 +57,10 @@ static void draw_block(const sight *s)
     const rp_piece *piece = s->piece;
     const camera *view = s->view;
     point foot = camera_point(view, rp_piece_x_at(s->course, piece, view->time_s), piece->z);
-    if (is_gone(s) || foot.x < -2 * BLOCK_WIDTH || foot.x > canvas_size(s->c).x + BLOCK_WIDTH)
+    if (is_gone(s) || foot.x < -2 * s->row->width || foot.x > canvas_size(s->c).x + s->row->width)
         return;
-    double height = (piece->low ? LOW_BLOCK_HEIGHT : BLOCK_HEIGHT) + 5 * view->pulse;
-    point from = camera_beside(view, foot, 0, height), to = camera_beside(view, foot, BLOCK_WIDTH, 0);
+    double height = (piece->low ? s->row->low_height : s->row->height) + 5 * view->pulse;
+    point from = camera_beside(view, foot, 0, height), to = camera_beside(view, foot, s->row->width, 0);
     point middle = {(from.x + to.x) / 2, (from.y + to.y) / 2};
     ink edge = ink_faded(theme_edge(piece->color), s->opacity);
     /* A beam shows that there is no way over. */
@@ -144,7 +138,7 @@ static void draw_pad(const sight *s)
     static const ink violet = INK(0xe39bff);
     point foot = camera_point(s->view, s->piece->x, s->piece->z);
     draw_flight(s, violet);
-    draw_plate(s, foot, 34, violet);
+    draw_plate(s, foot, s->row->width / 2, violet);
     for (int i = 0; i < 3; i++) {
         double rise = fmod(fabs(s->view->time_s) * 1.5 + i / 3.0, 1), half_width = 30 - 14 * rise;
         canvas_segment(s->c, camera_beside(s->view, foot, -half_width, 70 * rise),
@@ -155,8 +149,8 @@ static void draw_pad(const sight *s)
 static void draw_target(const sight *s, point at)
 {
     double scale = s->view->scale;
-    canvas_disc(s->c, at, 25 * scale, ink_faded(theme_night, 0.5));
-    canvas_ring(s->c, at, 25 * scale, 3, ink_faded(theme_late, s->opacity));
+    canvas_disc(s->c, at, s->row->width / 2 * scale, ink_faded(theme_night, 0.5));
+    canvas_ring(s->c, at, s->row->width / 2 * scale, 3, ink_faded(theme_late, s->opacity));
     canvas_ring(s->c, at, 14 * scale, 3, ink_faded(theme_late, s->opacity));
     canvas_disc(s->c, at, 4 * scale, ink_faded(theme_late, s->opacity));
 }
@@ -193,7 +187,7 @@ static void draw_checkpoint(const sight *s)
     const camera *view = s->view;
     point foot = camera_point(view, s->piece->x, rp_course_ground_z(s->course, s->piece->time_s));
     foot.y -= 12;
-    point top = camera_beside(view, foot, 0, 200);
+    point top = camera_beside(view, foot, 0, s->row->height);
     ink color = view->time_s >= s->piece->time_s ? theme_gold : theme_dim;
     point flag[] = {top, camera_beside(view, top, 62, -20 + 4 * sin(9 * view->time_s)),
                     camera_beside(view, top, 0, -40)};
@@ -207,11 +201,11 @@ static void draw_prop(const sight *s)
     const camera *view = s->view;
     point foot = camera_point(view, s->piece->x, rp_course_ground_z(s->course, s->piece->time_s));
     foot.y -= 14;
-    point top = camera_beside(view, foot, 0, 150);
+    point top = camera_beside(view, foot, 0, s->row->height);
     canvas_segment(s->c, foot, top, 3, ink_faded(theme_dim, 0.5));
     canvas_glow(s->c, top, 30 + 10 * view->pulse, ink_faded(theme_white, 0.5));
     canvas_disc(s->c, top, 5, theme_white);
-    const char *text = json_string_value(rp_event_member(s->course->level, s->piece->event, "label"));
+    const char *text = s->piece->label;
     if (text)
         font_print(s->c, (point){top.x, top.y - 36}, (lettering){14, ALIGN_CENTER, theme_white}, "%.40s",
                    text);
@@ -219,18 +213,40 @@ static void draw_prop(const sight *s)
 
 static void draw_piece(canvas *c, const camera *view, const rp_run *run, size_t index)
 {
-    static void (*const painters[RP_KIND_UNKNOWN])(const sight *) = {
-        [RP_KIND_BLOCK] = draw_block, [RP_KIND_HOLD] = draw_hold, [RP_KIND_GAP] = draw_gap,
-        [RP_KIND_PAD] = draw_pad,     [RP_KIND_SHOT] = draw_shot, [RP_KIND_CHECKPOINT] = draw_checkpoint,
-        [RP_KIND_PROP] = draw_prop};
-    sight s = {c, view, run->course, &run->course->pieces.items[index], &run->outcomes[index], 1};
+    const rp_piece *piece = &run->course->pieces.items[index];
+    sight s = {c, view, run->course, piece, &rp_kinds[piece->kind], &run->outcomes[index], 1};
     if (s.outcome->result == RP_RESULT_MISSED ||
-        (s.outcome->result == RP_RESULT_PASSED && rp_piece_takes_action(s.piece)))
+        (s.outcome->result == RP_RESULT_PASSED && rp_kind_takes_action(s.piece->kind)))
         s.opacity = 0.25;
-    if (s.piece->kind == RP_KIND_BOSS)
-        boss_draw(c, view, run, s.piece);
-    else if (painters[s.piece->kind])
-        painters[s.piece->kind](&s);
+    switch (piece->kind) {
+    case RP_KIND_BLOCK:
+        draw_block(&s);
+        break;
+    case RP_KIND_HOLD:
+        draw_hold(&s);
+        break;
+    case RP_KIND_GAP:
+        draw_gap(&s);
+        break;
+    case RP_KIND_PAD:
+        draw_pad(&s);
+        break;
+    case RP_KIND_SHOT:
+        draw_shot(&s);
+        break;
+    case RP_KIND_CHECKPOINT:
+        draw_checkpoint(&s);
+        break;
+    case RP_KIND_PROP:
+        draw_prop(&s);
+        break;
+    case RP_KIND_BOSS:
+        boss_draw(c, view, run, piece);
+        break;
+    case RP_KIND_CUE:
+    case RP_KIND_UNKNOWN:
+        break;
+    }
 }
 
 static bool is_behind(const rp_piece *piece, const camera *view)
@@ -246,16 +262,17 @@ enum { LAYER_SCENERY, LAYER_HOLDS, LAYER_PRESSES, LAYER_COUNT };
 
 static int layer_of(const rp_piece *piece)
 {
-    if (piece->kind == RP_KIND_HOLD)
+    if (rp_kinds[piece->kind].layout == RP_LAYOUT_ALONG)
         return LAYER_HOLDS;
-    return rp_piece_takes_action(piece) || piece->kind == RP_KIND_GAP ? LAYER_PRESSES : LAYER_SCENERY;
+    return rp_kind_is_pressed(piece->kind) ? LAYER_PRESSES : LAYER_SCENERY;
 }
 
 void pieces_lift_targets(rp_course *course)
 {
     for (size_t i = 0; i < course->pieces.count; i++) {
-        if (course->pieces.items[i].kind == RP_KIND_SHOT)
-            course->pieces.items[i].end_z += TARGET_LIFT;
+        const rp_kind_row *row = &rp_kinds[course->pieces.items[i].kind];
+        if (row->layout == RP_LAYOUT_TARGET)
+            course->pieces.items[i].end_z += row->lift + row->height / 2 - CHEST_HEIGHT;
     }
 }
 
@@ -266,8 +283,7 @@ static void draw_finish(canvas *c, const camera *view, const rp_course *course)
     double opacity = 0.85 * rp_clamp((course->end_s - view->time_s) / GATE_LEAD_S, 0, 1);
     if (time_s > view->right_s)
         return;
-    point foot =
-        camera_point(view, rp_runner_x(&course->level->runner, time_s), rp_course_ground_z(course, time_s));
+    point foot = camera_point(view, rp_course_x(course, time_s), rp_course_ground_z(course, time_s));
     for (int row = 0; row < GATE_ROWS; row++) {
         for (int column = 0; column < 2; column++) {
             point corner = camera_beside(view, foot, column * GATE_SQUARE, (row + 1) * GATE_SQUARE);

@@ -2,8 +2,8 @@
 #ifndef RP_PLAY_PIECES_H
 #define RP_PLAY_PIECES_H
 
-#include "game/run.h"
 #include "play/camera.h"
+#include "runtime/run.h"
 
 /* The height above its feet at which the runner strikes, in the units of things. */
 #define CHEST_HEIGHT 46

@@ -18,7 +18,7 @@ void scene_draw_world(canvas *c, attempt *a)
     const rp_course *course = a->on.course;
     rp_pose pose = attempt_pose(a);
     /* It keeps to the runner, who in a fall no longer keeps to the time. */
-    camera view = camera_at(course, c, rp_runner_time_s(&course->level->runner, pose.x));
+    camera view = camera_at(course, c, rp_speed_map_time_s(&course->speeds, pose.x));
     view.time_s = a->shown_s;
     double moods = fmax(0, a->shown_s) / MOOD_S;
     backdrop_draw(c, view.x * view.zoom, view.z * view.scale, view.pulse,
@@ -69,7 +69,7 @@ static void draw_colors(canvas *c, const attempt *a)
 
 static void draw_place(canvas *c, const attempt *a)
 {
-    const rp_tempo_map *tempo = &a->on.course->level->tempo;
+    const rp_tempo_map *tempo = &a->on.course->tempo;
     lettering large = {20, ALIGN_LEFT, theme_white}, small = {12, ALIGN_LEFT, theme_dim};
     long bar = tempo->count > 0 ? rp_tempo_bar_at(tempo, rp_tempo_beat(tempo, a->shown_s)).number : 0;
     if (bar > 0)

@@ -1,12 +1,13 @@
 #include "play/game.h"
 
 #include "base/number.h"
+#include "document/replay.h"
 #include "play/font.h"
 #include "play/panels.h"
 #include "play/scene.h"
 #include "play/theme.h"
-#include "player/clock.h"
-#include "player/latency.h"
+#include "transport/latency.h"
+#include "transport/player.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,7 +22,7 @@ enum { ROW_PLAY, ROW_RESTART, ROW_BAR, ROW_RATE, ROW_CALIBRATE, ROW_QUIT };
 
 static const rp_tempo_map *tempo_of(const game *g)
 {
-    return &g->plan.course->level->tempo;
+    return &g->plan.course->tempo;
 }
 
 static long bar_at(const game *g, double time_s)

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/number.h"
+#include "level/point.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,7 +23,7 @@ summary summary_of(const rp_run *run)
     for (size_t i = 0; i < course->pieces.count; i++) {
         const rp_outcome *outcome = &run->outcomes[i];
         if (outcome->result == RP_RESULT_MISSED && !s.first_miss)
-            s.first_miss = course->pieces.items[i].event;
+            s.first_miss = &course->pieces.items[i];
         if (!outcome->pressed)
             continue;
         double error_ms = 1000 * outcome->error_s;
@@ -57,7 +58,7 @@ void summary_write_text(rp_text *text, const summary *s, const char *name)
         rp_escape_terminal(text, s->first_miss->type);
         rp_text_add_char(text, ' ');
         rp_escape_terminal(text, s->first_miss->id);
-        rp_text_printf(text, " at %s s\n", rp_decimal(s->first_miss->at.time_s, 3).text);
+        rp_text_printf(text, " at %s s\n", rp_decimal(s->first_miss->time_s, 3).text);
     }
 }
 
@@ -76,7 +77,7 @@ void summary_write_json(rp_text *text, const summary *s, const char *name)
     if (s->first_miss) {
         rp_text_add(text, "{\"event\": ");
         rp_escape_json(text, s->first_miss->id);
-        rp_text_printf(text, ", \"time\": %s}", rp_decimal(s->first_miss->at.time_s, RP_TIME_DECIMALS).text);
+        rp_text_printf(text, ", \"time\": %s}", rp_decimal(s->first_miss->time_s, RP_TIME_DECIMALS).text);
     } else {
         rp_text_add(text, "null");
     }

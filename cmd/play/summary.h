@@ -2,7 +2,8 @@
 #ifndef RP_PLAY_SUMMARY_H
 #define RP_PLAY_SUMMARY_H
 
-#include "game/run.h"
+#include "base/text.h"
+#include "runtime/run.h"
 
 #define SUMMARY_BINS 25
 
@@ -11,7 +12,7 @@ typedef struct summary {
     bool won, finished;
     long long score;
     size_t counts[RP_RESULT_COUNT], best_combo, falls;
-    const rp_event *first_miss; /* or NULL */
+    const rp_piece *first_miss; /* or NULL */
     size_t presses;             /* that were judged; the rest of the figures are theirs */
     double mean_error_ms, deviation_ms;
     double bin_ms; /* the middle bin is centred on no error */

@@ -2,8 +2,8 @@
 #ifndef RP_PLAY_THEME_H
 #define RP_PLAY_THEME_H
 
-#include "game/run.h"
 #include "play/canvas.h"
+#include "runtime/run.h"
 
 extern const ink theme_white, theme_dim, theme_night, theme_gold, theme_early, theme_late, theme_bad;
 

@@ -4,8 +4,8 @@
 #include "cli/report.h"
 #include "mix/score.h"
 #include "play/game.h"
-#include "player/clock.h"
-#include "player/latency.h"
+#include "transport/latency.h"
+#include "transport/player.h"
 
 #include <math.h>
 
@@ -19,9 +19,8 @@ static bool start_metronome(game *g, rp_error *err)
     if (g->song && !g->plan.listening.metronome)
         return true;
     rp_score clicks = {0};
-    bool ok =
-        rp_score_add_metronome(&clicks, g->kit, &course->level->tempo, course->start_s - COUNT_IN_CLICKS_S,
-                               fmin(course->end_s, RP_AUDIO_MAX_DURATION_S), err);
+    bool ok = rp_score_add_metronome(&clicks, g->kit, &course->tempo, course->start_s - COUNT_IN_CLICKS_S,
+                                     fmin(course->end_s, RP_AUDIO_MAX_DURATION_S), err);
     rp_player_set_score(g->player, &clicks);
     return ok;
 }

@@ -31,17 +31,17 @@ static bool has_pulse(const rp_cues *cues, const rp_readings *readings, size_t o
 
 static bool lay_given_tempo(rp_times *beats, const rp_cues *cues, const rp_beat_config *config, rp_error *err)
 {
-    rp_run run = {isnan(config->offset_s) ? cues->first_sound_s : config->offset_s, 60 / config->bpm, 0};
+    rp_beat_run run = {isnan(config->offset_s) ? cues->first_sound_s : config->offset_s, 60 / config->bpm, 0};
     if (isnan(config->offset_s)) {
-        rp_run_cover(&run, cues->first_sound_s - RP_BEAT_LEAD_S, cues->last_sound_s);
-        rp_run_find_phase(&run, cues);
+        rp_beat_run_cover(&run, cues->first_sound_s - RP_BEAT_LEAD_S, cues->last_sound_s);
+        rp_beat_run_find_phase(&run, cues);
     }
-    rp_run_cover(&run, cues->first_sound_s - RP_BEAT_LEAD_S, cues->last_sound_s);
+    rp_beat_run_cover(&run, cues->first_sound_s - RP_BEAT_LEAD_S, cues->last_sound_s);
     long count = run.count > FEWEST_BEATS ? run.count : FEWEST_BEATS;
     if (!rp_times_init(beats, (size_t)count, err))
         return false;
     for (long beat = 0; beat < count; beat++)
-        beats->at_s[beats->count++] = rp_run_time_s(&run, beat);
+        beats->at_s[beats->count++] = rp_beat_run_time_s(&run, beat);
     return true;
 }
 

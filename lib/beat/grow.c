@@ -14,19 +14,19 @@ static const double SEED_SHARE = 0.8; /* of the tracked beats' match, that a see
 static const double HOPELESS_LOSS = 150;
 
 typedef struct seed {
-    rp_run run;
+    rp_beat_run run;
     double match;
 } seed;
 
 /* Least squares, repeated with less and less weight on the beats that lie off the line. */
-static rp_run fit_line(const double *times_s, long count)
+static rp_beat_run fit_line(const double *times_s, long count)
 {
     static const double scales_s[] = {1e9, 0.016, 0.008, 0.004};
-    rp_run run = {times_s[0], 0, count};
+    rp_beat_run run = {times_s[0], 0, count};
     for (size_t pass = 0; pass < RP_COUNT(scales_s); pass++) {
         double total = 0, x = 0, y = 0, xx = 0, xy = 0;
         for (long i = 0; i < count; i++) {
-            double error_s = times_s[i] - rp_run_time_s(&run, i), scaled = error_s / scales_s[pass];
+            double error_s = times_s[i] - rp_beat_run_time_s(&run, i), scaled = error_s / scales_s[pass];
             double weight = 1 / (1 + scaled * scaled), beat = (double)i;
             total += weight;
             x += weight * beat;
@@ -54,7 +54,7 @@ static size_t find_seeds(seed *seeds, const rp_witness *witness)
     size_t length = beats->count < RP_SEED_BEATS ? beats->count : RP_SEED_BEATS, count = 0;
     for (size_t first = 0; first + length <= beats->count; first += SEED_STRIDE) {
         seed found = {.run = fit_line(beats->at_s + first, (long)length)};
-        found.match = rp_run_match(&found.run, witness->groove, &witness->cues->attack);
+        found.match = rp_beat_run_match(&found.run, witness->groove, &witness->cues->attack);
         if (found.match > SEED_SHARE * rp_witness_match(witness, first, first + length))
             seeds[count++] = found;
     }
@@ -64,15 +64,15 @@ static size_t find_seeds(seed *seeds, const rp_witness *witness)
 
 /* How many beats to add past one end of the run (direction 1 or -1), up to limit_s. A short run's period is
  * not exact enough to cross a long break, so periods close to it are tried too; *end_s is the new end. */
-static long best_extension(const rp_witness *witness, const rp_run *run, int direction, double limit_s,
+static long best_extension(const rp_witness *witness, const rp_beat_run *run, int direction, double limit_s,
                            double *end_s)
 {
-    const double from_s = direction > 0 ? rp_run_last_s(run) : run->start_s;
+    const double from_s = direction > 0 ? rp_beat_run_last_s(run) : run->start_s;
     double best = 0;
     long added = 0;
     *end_s = from_s;
     for (int tilt = -FAN; tilt <= FAN; tilt++) {
-        double period_s = run->period_s + tilt * RP_RUN_SLACK_S / (FAN * (double)run->count), gain = 0,
+        double period_s = run->period_s + tilt * RP_BEAT_RUN_SLACK_S / (FAN * (double)run->count), gain = 0,
                peak = 0;
         long room = (long)((limit_s - from_s) * direction / period_s);
         for (long beat = 1; beat <= room && gain > peak - HOPELESS_LOSS; beat++) {
@@ -89,42 +89,42 @@ static long best_extension(const rp_witness *witness, const rp_run *run, int dir
     return added;
 }
 
-static void grow(const rp_witness *witness, rp_run *run, double from_s, double to_s)
+static void grow(const rp_witness *witness, rp_beat_run *run, double from_s, double to_s)
 {
     for (int growth = 0; growth < MOST_GROWTHS; growth++) {
         double first_s, last_s;
         long added = best_extension(witness, run, -1, from_s, &first_s) +
                      best_extension(witness, run, 1, to_s, &last_s);
         long count = run->count + added;
-        *run = (rp_run){first_s, (last_s - first_s) / (double)(count - 1), count};
-        rp_run_polish(run, witness->groove, &witness->cues->attack);
+        *run = (rp_beat_run){first_s, (last_s - first_s) / (double)(count - 1), count};
+        rp_beat_run_polish(run, witness->groove, &witness->cues->attack);
         if (added == 0)
             break;
     }
 }
 
-static void plant(rp_runs *runs, const rp_witness *witness, rp_run run)
+static void plant(rp_beat_runs *runs, const rp_witness *witness, rp_beat_run run)
 {
     size_t place = 0;
     while (place < runs->count && runs->items[place].start_s < run.start_s)
         place++;
-    double from_s =
-        place > 0 ? rp_run_last_s(&runs->items[place - 1]) : witness->cues->first_sound_s - RP_BEAT_LEAD_S;
+    double from_s = place > 0 ? rp_beat_run_last_s(&runs->items[place - 1])
+                              : witness->cues->first_sound_s - RP_BEAT_LEAD_S;
     double to_s = place < runs->count ? runs->items[place].start_s : witness->cues->last_sound_s;
-    if ((place > 0 && run.start_s < from_s) || (place < runs->count && rp_run_last_s(&run) > to_s))
+    if ((place > 0 && run.start_s < from_s) || (place < runs->count && rp_beat_run_last_s(&run) > to_s))
         return;
-    rp_run_polish(&run, witness->groove, &witness->cues->attack);
+    rp_beat_run_polish(&run, witness->groove, &witness->cues->attack);
     grow(witness, &run, from_s, to_s);
     memmove(runs->items + place + 1, runs->items + place, (runs->count - place) * sizeof run);
     runs->items[place] = run;
     runs->count++;
 }
 
-bool rp_grow_runs(rp_runs *out, const rp_witness *witness, rp_error *err)
+bool rp_grow_runs(rp_beat_runs *out, const rp_witness *witness, rp_error *err)
 {
     size_t most_seeds = witness->beats->count / SEED_STRIDE + 1;
     seed *seeds = rp_alloc(most_seeds, sizeof *seeds, err);
-    *out = (rp_runs){.items = rp_alloc(most_seeds, sizeof *out->items, err)};
+    *out = (rp_beat_runs){.items = rp_alloc(most_seeds, sizeof *out->items, err)};
     bool ok = seeds && out->items;
     size_t count = ok ? find_seeds(seeds, witness) : 0;
     for (size_t i = 0; i < count; i++)

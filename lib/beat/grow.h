@@ -6,11 +6,11 @@
 
 #define RP_SEED_BEATS 24
 
-typedef struct rp_runs {
-    rp_run *items; /* owned, for free(); in order of time, with room for one at least */
+typedef struct rp_beat_runs {
+    rp_beat_run *items; /* owned, for free(); in order of time, with room for one at least */
     size_t count;
-} rp_runs;
+} rp_beat_runs;
 
-bool rp_grow_runs(rp_runs *out, const rp_witness *witness, rp_error *err);
+bool rp_grow_runs(rp_beat_runs *out, const rp_witness *witness, rp_error *err);
 
 #endif

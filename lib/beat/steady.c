@@ -17,72 +17,74 @@ static const double MEETING_S = 0.006;
 static const double CLICK_REACH_S = 0.04;
 static const double EXACT_SHARE = 0.6; /* of the beats in trusted runs: the music is sequenced */
 
-static bool is_trusted(const rp_run *run)
+static bool is_trusted(const rp_beat_run *run)
 {
     return (double)run->count >= TRUSTED_BEATS;
 }
 
-static void remove_runs(rp_runs *runs, size_t first, size_t end)
+static void remove_runs(rp_beat_runs *runs, size_t first, size_t end)
 {
     for (size_t i = end; i < runs->count; i++)
         runs->items[first + i - end] = runs->items[i];
     runs->count -= end - first;
 }
 
-static bool keeps_tempo(const rp_run *run, const rp_run *other)
+static bool keeps_tempo(const rp_beat_run *run, const rp_beat_run *other)
 {
     return fabs(run->period_s - other->period_s) * (double)run->count < IN_LINE_S;
 }
 
 /* Draws one run through the outer ends of two, if both lie along it. The second may be on the off-beat. */
-static bool unite(rp_run *both, const rp_run *first, const rp_run *second)
+static bool unite(rp_beat_run *both, const rp_beat_run *first, const rp_beat_run *second)
 {
-    double length_s = rp_run_last_s(second) - first->start_s;
+    double length_s = rp_beat_run_last_s(second) - first->start_s;
     double period_s = first->count > second->count ? first->period_s : second->period_s;
     double beats = round(2 * length_s / period_s) / 2;
-    *both = (rp_run){first->start_s, length_s / beats, (long)beats + 1};
+    *both = (rp_beat_run){first->start_s, length_s / beats, (long)beats + 1};
     return keeps_tempo(first, both) && keeps_tempo(second, both);
 }
 
-static double match_of(const rp_run *run, const rp_witness *witness)
+static double match_of(const rp_beat_run *run, const rp_witness *witness)
 {
-    return rp_run_match(run, witness->groove, &witness->cues->attack);
+    return rp_beat_run_match(run, witness->groove, &witness->cues->attack);
 }
 
 /* Carries the better founded run over the other, if that has its tempo, and either slower instruments have
  * the beat there or the tracker followed a syncopation. If neither, the recording has been spliced. */
-static bool absorb(rp_run *both, const rp_run *first, const rp_run *second, const rp_witness *witness)
+static bool absorb(rp_beat_run *both, const rp_beat_run *first, const rp_beat_run *second,
+                   const rp_witness *witness)
 {
     bool first_leads =
         (double)first->count * match_of(first, witness) > (double)second->count * match_of(second, witness);
-    const rp_run *lesser = first_leads ? second : first;
+    const rp_beat_run *lesser = first_leads ? second : first;
     *both = first_leads ? *first : *second;
     double reach_s = match_of(lesser, witness) < SOFT_MATCH ? SOFT_ATTACK_S : SLOW_ATTACK_S;
-    double late_s = remainder(rp_run_time_s(lesser, lesser->count / 2) - both->start_s, both->period_s / 2);
-    rp_run_cover(both, first->start_s - reach_s, rp_run_last_s(second) + reach_s);
+    double late_s =
+        remainder(rp_beat_run_time_s(lesser, lesser->count / 2) - both->start_s, both->period_s / 2);
+    rp_beat_run_cover(both, first->start_s - reach_s, rp_beat_run_last_s(second) + reach_s);
     return keeps_tempo(lesser, both) &&
            (fabs(late_s) < reach_s ||
-            rp_witness_hears(witness, both, lesser->start_s, rp_run_last_s(lesser)));
+            rp_witness_hears(witness, both, lesser->start_s, rp_beat_run_last_s(lesser)));
 }
 
 /* Across a longer gap, a slight change of tempo would bring any two runs into line. */
-static bool either_outlasts_gap(const rp_run *first, const rp_run *second)
+static bool either_outlasts_gap(const rp_beat_run *first, const rp_beat_run *second)
 {
     long longer = first->count > second->count ? first->count : second->count;
-    return second->start_s - rp_run_last_s(first) < (double)longer * first->period_s;
+    return second->start_s - rp_beat_run_last_s(first) < (double)longer * first->period_s;
 }
 
 /* A passage that leaves the grid at the same tempo, and comes back to it, was a slow or syncopated part:
  * a second splice would hardly undo the first. */
-static void cover_detours(rp_runs *runs, const rp_witness *witness)
+static void cover_detours(rp_beat_runs *runs, const rp_witness *witness)
 {
     for (size_t first = 0; first < runs->count; first++) {
-        rp_run *run = &runs->items[first], both;
+        rp_beat_run *run = &runs->items[first], both;
         for (size_t i = first + 1; is_trusted(run) && i < runs->count && keeps_tempo(&runs->items[i], run);
              i++) {
             if (i > first + 1 && either_outlasts_gap(run, &runs->items[i]) &&
                 unite(&both, run, &runs->items[i])) {
-                rp_run_polish(&both, witness->groove, &witness->cues->attack);
+                rp_beat_run_polish(&both, witness->groove, &witness->cues->attack);
                 *run = both;
                 remove_runs(runs, first + 1, i + 1);
                 i = first;
@@ -92,16 +94,16 @@ static void cover_detours(rp_runs *runs, const rp_witness *witness)
 }
 
 /* Joins trusted runs that are in line with each other, over whatever lies between them. */
-static void bridge(rp_runs *runs, const rp_witness *witness)
+static void bridge(rp_beat_runs *runs, const rp_witness *witness)
 {
     size_t kept = 0, trusted = runs->count; /* the last such among those kept */
     for (size_t i = 0; i < runs->count; i++) {
-        rp_run run = runs->items[i], both;
+        rp_beat_run run = runs->items[i], both;
         if (is_trusted(&run) && trusted < kept &&
             (unite(&both, &runs->items[trusted], &run) ||
              absorb(&both, &runs->items[trusted], &run, witness)) &&
-            rp_witness_allows(witness, &both, rp_run_last_s(&runs->items[trusted]), run.start_s)) {
-            rp_run_polish(&both, witness->groove, &witness->cues->attack);
+            rp_witness_allows(witness, &both, rp_beat_run_last_s(&runs->items[trusted]), run.start_s)) {
+            rp_beat_run_polish(&both, witness->groove, &witness->cues->attack);
             run = both;
             kept = trusted;
         }
@@ -111,19 +113,19 @@ static void bridge(rp_runs *runs, const rp_witness *witness)
     runs->count = kept;
 }
 
-static bool may_cover(const rp_witness *witness, const rp_run *run, double from_s, double to_s)
+static bool may_cover(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s)
 {
     return to_s - from_s < (BORDER_BEATS + 1) * run->period_s ||
            (is_trusted(run) && rp_witness_allows(witness, run, from_s, to_s));
 }
 
 /* Carries the outermost trusted runs on through the intro and the ending. */
-static void reach_ends(rp_runs *runs, const rp_witness *witness, double start_s, double end_s)
+static void reach_ends(rp_beat_runs *runs, const rp_witness *witness, double start_s, double end_s)
 {
     for (size_t i = 0; i < runs->count; i++) {
-        rp_run *run = &runs->items[i];
+        rp_beat_run *run = &runs->items[i];
         if (may_cover(witness, run, start_s, run->start_s)) {
-            rp_run_cover(run, start_s, rp_run_last_s(run) + RP_RUN_SLACK_S);
+            rp_beat_run_cover(run, start_s, rp_beat_run_last_s(run) + RP_BEAT_RUN_SLACK_S);
             remove_runs(runs, 0, i);
             break;
         }
@@ -131,9 +133,9 @@ static void reach_ends(rp_runs *runs, const rp_witness *witness, double start_s,
             break;
     }
     for (size_t i = runs->count; i-- > 0;) {
-        rp_run *run = &runs->items[i];
-        if (may_cover(witness, run, rp_run_last_s(run), end_s)) {
-            rp_run_cover(run, run->start_s - RP_RUN_SLACK_S, end_s);
+        rp_beat_run *run = &runs->items[i];
+        if (may_cover(witness, run, rp_beat_run_last_s(run), end_s)) {
+            rp_beat_run_cover(run, run->start_s - RP_BEAT_RUN_SLACK_S, end_s);
             remove_runs(runs, i + 1, runs->count);
             break;
         }
@@ -143,37 +145,38 @@ static void reach_ends(rp_runs *runs, const rp_witness *witness, double start_s,
 }
 
 /* Where a run stops short of the sound's end, its last beats are the likeliest to be wrong. */
-static void settle(rp_run *run, const rp_cues *cues, double start_s, double end_s)
+static void settle(rp_beat_run *run, const rp_cues *cues, double start_s, double end_s)
 {
     double border_s = (run->count >= RP_SEED_BEATS ? BORDER_BEATS - 0.5 : -0.5) * run->period_s;
     double from_s = run->start_s - start_s < run->period_s ? start_s : run->start_s + border_s;
-    double to_s = end_s - rp_run_last_s(run) < run->period_s ? end_s : rp_run_last_s(run) - border_s;
-    rp_run_find_phase(run, cues);
-    rp_run_cover(run, from_s, to_s);
+    double to_s =
+        end_s - rp_beat_run_last_s(run) < run->period_s ? end_s : rp_beat_run_last_s(run) - border_s;
+    rp_beat_run_find_phase(run, cues);
+    rp_beat_run_cover(run, from_s, to_s);
 }
 
-static double sum_gains(const rp_witness *witness, const rp_run *run, long first, long end)
+static double sum_gains(const rp_witness *witness, const rp_beat_run *run, long first, long end)
 {
     double sum = 0;
     for (long beat = first; beat < end; beat++)
-        sum += rp_witness_gain(witness, rp_run_time_s(run, beat), run->period_s);
+        sum += rp_witness_gain(witness, rp_beat_run_time_s(run, beat), run->period_s);
     return sum;
 }
 
 /* At a step in tempo, lets the two runs meet on a beat that they share: the one that leaves the fewest
  * attacks off the grid, since tempos in a simple ratio share several. */
-static void meet(rp_run *before, rp_run *after, const rp_witness *witness)
+static void meet(rp_beat_run *before, rp_beat_run *after, const rp_witness *witness)
 {
-    const rp_run left = *before, right = *after;
+    const rp_beat_run left = *before, right = *after;
     double best = -INFINITY;
     for (long beat = left.count - MEETING_BEATS; beat < left.count + MEETING_BEATS; beat++) {
-        double time_s = rp_run_time_s(&left, beat);
+        double time_s = rp_beat_run_time_s(&left, beat);
         long other = lround((time_s - right.start_s) / right.period_s);
-        double apart_s = fabs(rp_run_time_s(&right, other) - time_s);
+        double apart_s = fabs(rp_beat_run_time_s(&right, other) - time_s);
         if (beat < 1 || other >= right.count || labs(other) > MEETING_BEATS || apart_s > MEETING_S)
             continue;
-        rp_run first = {left.start_s, left.period_s, beat};
-        rp_run second = {rp_run_time_s(&right, other), right.period_s, right.count - other};
+        rp_beat_run first = {left.start_s, left.period_s, beat};
+        rp_beat_run second = {rp_beat_run_time_s(&right, other), right.period_s, right.count - other};
         double score = sum_gains(witness, &left, left.count - MEETING_BEATS, beat) +
                        sum_gains(witness, &right, other, MEETING_BEATS) - apart_s / MEETING_S;
         if (score > best) {
@@ -184,7 +187,7 @@ static void meet(rp_run *before, rp_run *after, const rp_witness *witness)
     }
 }
 
-static bool prefer_click(rp_runs *runs, const rp_witness *witness, double start_s, double end_s,
+static bool prefer_click(rp_beat_runs *runs, const rp_witness *witness, double start_s, double end_s,
                          rp_error *err)
 {
     double exact_beats = 0, bpm;
@@ -194,14 +197,14 @@ static bool prefer_click(rp_runs *runs, const rp_witness *witness, double start_
         return true;
     if (!rp_times_typical_bpm(witness->beats, &bpm, err))
         return false;
-    rp_run click;
+    rp_beat_run click;
     if (rp_witness_find_click(witness, bpm, &click)) {
-        rp_run_cover(&click, start_s, end_s);
-        rp_run_find_phase(&click, witness->cues);
-        rp_run_fold(&click, witness->groove, &witness->cues->attack, CLICK_REACH_S);
-        rp_run_polish(&click, witness->groove, &witness->cues->attack);
-        rp_run_cover(&click, start_s, end_s);
-        *runs = (rp_runs){runs->items, 1};
+        rp_beat_run_cover(&click, start_s, end_s);
+        rp_beat_run_find_phase(&click, witness->cues);
+        rp_beat_run_fold(&click, witness->groove, &witness->cues->attack, CLICK_REACH_S);
+        rp_beat_run_polish(&click, witness->groove, &witness->cues->attack);
+        rp_beat_run_cover(&click, start_s, end_s);
+        *runs = (rp_beat_runs){runs->items, 1};
         runs->items[0] = click;
     }
     return true;
@@ -220,7 +223,7 @@ static void add_tracked(rp_times *out, const rp_times *beats, double until_s)
     }
 }
 
-static bool stitch(rp_times *out, const rp_runs *runs, const rp_witness *witness, rp_error *err)
+static bool stitch(rp_times *out, const rp_beat_runs *runs, const rp_witness *witness, rp_error *err)
 {
     const rp_times *tracked = witness->beats;
     size_t capacity = tracked->count;
@@ -228,22 +231,22 @@ static bool stitch(rp_times *out, const rp_runs *runs, const rp_witness *witness
         capacity += (size_t)runs->items[i].count;
     if (!rp_times_init(out, capacity, err))
         return false;
-    for (const rp_run *run = runs->items; run < runs->items + runs->count; run++) {
+    for (const rp_beat_run *run = runs->items; run < runs->items + runs->count; run++) {
         if (run->start_s - run->period_s > witness->cues->first_sound_s - RP_BEAT_LEAD_S)
             add_tracked(out, tracked, run->start_s);
         for (long beat = 0; beat < run->count; beat++) {
-            double time_s = rp_run_time_s(run, beat);
+            double time_s = rp_beat_run_time_s(run, beat);
             if (out->count == 0 || time_s > out->at_s[out->count - 1] + run->period_s / 2)
                 out->at_s[out->count++] = time_s;
         }
-        if (rp_run_time_s(run, run->count) > witness->cues->last_sound_s)
+        if (rp_beat_run_time_s(run, run->count) > witness->cues->last_sound_s)
             return true;
     }
     add_tracked(out, tracked, INFINITY);
     return true;
 }
 
-static bool find_runs(rp_runs *runs, const rp_witness *witness, rp_error *err)
+static bool find_runs(rp_beat_runs *runs, const rp_witness *witness, rp_error *err)
 {
     const double start_s = witness->cues->first_sound_s - RP_BEAT_LEAD_S, end_s = witness->cues->last_sound_s;
     if (!rp_grow_runs(runs, witness, err))
@@ -263,7 +266,7 @@ static bool find_runs(rp_runs *runs, const rp_witness *witness, rp_error *err)
 bool rp_steady_beats(rp_times *beats, const rp_groove *groove, const rp_cues *cues, rp_error *err)
 {
     rp_witness witness;
-    rp_runs runs = {0};
+    rp_beat_runs runs = {0};
     rp_times even = {0};
     bool ok = rp_witness_init(&witness, beats, groove, cues, err) && find_runs(&runs, &witness, err) &&
               stitch(&even, &runs, &witness, err);

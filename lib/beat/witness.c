@@ -55,8 +55,8 @@ double rp_witness_gain(const rp_witness *witness, double time_s, double period_s
 {
     float best = -INFINITY;
     for (int side = -1; side <= 1; side++) {
-        float match = rp_groove_match(witness->groove, &witness->cues->attack, time_s + side * RP_RUN_SLACK_S,
-                                      period_s);
+        float match = rp_groove_match(witness->groove, &witness->cues->attack,
+                                      time_s + side * RP_BEAT_RUN_SLACK_S, period_s);
         best = match > best ? match : best;
     }
     size_t nearest = rp_times_nearest(witness->beats, time_s);
@@ -67,14 +67,14 @@ double rp_witness_gain(const rp_witness *witness, double time_s, double period_s
     return best - fmax(GROW_SHARE * tracked, tracked - GROW_ALLOWANCE) + AGREEMENT_GAIN;
 }
 
-bool rp_witness_hears(const rp_witness *witness, const rp_run *run, double from_s, double to_s)
+bool rp_witness_hears(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s)
 {
-    rp_run part = *run;
-    rp_run_cover(&part, from_s, to_s);
-    return rp_run_match(&part, witness->groove, &witness->cues->attack) > HEARD_MATCH;
+    rp_beat_run part = *run;
+    rp_beat_run_cover(&part, from_s, to_s);
+    return rp_beat_run_match(&part, witness->groove, &witness->cues->attack) > HEARD_MATCH;
 }
 
-bool rp_witness_allows(const rp_witness *witness, const rp_run *run, double from_s, double to_s)
+bool rp_witness_allows(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s)
 {
     size_t first = rp_times_before(witness->beats, from_s), end = rp_times_before(witness->beats, to_s);
     double objection = 0;
@@ -103,7 +103,7 @@ static double coherence(const rp_times *beats, double period_s, double *grid_s)
     return hypot(x, y) / (double)beats->count;
 }
 
-bool rp_witness_find_click(const rp_witness *witness, double typical_bpm, rp_run *run)
+bool rp_witness_find_click(const rp_witness *witness, double typical_bpm, rp_beat_run *run)
 {
     const rp_times *beats = witness->beats;
     const double count = (double)beats->count;
@@ -113,7 +113,7 @@ bool rp_witness_find_click(const rp_witness *witness, double typical_bpm, rp_run
         double kept = coherence(beats, period_s, &grid_s);
         if (kept > best) {
             best = kept;
-            *run = (rp_run){grid_s, period_s, 0};
+            *run = (rp_beat_run){grid_s, period_s, 0};
         }
     }
     double wander_s = fmin(CLICK_WANDER_S * sqrt(count), MOST_CLICK_WANDER_BEATS * run->period_s), near = 0;

@@ -18,12 +18,12 @@ double rp_witness_match(const rp_witness *witness, size_t first, size_t end);
 /* What speaks for an even beat at time_s, against the tracked one nearby; negative if more speaks against. */
 double rp_witness_gain(const rp_witness *witness, double time_s, double period_s);
 /* Whether attacks fall on the run's grid from one time to another, whatever the tracker followed there. */
-bool rp_witness_hears(const rp_witness *witness, const rp_run *run, double from_s, double to_s);
+bool rp_witness_hears(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s);
 /* Whether a run may be carried on from one time to another, because the beats there are faint, or stray from
  * it no more than a soft attack or a player does. The longer the run, the more it may overrule. */
-bool rp_witness_allows(const rp_witness *witness, const rp_run *run, double from_s, double to_s);
+bool rp_witness_allows(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s);
 /* Finds the one grid that a band kept to, if it played to a click: a free band drifts far more. */
-bool rp_witness_find_click(const rp_witness *witness, double typical_bpm, rp_run *run);
+bool rp_witness_find_click(const rp_witness *witness, double typical_bpm, rp_beat_run *run);
 void rp_witness_clear(rp_witness *witness);
 
 #endif

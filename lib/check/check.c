@@ -7,7 +7,8 @@
 #include "check/spelling.h"
 #include "check/stale.h"
 #include "check/unbeatable.h"
-#include "game/proof.h"
+#include "level/course.h"
+#include "solve/proof.h"
 
 /* Those that need nothing but the level, in the order of the report. */
 static bool (*const PLAIN_CHECKS[])(rp_findings *, rp_error *) = {

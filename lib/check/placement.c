@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "check/streak.h"
-#include "game/span.h"
 #include "level/aside.h"
+#include "level/course.h"
 
 #include <math.h>
 
@@ -61,8 +61,9 @@ static bool report_overrun(rp_findings *findings, const rp_event *event, double 
 {
     const rp_level *level = findings->level;
     double error_ms = rp_round(1000 * (event->end.time_s - duration_s), 1);
-    double room_beats = level->tempo.count ? rp_tempo_beat(&level->tempo, duration_s) - event->at.beat
-                                           : (duration_s - event->at.time_s) / rp_span_after_s(level, 0, 1);
+    double room_beats = level->tempo.count
+                            ? rp_tempo_beat(&level->tempo, duration_s) - event->at.beat
+                            : (duration_s - event->at.time_s) / rp_tempo_after_s(&level->tempo, 0, 1);
     double length_beats = floor(room_beats * 4) / 4;
     rp_finding finding = rp_finding_about(RP_CHECK_OUTSIDE_SONG, event);
     rp_text_printf(&finding.message, "lasts until %s ms after the song ends at %s",

@@ -1,7 +1,8 @@
 #include "check/unbeatable.h"
 
 #include "base/number.h"
-#include "game/search.h"
+#include "level/course.h"
+#include "solve/search.h"
 
 static void name_piece(rp_text *text, const rp_piece *piece)
 {
@@ -9,14 +10,14 @@ static void name_piece(rp_text *text, const rp_piece *piece)
         rp_text_add(text, "low ");
     if (rp_kind_has_color(piece->kind))
         rp_text_printf(text, "%s ", rp_color_names[piece->color]);
-    rp_text_add(text, piece->event->type);
+    rp_text_add(text, piece->type);
 }
 
 static void name_other(rp_text *text, const rp_piece *piece)
 {
     rp_text_add(text, "the ");
     name_piece(text, piece);
-    rp_text_printf(text, " %s at %s", piece->event->id, rp_clock(piece->time_s, 3).text);
+    rp_text_printf(text, " %s at %s", piece->id, rp_clock(piece->time_s, 3).text);
 }
 
 static void name_others(rp_text *text, const rp_course *course, const rp_clash *clash)
@@ -76,7 +77,7 @@ static bool list_events(rp_finding *finding, const rp_course *course, const rp_c
         !rp_json_put(&finding->details, "clashes_with", json_array(), err))
         return false;
     for (size_t i = 0; i < clash->other_count; i++) {
-        const char *id = course->pieces.items[clash->others[i]].event->id;
+        const char *id = course->pieces.items[clash->others[i]].id;
         if (!rp_json_append(json_object_get(finding->details, "clashes_with"), rp_json_text(id), err))
             return false;
     }
@@ -96,7 +97,7 @@ static bool report(rp_findings *findings, const rp_course *course, const rp_clas
     } else if (clash->other_count > 0) {
         finding.alternative_does = "remove the other";
         rp_findings_write_fix(findings, &finding.alternative, "rp-place", "--remove",
-                              course->pieces.items[clash->others[0]].event->id, NULL);
+                              course->pieces.items[clash->others[0]].id, NULL);
     }
     bool listed = list_events(&finding, course, clash, err);
     return rp_findings_add(findings, &finding, err) && listed;

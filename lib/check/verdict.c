@@ -9,6 +9,7 @@
 #include "check/lines.h"
 #include "check/music.h"
 #include "check/sounds.h"
+#include "level/course.h"
 #include "level/document.h"
 #include "level/paths.h"
 #include "sync/compare.h"

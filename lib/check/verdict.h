@@ -5,7 +5,7 @@
 #include "check/finding.h"
 #include "check/sound_file.h"
 #include "check/timing.h"
-#include "game/proof.h"
+#include "solve/proof.h"
 
 typedef struct rp_check_settings {
     const char *audio; /* in place of each level's own, or NULL */

@@ -21,7 +21,7 @@ typedef struct page {
     const rp_view *view;
     rp_image_config config;
     rp_rulers rulers;
-    rp_side side;
+    rp_side_view side;
     rp_pixel_column *peak, *body;
     int top;           /* of the next band */
     double phrase_end; /* on the current line; 0 if it is empty */
@@ -167,7 +167,7 @@ static void draw_track(page *sheet, rp_track track)
         double left = floor(place_of(sheet, event->at.time_s));
         double tail_left = fmax(left, tails_end[symbol - rp_symbols]);
         double tail_right = floor(place_of(sheet, rp_event_end_time_s(event)));
-        double reach = event->kind == RP_KIND_HOLD ? 3 : 1;
+        double reach = rp_kind_is(event->kind, RP_JUDGING_HOLD) ? 3 : 1;
         if (tail_right > tail_left) {
             rp_canvas_box(sheet->canvas, tail_left, middle - reach, tail_right, middle + reach,
                           (rp_paint){symbol->rgb, 0.7});
@@ -220,7 +220,7 @@ static void draw_level(page *sheet, const rp_census *census)
         sheet->top += 2;
         draw_panel(sheet, RP_SIDE_HEIGHT);
         draw_grid(sheet, RP_SIDE_HEIGHT, 0.15);
-        rp_side_draw(&sheet->side, sheet->canvas, sheet->top);
+        rp_side_view_draw(&sheet->side, sheet->canvas, sheet->top);
         sheet->top += RP_SIDE_HEIGHT;
     }
     draw_ruler(sheet, &sheet->rulers.x, RP_RGB_LABEL);
@@ -267,7 +267,7 @@ static void clear_page(page *sheet)
 {
     rp_canvas_free(sheet->canvas);
     rp_rulers_clear(&sheet->rulers);
-    rp_side_clear(&sheet->side);
+    rp_side_view_clear(&sheet->side);
     free(sheet->peak);
     free(sheet->body);
 }
@@ -277,8 +277,9 @@ bool rp_draw_image(rp_text *bytes, const rp_view *view, const rp_image_config *c
     page sheet = {.view = view, .config = *config};
     rp_text title = {0};
     rp_escape_terminal(&title, view->title);
-    bool ok = rp_text_ok(&title, err) && start_page(&sheet, err) &&
-              (!config->shows_side || !view->level || rp_side_make(&sheet.side, view, config->width, err));
+    bool ok =
+        rp_text_ok(&title, err) && start_page(&sheet, err) &&
+        (!config->shows_side || !view->level || rp_side_view_make(&sheet.side, view, config->width, err));
     if (ok) {
         draw_picture(&sheet, rp_text_string(&title));
         sheet.canvas = rp_canvas_new(config->format, config->width, sheet.top, err);

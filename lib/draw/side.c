@@ -1,4 +1,4 @@
-/* side.c - draw the game's course: every shape comes from lib/game. */
+/* side.c - draw the game's course: every shape comes from the runtime. */
 #include "draw/side.h"
 
 #include "base/memory.h"
@@ -11,9 +11,9 @@
 /* In pixels. Pieces keep their size at any scale of height, as signs on a map do. */
 enum { SKY = 52, SOIL = 22, WAIST = 9, BLOCK = 26, LOW_BLOCK = 11, POLE = 40 };
 
-bool rp_side_make(rp_side *side, const rp_view *view, int width, rp_error *err)
+bool rp_side_view_make(rp_side_view *side, const rp_view *view, int width, rp_error *err)
 {
-    *side = (rp_side){.view = view, .width = width};
+    *side = (rp_side_view){.view = view, .width = width};
     side->columns = rp_alloc((size_t)width, sizeof *side->columns, err);
     if (!side->columns || !rp_course_build(&side->course, view->level, err))
         return false;
@@ -30,25 +30,25 @@ bool rp_side_make(rp_side *side, const rp_view *view, int width, rp_error *err)
     return true;
 }
 
-void rp_side_clear(rp_side *side)
+void rp_side_view_clear(rp_side_view *side)
 {
     rp_course_clear(&side->course);
     free(side->columns);
-    *side = (rp_side){0};
+    *side = (rp_side_view){0};
 }
 
-static double across(const rp_side *side, double x)
+static double across(const rp_side_view *side, double x)
 {
     return rp_view_place(side->view, rp_runner_time_s(&side->view->level->runner, x), side->width);
 }
 
-static double down(const rp_side *side, double z)
+static double down(const rp_side_view *side, double z)
 {
     double height = rp_clamp((z - side->lowest_z) * side->pixels_per_z, 0, RP_SIDE_HEIGHT - SKY - SOIL);
     return side->top + RP_SIDE_HEIGHT - SOIL - height;
 }
 
-static void draw_ground(const rp_side *side)
+static void draw_ground(const rp_side_view *side)
 {
     const rp_course *course = &side->course;
     for (int x = 0; x < side->width; x++) {
@@ -67,12 +67,12 @@ static void draw_ground(const rp_side *side)
     rp_canvas_columns(side->canvas, side->columns, RP_SOLID(RP_RGB_LABEL));
 }
 
-static double path_height(const rp_side *side, int x)
+static double path_height(const rp_side_view *side, int x)
 {
     return down(side, rp_course_path_z(&side->course, rp_view_time_s(side->view, x, side->width))) - WAIST;
 }
 
-static void draw_path(const rp_side *side)
+static void draw_path(const rp_side_view *side)
 {
     for (int x = 0; x < side->width; x++) {
         double left = path_height(side, x);
@@ -83,14 +83,14 @@ static void draw_path(const rp_side *side)
 }
 
 /* The holds of one colour, as bands that follow the runner through its jumps. */
-static void draw_bands(const rp_side *side, rp_color color)
+static void draw_bands(const rp_side_view *side, rp_color color)
 {
     memset(side->columns, 0, (size_t)side->width * sizeof *side->columns);
     int x = 0;
     bool has_bands = false;
     for (size_t i = 0; i < side->course.pieces.count; i++) {
         const rp_piece *hold = &side->course.pieces.items[i];
-        if (hold->kind != RP_KIND_HOLD || hold->color != color)
+        if (!rp_kind_is(hold->kind, RP_JUDGING_HOLD) || hold->color != color)
             continue;
         double end = fmin(across(side, hold->end_x), side->width);
         for (x = (int)rp_clamp(across(side, hold->x), x, side->width); x < end; x++) {
@@ -104,12 +104,12 @@ static void draw_bands(const rp_side *side, rp_color color)
 }
 
 /* Half the width of a block: it shrinks as the picture takes in more time. */
-static double half_block(const rp_side *side)
+static double half_block(const rp_side_view *side)
 {
     return rp_clamp(0.05 * side->width / (side->view->to_s - side->view->from_s), 1, 7);
 }
 
-static void draw_block(const rp_side *side, const rp_piece *piece, const rp_symbol *symbol,
+static void draw_block(const rp_side_view *side, const rp_piece *piece, const rp_symbol *symbol,
                        rp_pixel_point feet)
 {
     double half = half_block(side);
@@ -126,7 +126,7 @@ static void draw_block(const rp_side *side, const rp_piece *piece, const rp_symb
     }
 }
 
-static void draw_shot(const rp_side *side, const rp_piece *piece, const rp_symbol *symbol,
+static void draw_shot(const rp_side_view *side, const rp_piece *piece, const rp_symbol *symbol,
                       rp_pixel_point feet)
 {
     rp_pixel_point target = {across(side, piece->target_x), down(side, piece->end_z) - POLE};
@@ -135,7 +135,7 @@ static void draw_shot(const rp_side *side, const rp_piece *piece, const rp_symbo
     rp_symbol_draw(side->canvas, symbol, target, fmin(half_block(side) + 2, 5));
 }
 
-static void draw_flag(const rp_side *side, const rp_symbol *symbol, rp_pixel_point feet)
+static void draw_flag(const rp_side_view *side, const rp_symbol *symbol, rp_pixel_point feet)
 {
     const rp_pixel_point flag[] = {
         {feet.x, feet.y - POLE}, {feet.x + 13, feet.y - POLE + 5}, {feet.x, feet.y - POLE + 10}};
@@ -143,7 +143,7 @@ static void draw_flag(const rp_side *side, const rp_symbol *symbol, rp_pixel_poi
     rp_canvas_convex(side->canvas, flag, RP_COUNT(flag), RP_SOLID(symbol->rgb));
 }
 
-static void draw_piece(const rp_side *side, const rp_piece *piece, rp_crowd *crowd)
+static void draw_piece(const rp_side_view *side, const rp_piece *piece, rp_crowd *crowd)
 {
     const rp_symbol *symbol = rp_symbol_of_event(side->view->level, piece->event);
     rp_pixel_point feet = {across(side, piece->x), round(down(side, piece->z))};
@@ -169,12 +169,15 @@ static void draw_piece(const rp_side *side, const rp_piece *piece, rp_crowd *cro
     case RP_KIND_BOSS:
         rp_symbol_draw(side->canvas, symbol, (rp_pixel_point){feet.x, feet.y - BLOCK}, BLOCK * 0.7);
         break;
-    default:
+    case RP_KIND_CUE:
+    case RP_KIND_PROP:
+    case RP_KIND_UNKNOWN:
         rp_symbol_draw(side->canvas, symbol, (rp_pixel_point){feet.x, feet.y - POLE}, 5);
+        break;
     }
 }
 
-void rp_side_draw(rp_side *side, rp_canvas *canvas, int top)
+void rp_side_view_draw(rp_side_view *side, rp_canvas *canvas, int top)
 {
     rp_crowd crowd = {0};
     side->canvas = canvas;

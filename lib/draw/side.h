@@ -4,11 +4,11 @@
 
 #include "draw/canvas.h"
 #include "draw/view.h"
-#include "game/course.h"
+#include "level/course.h"
 
 #define RP_SIDE_HEIGHT 180
 
-typedef struct rp_side {
+typedef struct rp_side_view {
     const rp_view *view; /* borrowed */
     rp_course course;
     int width;
@@ -16,13 +16,13 @@ typedef struct rp_side {
     rp_pixel_column *columns;
     rp_canvas *canvas; /* these two while it is being drawn */
     int top;
-} rp_side;
+} rp_side_view;
 
 /* The view must have a level. Clear *side afterwards, even on failure. */
-bool rp_side_make(rp_side *side, const rp_view *view, int width, rp_error *err);
+bool rp_side_view_make(rp_side_view *side, const rp_view *view, int width, rp_error *err);
 /* Draws the ground, the pieces and the path of a runner who is always on time. */
-void rp_side_draw(rp_side *side, rp_canvas *canvas, int top);
+void rp_side_view_draw(rp_side_view *side, rp_canvas *canvas, int top);
 /* Harmless on a zeroed struct. */
-void rp_side_clear(rp_side *side);
+void rp_side_view_clear(rp_side_view *side);
 
 #endif

@@ -86,7 +86,7 @@ rp_census rp_census_take(const rp_view *view)
             continue;
         const rp_symbol *symbol = rp_symbol_of_event(view->level, event);
         census.of_symbol[symbol - rp_symbols]++;
-        census.holds += event->kind == RP_KIND_HOLD;
+        census.holds += rp_kind_is(event->kind, RP_JUDGING_HOLD);
         census.uses_track[symbol->track] = true;
     }
     double time_s;

@@ -26,7 +26,7 @@ typedef struct rp_symbol {
 } rp_symbol;
 
 /* A block's for each colour, which holds share, then one for each other kind, and last a baked break's. */
-#define RP_SYMBOL_COUNT 13
+#define RP_SYMBOL_COUNT (RP_COLOR_COUNT + RP_KIND_UNKNOWN - RP_KIND_GAP + 2)
 #define RP_SYMBOL_BREAK (RP_SYMBOL_COUNT - 1)
 extern const rp_symbol rp_symbols[RP_SYMBOL_COUNT];
 

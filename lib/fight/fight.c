@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "game/span.h"
+#include "level/course.h"
 #include "level/types.h"
 
 #include <string.h>
@@ -19,14 +19,13 @@ static double reached_s(const rp_fight *fight, const rp_boss *boss, double time_
     if (!event->has_end)
         return event->at.time_s;
     time_s = fmax(event->at.time_s, fmin(time_s, event->end.time_s));
-    return rp_span_after_s(fight->course.level, time_s, boss->lead_beats);
+    return rp_tempo_after_s(&fight->course.tempo, time_s, boss->lead_beats);
 }
 
 rp_transform rp_boss_pose(const rp_fight *fight, const rp_boss *boss, double time_s)
 {
     double there_s = reached_s(fight, boss, time_s);
-    rp_vec3 feet = {rp_runner_x(&fight->course.level->runner, there_s), 0,
-                    rp_course_floor_z(&fight->course, there_s)};
+    rp_vec3 feet = {rp_course_x(&fight->course, there_s), 0, rp_course_floor_z(&fight->course, there_s)};
     return (rp_transform){feet, rp_quat_from_heading(boss->heading_degrees)};
 }
 
@@ -104,7 +103,7 @@ static bool check_strike(const rp_fight *fight, const rp_event *event, const jso
         return read_strike(fight, event, ids, &boss, &sight, &weapon, err);
     if (!ids)
         return true;
-    bool can_strike = event->kind == RP_KIND_SHOT || event->kind == RP_KIND_BLOCK;
+    bool can_strike = rp_kind_has(event->kind, RP_MEMBER_TARGET);
     const json_t *target = rp_field(event->members, "target");
     static const char *const keys[] = {"target", NULL};
     if (can_strike && !rp_field_check_case(event->members, PLACE_OF(event), keys, err))

@@ -5,7 +5,7 @@
 
 #include "fight/aim.h"
 #include "fight/body_cache.h"
-#include "game/course.h"
+#include "level/course.h"
 
 #define RP_MAX_BOSSES 1000    /* that have bodies */
 #define RP_MAX_STRIKES 100000 /* in one level */

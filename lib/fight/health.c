@@ -71,7 +71,7 @@ static void add_strip(const table *t, size_t part, const rp_attack *taker)
 
 static void add_when(const table *t, const rp_attack *taker)
 {
-    const rp_tempo_map *tempo = &t->fight->course.level->tempo;
+    const rp_tempo_map *tempo = &t->fight->course.tempo;
     rp_digits bar = {"-"};
     if (taker && tempo->count > 0)
         bar = rp_bar_and_beat(tempo, rp_round(rp_tempo_beat(tempo, taker->time_s), 3));
@@ -106,7 +106,7 @@ static void add_hit(const table *t, const rp_attack *attack)
     const rp_weapon *weapon = &attack->blow.weapon;
     rp_text_printf(t->text, "%10s ", rp_clock(attack->time_s, 3).text);
     if (attack->outcome != RP_AIM_HITS) {
-        rp_escape_terminal(t->text, t->fight->course.pieces.items[attack->piece].event->id);
+        rp_escape_terminal(t->text, t->fight->course.pieces.items[attack->piece].id);
         rp_text_printf(t->text, " misses: %s\n", rp_aiming_reason(attack->outcome));
         return;
     }

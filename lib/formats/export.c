@@ -9,9 +9,9 @@
 enum { PLAIN_BPM = 120 };
 static const double SHORTEST_BAR_S = 0.001; /* one that a warp passes over has no middle */
 
-const char *const rp_export_format_names[] = {
-    "osu",    "sm",     "ssc",    "midi",        "audacity",      "csv", "tiled",
-    "godot3", "godot4", "unreal", "unreal-json", "unreal-struct", NULL};
+const char *const rp_export_format_names[] = {"osu",    "sm",          "ssc",           "midi",   "audacity",
+                                              "csv",    "tiled",       "godot3",        "godot4", "course",
+                                              "unreal", "unreal-json", "unreal-struct", NULL};
 
 static bool write_format(rp_export *export, rp_error *err)
 {
@@ -33,9 +33,14 @@ static bool write_format(rp_export *export, rp_error *err)
     case RP_EXPORT_GODOT3:
     case RP_EXPORT_GODOT4:
         return rp_godot_write(export, err);
-    default:
+    case RP_EXPORT_COURSE:
+        return rp_course_write(export, err);
+    case RP_EXPORT_UNREAL:
+    case RP_EXPORT_UNREAL_JSON:
+    case RP_EXPORT_UNREAL_STRUCT:
         return rp_unreal_write(export, err);
     }
+    return rp_fail(err, "there is no format %d", (int)export->format);
 }
 
 bool rp_export_run(rp_export *export, rp_error *err)

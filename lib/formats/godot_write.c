@@ -77,7 +77,7 @@ static void write_meta_number(writer *w, const char *key, double value)
     rp_text_printf(&w->nodes, "%.6f", value);
 }
 
-static bool shape_id(writer *w, rp_stage_box box, json_int_t *id, rp_error *err)
+static bool shape_id(writer *w, rp_rect box, json_int_t *id, rp_error *err)
 {
     double scale = w->is_4 ? 1 : 0.5;
     char size[2 * sizeof(rp_digits) + 2];
@@ -94,7 +94,7 @@ static bool shape_id(writer *w, rp_stage_box box, json_int_t *id, rp_error *err)
 }
 
 /* A collision shape and a polygon to see it by, as children of the node at `origin`. */
-static bool write_box(writer *w, const char *group, const char *name, spot origin, rp_stage_box box,
+static bool write_box(writer *w, const char *group, const char *name, spot origin, rp_rect box,
                       rp_paint paint, rp_error *err)
 {
     json_int_t id;
@@ -149,7 +149,7 @@ static bool write_ground(writer *w, rp_error *err)
 {
     rp_text_add(&w->nodes, "\n[node name=\"Ground\" type=\"Node2D\" parent=\".\"]\n");
     for (size_t i = 0; i < w->stage.ground.count; i++) {
-        rp_stage_box slab = w->stage.ground.items[i];
+        rp_rect slab = w->stage.ground.items[i];
         spot corner = {slab.left, slab.top};
         char name[32];
         snprintf(name, sizeof name, "Ground_%zu", i + 1);
@@ -174,9 +174,17 @@ static void write_flight(writer *w, const rp_piece *piece)
     }
 }
 
+/* A pit is not seen, and one sees through what the runner goes along or passes by. */
+static double opacity_of(rp_kind kind)
+{
+    if (rp_kinds[kind].layout == RP_LAYOUT_PIT)
+        return 0;
+    return rp_kind_is_played(kind) && rp_kinds[kind].layout != RP_LAYOUT_ALONG ? 1 : 0.5;
+}
+
 static bool write_event(writer *w, const rp_stage_body *body, rp_error *err)
 {
-    const rp_piece *piece = &body->piece;
+    const rp_piece *piece = body->piece;
     const rp_event *event = piece->event;
     rp_caption caption = rp_caption_of(w->level, event);
     const char *kind = rp_kind_names[caption.kind];
@@ -193,15 +201,12 @@ static bool write_event(writer *w, const rp_stage_body *body, rp_error *err)
         write_meta_number(w, "beat", event->at.beat);
     write_meta_number(w, "time", piece->time_s);
     write_meta_number(w, "end_time", piece->end_s);
-    if (piece->kind == RP_KIND_GAP || piece->kind == RP_KIND_PAD)
+    if (rp_kind_flies(piece->kind))
         write_flight(w, piece);
     open_meta(w, "event");
     rp_event_write(&w->nodes, event);
     close_meta(w);
-    bool is_solid = piece->kind == RP_KIND_BLOCK || piece->kind == RP_KIND_PAD || piece->kind == RP_KIND_SHOT;
-    rp_paint paint = {rp_symbol_of_event(w->level, event)->rgb, is_solid                     ? 1
-                                                                : piece->kind == RP_KIND_GAP ? 0
-                                                                                             : 0.5};
+    rp_paint paint = {rp_symbol_of_event(w->level, event)->rgb, opacity_of(piece->kind)};
     return write_box(w, "Events", body->name, origin, body->box, paint, err);
 }
 
@@ -215,7 +220,7 @@ bool rp_godot_write(rp_export *export, rp_error *err)
     ok = ok && write_ground(&w, err);
     rp_text_add(&w.nodes, "\n[node name=\"Events\" type=\"Node2D\" parent=\".\"]\n");
     for (size_t i = 0; ok && i < w.stage.body_count; i++)
-        ok = rp_event_is_lock(w.stage.bodies[i].piece.event) || write_event(&w, &w.stage.bodies[i], err);
+        ok = rp_event_is_lock(w.stage.bodies[i].piece->event) || write_event(&w, &w.stage.bodies[i], err);
     ok = ok && rp_text_ok(&w.nodes, err);
     rp_text_add(&export->bytes, rp_text_string(&w.nodes));
     rp_stage_clear(&w.stage);

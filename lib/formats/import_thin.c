@@ -1,8 +1,8 @@
 /* import_thin.c - makes a chart for four fingers fit for one runner. */
 #include "base/fields.h"
 #include "formats/import.h"
-#include "game/thin.h"
 #include "level/rules.h"
+#include "solve/thin.h"
 
 #include <math.h>
 

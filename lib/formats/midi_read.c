@@ -201,7 +201,7 @@ static bool add_note(song *s, const rp_midi_note *note, rp_error *err)
     rp_caption caption = rp_note_caption(is_long(s, note), note->pitch);
     if (named != RP_KIND_CUE)
         caption = (rp_caption){named, rp_kind_has_color(named) ? caption.color : -1, ""};
-    bool has_end = named == RP_KIND_CUE ? caption.kind == RP_KIND_HOLD : named != RP_KIND_BLOCK;
+    bool has_end = named == RP_KIND_CUE ? caption.kind == RP_KIND_HOLD : !rp_kind_is_instant(named);
     rp_event *event = add(s, caption, note->tick, has_end ? note->end_tick : note->tick, err);
     if (!event || named != RP_KIND_CUE)
         return event;

@@ -5,7 +5,7 @@
 #include "formats/midi.h"
 #include "formats/regrid.h"
 #include "formats/writing.h"
-#include "game/course.h"
+#include "level/course.h"
 
 #include <math.h>
 
@@ -199,7 +199,7 @@ static bool write_notes(song *s, rp_kind kind, rp_error *err)
         if (piece->kind != kind || piece->time_s < 0)
             continue;
         int64_t tick = nearest_tick(s, piece->time_s, 0);
-        int64_t end = kind == RP_KIND_BLOCK ? tick + TAP_TICKS : nearest_tick(s, piece->end_s, tick + 1);
+        int64_t end = rp_kind_is_instant(kind) ? tick + TAP_TICKS : nearest_tick(s, piece->end_s, tick + 1);
         unsigned pitch = choose_pitch(piece, tick, busy_until);
         busy_until[pitch] = end;
         if (!send_note(s, tick, RP_MIDI_NOTE_ON | kind, pitch, VELOCITY, err) ||

@@ -224,11 +224,6 @@ static bool set_type(const rp_level *level, rp_event *event, const char *typed, 
                           typed);
 }
 
-static bool lasts(const rp_event *event)
-{
-    return rp_kind_is_played(event->kind) && event->kind != RP_KIND_BLOCK;
-}
-
 /* Makes *event a copy of `current` with the changes that the object shows against `old`, if there are any. */
 static bool change(map *m, const object *o, const rp_event *old, const rp_event *current, bool is_copy,
                    rp_event *event, rp_error *err)
@@ -246,9 +241,9 @@ static bool change(map *m, const object *o, const rp_event *old, const rp_event 
         return true;
     if (!rp_event_copy(event, current, err) || (retypes && !set_type(level, event, o->type, err)))
         return false;
-    event->has_end &= !(retypes && event->kind == RP_KIND_BLOCK);
+    event->has_end &= !(retypes && rp_kind_is_instant(event->kind));
     return (!moves || move(m, o, old, event, err)) &&
-           (!resizes || !(event->has_end || lasts(event)) || resize(m, o, event, err)) &&
+           (!resizes || !(event->has_end || rp_kind_lasts(event->kind)) || resize(m, o, event, err)) &&
            rp_event_default_end(level, event, err) && set_props(m, o, event, err) &&
            (color < 0 || !rp_kind_has_color(event->kind) || rp_event_set_color(event, color, err)) &&
            (!relabels || rp_event_set_label(level, event, label, err));
@@ -270,7 +265,8 @@ static bool create(map *m, const object *o, rp_event *event, rp_error *err)
     event->anchor = rp_usual_anchor(level, event->type, level->tempo.count ? RP_ANCHOR_BEAT : RP_ANCHOR_TIME);
     if (!level->tempo.count && event->anchor == RP_ANCHOR_BEAT)
         event->anchor = RP_ANCHOR_TIME;
-    return move(m, o, NULL, event, err) && (!lasts(event) || o->width == 0 || resize(m, o, event, err)) &&
+    return move(m, o, NULL, event, err) &&
+           (!rp_kind_lasts(event->kind) || o->width == 0 || resize(m, o, event, err)) &&
            rp_event_default_end(level, event, err) && set_props(m, o, event, err) &&
            (color < 0 || !rp_kind_has_color(event->kind) || rp_event_set_color(event, color, err)) &&
            rp_event_set_label(level, event, o->label ? o->label : "", err);

@@ -115,7 +115,7 @@ static void write_ground(map *m)
 {
     open_layer(m, "ground", RP_RGB_LABEL, true);
     for (size_t i = 0; i < m->stage.ground.count; i++) {
-        rp_stage_box slab = m->stage.ground.items[i];
+        rp_rect slab = m->stage.ground.items[i];
         open_object(m, "", "", slab.left, m->zero_y - slab.top, slab.right - slab.left,
                     slab.top - slab.bottom);
         rp_text_add(m->text, "}");
@@ -134,7 +134,7 @@ static void write_events(map *m, const rp_symbol *symbol)
 {
     open_layer(m, symbol->name, symbol->rgb, false);
     for (size_t i = 0; i < m->stage.body_count; i++) {
-        const rp_piece *piece = &m->stage.bodies[i].piece;
+        const rp_piece *piece = m->stage.bodies[i].piece;
         const rp_event *event = piece->event;
         rp_caption caption = rp_caption_of(m->level, event);
         if (rp_symbol_of_event(m->level, event) != symbol)

@@ -99,7 +99,7 @@ static void write_value(table *t, field_type type, value v)
     }
 }
 
-static void write_row(table *t, const char *name, value *values, rp_stage_box box)
+static void write_row(table *t, const char *name, value *values, rp_rect box)
 {
     values[BOX_CENTER] = (value){.x = (box.left + box.right) / 2, .z = (box.bottom + box.top) / 2};
     values[BOX_SIZE] =
@@ -120,7 +120,7 @@ static void write_row(table *t, const char *name, value *values, rp_stage_box bo
 
 static bool write_event(table *t, const rp_level *level, const rp_stage_body *body, rp_error *err)
 {
-    const rp_piece *piece = &body->piece;
+    const rp_piece *piece = body->piece;
     const rp_event *event = piece->event;
     rp_caption caption = rp_caption_of(level, event);
     rp_text json = {0};
@@ -142,7 +142,7 @@ static bool write_event(table *t, const rp_level *level, const rp_stage_body *bo
     return ok;
 }
 
-static void write_slab(table *t, const rp_level *level, rp_stage_box slab, size_t number)
+static void write_slab(table *t, const rp_level *level, rp_rect slab, size_t number)
 {
     char name[32];
     snprintf(name, sizeof name, "Ground_%zu", number);
@@ -161,7 +161,8 @@ static bool write_table(table *t, const rp_level *level, const rp_stage *stage, 
     for (size_t i = 0; i < FIELDS && !t->is_json; i++)
         rp_text_printf(t->text, ",%s%s", COLUMNS[i].name, i + 1 < FIELDS ? "" : "\n");
     for (size_t i = 0; i < stage->body_count; i++)
-        if (!rp_event_is_lock(stage->bodies[i].piece.event) && !write_event(t, level, &stage->bodies[i], err))
+        if (!rp_event_is_lock(stage->bodies[i].piece->event) &&
+            !write_event(t, level, &stage->bodies[i], err))
             return false;
     for (size_t i = 0; i < stage->ground.count; i++)
         write_slab(t, level, stage->ground.items[i], i + 1);

@@ -12,6 +12,7 @@ void rp_audacity_write(rp_export *export);
 bool rp_csv_write(rp_export *export, rp_error *err);
 bool rp_tiled_write(rp_export *export, rp_error *err);
 bool rp_godot_write(rp_export *export, rp_error *err);
+bool rp_course_write(rp_export *export, rp_error *err);
 bool rp_unreal_write(rp_export *export, rp_error *err);
 
 /* A text from the level's `about`, or `fallback`. */

@@ -17,10 +17,10 @@ rp_strike rp_score_tail(const rp_kit *kit, const rp_course *course, const rp_pie
 {
     if (piece->end_s <= piece->time_s || !rp_score_head(kit, course, piece).clip)
         return (rp_strike){0};
-    if (piece->kind == RP_KIND_HOLD)
+    if (rp_kind_is(piece->kind, RP_JUDGING_HOLD))
         return (rp_strike){piece->time_s, piece->end_s - piece->time_s, rp_kit_sound(kit, RP_SOUND_SUSTAIN)};
     return (rp_strike){piece->end_s, 0,
-                       piece->kind == RP_KIND_SHOT ? rp_kit_sound(kit, RP_SOUND_IMPACT) : NULL};
+                       rp_kind_is(piece->kind, RP_JUDGING_THROW) ? rp_kit_sound(kit, RP_SOUND_IMPACT) : NULL};
 }
 
 bool rp_score_add(rp_score *score, rp_strike strike, rp_error *err)

@@ -2,7 +2,7 @@
 #ifndef RP_MIX_SCORE_H
 #define RP_MIX_SCORE_H
 
-#include "game/course.h"
+#include "level/course.h"
 #include "mix/kit.h"
 #include "mix/mixer.h"
 

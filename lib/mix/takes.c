@@ -6,9 +6,8 @@
 
 bool rp_news_sounds_piece(const rp_news *news)
 {
-    rp_result result = news->outcome.result;
-    bool hit = result == RP_RESULT_EARLY || result == RP_RESULT_ON_TIME || result == RP_RESULT_LATE;
-    return news->kind == RP_NEWS_REACHED || (news->kind == RP_NEWS_JUDGED && hit);
+    return news->kind == RP_NEWS_REACHED ||
+           (news->kind == RP_NEWS_JUDGED && rp_result_is_hit(news->outcome.result));
 }
 
 const rp_clip *rp_news_sound(const rp_kit *kit, const rp_news *news)
@@ -51,18 +50,37 @@ static bool start_take(rp_takes *takes, double from_s, rp_error *err)
     return RP_APPEND(takes, take, err);
 }
 
-bool rp_takes_add_run(rp_takes *takes, const rp_kit *kit, const rp_run *run, bool as_pressed, rp_error *err)
+typedef struct recorder {
+    rp_takes *takes;
+    const rp_kit *kit;
+    const rp_course *course;
+    bool as_pressed, ok;
+    rp_error *err;
+} recorder;
+
+static void record_news(void *context, const rp_news *news)
 {
-    bool ok = start_take(takes, run->from_s, err);
-    for (size_t i = 0; ok && i < run->news.count; i++) {
-        const rp_news *news = &run->news.items[i];
-        rp_take *take = &takes->items[takes->count - 1];
-        if (news->kind == RP_NEWS_FELL)
-            take->to_s = news->time_s + RP_FALL_S;
-        ok = news->kind == RP_NEWS_RETRIED ? start_take(takes, news->time_s, err)
-                                           : add_news(&take->score, kit, run->course, news, as_pressed, err);
-    }
-    return ok;
+    recorder *r = context;
+    if (!r->ok)
+        return;
+    rp_take *take = &r->takes->items[r->takes->count - 1];
+    if (news->kind == RP_NEWS_FELL)
+        take->to_s = news->time_s + RP_FALL_S;
+    r->ok = news->kind == RP_NEWS_RETRIED
+                ? start_take(r->takes, news->time_s, r->err)
+                : add_news(&take->score, r->kit, r->course, news, r->as_pressed, r->err);
+}
+
+bool rp_takes_add_replay(rp_takes *takes, const rp_kit *kit, const rp_course *course, const rp_replay *replay,
+                         bool as_pressed, rp_error *err)
+{
+    rp_run run;
+    rp_run_start(&run, course, NULL, rp_replay_from_s(replay, course));
+    recorder r = {takes, kit, course, as_pressed, start_take(takes, run.from_s, err), err};
+    run.listener = record_news;
+    run.context = &r;
+    rp_run_replay(&run, replay);
+    return r.ok;
 }
 
 double rp_takes_trim(rp_takes *takes, double from_s, double to_s)

@@ -2,8 +2,8 @@
 #ifndef RP_MIX_TAKES_H
 #define RP_MIX_TAKES_H
 
-#include "game/run.h"
 #include "mix/score.h"
+#include "runtime/run.h"
 
 /* How long a fall is heard, and seen, before the music goes back. */
 #define RP_FALL_S 0.7
@@ -26,7 +26,8 @@ const rp_clip *rp_news_sound(const rp_kit *kit, const rp_news *news);
 
 /* Appends a take from the run's start, and another for each retry. One that reaches the finish has no end.
  * With `as_pressed`, a hit sounds when it was pressed rather than at its event's time. */
-bool rp_takes_add_run(rp_takes *takes, const rp_kit *kit, const rp_run *run, bool as_pressed, rp_error *err);
+bool rp_takes_add_replay(rp_takes *takes, const rp_kit *kit, const rp_course *course, const rp_replay *replay,
+                         bool as_pressed, rp_error *err);
 /* Cuts each take down to what lies in a range of the song. Returns how long they last together. */
 double rp_takes_trim(rp_takes *takes, double from_s, double to_s);
 void rp_takes_clear(rp_takes *takes);

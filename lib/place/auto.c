@@ -1,13 +1,13 @@
 #include "place/auto.h"
 
 #include "base/memory.h"
-#include "game/strain.h"
-#include "game/thin.h"
 #include "level/mark.h"
 #include "level/targets.h"
 #include "level/types.h"
 #include "place/auto_draft.h"
 #include "place/boss_loan.h"
+#include "solve/strain.h"
+#include "solve/thin.h"
 
 #include <math.h>
 
@@ -100,14 +100,13 @@ static load load_of(const rp_draft *draft)
     for (size_t i = 0; i < draft->notes.count; i++) {
         const rp_note *note = &draft->notes.items[i];
         rp_kind kind = note->move->kind;
-        if (kind == RP_KIND_PAD)
+        if (!rp_kind_is_pressed(kind))
             continue;
         if (rp_kind_has_color(kind) && note->color != worn) {
             worn = note->color;
             rp_strain_add(&strain, (rp_move){note->accent->time_s, (rp_control)worn});
         }
-        rp_strain_add(
-            &strain, (rp_move){note->accent->time_s, kind == RP_KIND_GAP ? RP_CONTROL_JUMP : RP_CONTROL_ACT});
+        rp_strain_add(&strain, (rp_move){note->accent->time_s, rp_kinds[kind].control});
         result.presses++;
     }
     result.demand = rp_strain_demand(&strain);

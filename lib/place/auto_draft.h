@@ -3,7 +3,7 @@
 #ifndef RP_PLACE_AUTO_DRAFT_H
 #define RP_PLACE_AUTO_DRAFT_H
 
-#include "game/course.h"
+#include "level/course.h"
 #include "place/auto_music.h"
 #include "place/auto_style.h"
 #include "place/lock.h"

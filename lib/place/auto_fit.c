@@ -1,6 +1,6 @@
 #include "place/auto_fit.h"
 
-#include "game/span.h"
+#include "level/course.h"
 #include "level/types.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@
 
 bool rp_move_is_played(const rp_move_type *move)
 {
-    return move->kind != RP_KIND_CHECKPOINT && move->kind != RP_KIND_CUE;
+    return rp_kind_is_played(move->kind);
 }
 
 bool rp_move_is_plain(const rp_move_type *move)
@@ -82,17 +82,27 @@ double rp_fit_affinity(const rp_draft *draft, const rp_note *note, const rp_move
     rp_band band = rp_music_original(music, accent)->band;
     if (rp_move_is_plain(move))
         return 1;
-    if (move->kind == RP_KIND_HOLD)
-        return hold_affinity(music, accent);
-    if (isinf(note->room_s))
+    if (isinf(note->room_s) && !rp_kind_is(move->kind, RP_JUDGING_HOLD))
         return UNFIT; /* a level ends on a plain stroke, not in the air */
-    if (move->kind == RP_KIND_BLOCK)
+    switch (move->kind) {
+    case RP_KIND_BLOCK:
         return block_affinity(note, move, band == RP_BAND_LOW);
-    if (move->kind == RP_KIND_GAP)
+    case RP_KIND_HOLD:
+        return hold_affinity(music, accent);
+    case RP_KIND_GAP:
         return (band == RP_BAND_LOW ? 3 : 0.2) * jump_stresses[accent->stress];
-    if (move->kind == RP_KIND_PAD)
+    case RP_KIND_PAD:
         return pad_affinity(music, accent);
-    return shot_bands[band] * (accent->stress == RP_STRESS_BETWEEN ? 0.2 : 1);
+    case RP_KIND_SHOT:
+        return shot_bands[band] * (accent->stress == RP_STRESS_BETWEEN ? 0.2 : 1);
+    case RP_KIND_BOSS:
+    case RP_KIND_CHECKPOINT:
+    case RP_KIND_CUE:
+    case RP_KIND_PROP:
+    case RP_KIND_UNKNOWN:
+        break;
+    }
+    return UNFIT;
 }
 
 static double seconds_of(const rp_music *music, const rp_accent *accent, double beats)
@@ -155,8 +165,8 @@ static double length_beats(const rp_draft *draft, const rp_accent *accent, const
                            double limit_s)
 {
     const rp_brief *brief = draft->brief;
-    if (move->kind == RP_KIND_BLOCK || rp_type_default(brief->level, move->type, "length"))
-        return rp_span_default_beats(brief->level, &brief->course->rules, move->type);
+    if (!rp_kind_lasts(move->kind) || rp_type_default(brief->level, move->type, "length"))
+        return rp_type_default_beats(brief->level, &brief->course->rules, move->type);
     if (move->kind == RP_KIND_HOLD)
         return hold_beats(draft, accent, limit_s);
     if (move->kind == RP_KIND_GAP)

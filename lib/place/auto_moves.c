@@ -33,7 +33,7 @@ static size_t *showings_of(const chooser *c, const rp_move_type *move)
 
 static bool is_example(const rp_piece *piece, const rp_move_type *move)
 {
-    return strcmp(piece->event->type, move->type) == 0 && piece->low == move->low &&
+    return strcmp(piece->type, move->type) == 0 && piece->low == move->low &&
            (piece->velocity != 0 || !move->moving);
 }
 
@@ -144,17 +144,17 @@ static bool is_allowed(const chooser *c, const rp_move_type *move, double time_s
     if (!rp_move_is_played(move) || *showings_of(c, move) == 0)
         return false;
     if (is_holding(c, time_s)) {
-        if (move->kind != RP_KIND_GAP || !may_combine(c, c->last_hold, move) ||
+        if (!rp_kind_is(move->kind, RP_JUDGING_LEAP) || !may_combine(c, c->last_hold, move) ||
             time_s < c->last_hold->accent->time_s + 2 * style->spacing_s)
             return false;
     }
-    if (c->last && c->last->move->kind == RP_KIND_SHOT && time_s < c->last->end_s - SLACK_S &&
+    if (c->last && rp_kind_is(c->last->move->kind, RP_JUDGING_THROW) && time_s < c->last->end_s - SLACK_S &&
         (move->kind != RP_KIND_BLOCK || !may_combine(c, c->last, move)))
         return false;
     if (!c->last_flight)
         return true;
     double landed_s = time_s - c->last_flight->end_s + SLACK_S;
-    if (move->kind == RP_KIND_GAP || move->kind == RP_KIND_PAD || move->low)
+    if (rp_kind_flies(move->kind) || move->low)
         return landed_s >= (move->low ? style->spacing_s : style->recovery_s);
     double flown = 1 + landed_s / (c->last_flight->end_s - c->last_flight->accent->time_s);
     return landed_s >= 0 || (move->kind == RP_KIND_BLOCK && !move->moving &&
@@ -166,8 +166,8 @@ static bool is_allowed(const chooser *c, const rp_move_type *move, double time_s
 static double leaning(const chooser *c, const rp_accent *accent, const rp_move_type *move)
 {
     const rp_music *music = c->draft->brief->music;
-    if (rp_move_is_plain(move) || move->kind == RP_KIND_PAD ||
-        (move->kind == RP_KIND_HOLD && rp_fit_is_long_note(music, accent)))
+    if (rp_move_is_plain(move) || rp_kind_is(move->kind, RP_JUDGING_LAUNCH) ||
+        (rp_kind_is(move->kind, RP_JUDGING_HOLD) && rp_fit_is_long_note(music, accent)))
         return 1;
     double chance =
         rp_music_chance(music->bars.items[accent->bar].phrase_key, move->type, 2 * move->low + move->moving);
@@ -201,9 +201,9 @@ static void remember(chooser *c, const rp_note *note)
 {
     ++*showings_of(c, note->move);
     c->last = note;
-    if (note->move->kind == RP_KIND_HOLD)
+    if (rp_kind_is(note->move->kind, RP_JUDGING_HOLD))
         c->last_hold = note;
-    if (note->move->kind == RP_KIND_GAP || note->move->kind == RP_KIND_PAD)
+    if (rp_kind_flies(note->move->kind))
         c->last_flight = note;
     if (note->is_lesson)
         c->quiet_until_s = note->end_s + c->draft->style.solo_s;

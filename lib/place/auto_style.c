@@ -61,8 +61,8 @@ static bool add_move(rp_move_types *types, const rp_level *level, rp_move_type m
 {
     move.kind = rp_type_kind(level, move.type);
     move.weight = weight;
-    move.low =
-        move.low || (move.kind == RP_KIND_BLOCK && json_is_true(rp_type_default(level, move.type, "low")));
+    move.low = move.low || (rp_kind_has(move.kind, RP_MEMBER_LOW) &&
+                            json_is_true(rp_type_default(level, move.type, "low")));
     return weight <= 0 || RP_APPEND(types, move, err);
 }
 

@@ -58,12 +58,12 @@ static bool describe(writer *w, rp_event *event, const rp_note *note, rp_error *
 {
     const rp_move_type *move = note->move;
     bool colored = rp_kind_has_color(move->kind);
-    return (move->kind == RP_KIND_BLOCK ||
+    return (rp_kind_is_instant(move->kind) ||
             rp_level_set_end(w->brief->level, event, coordinate_of(w, note->end_beat), err)) &&
            (!colored || set_member(w, event, "color", json_string(rp_color_names[note->color]), err)) &&
            (!move->low || set_member(w, event, "low", json_true(), err)) &&
            (!move->moving || set_member(w, event, "velocity", json_integer(MOVING_VELOCITY), err)) &&
-           (move->kind != RP_KIND_PAD ||
+           (!rp_kind_has(move->kind, RP_MEMBER_HEIGHT) ||
             set_member(w, event, "height", rp_json_rounded(next_height(w, note), RP_X_DECIMALS), err));
 }
 

@@ -43,8 +43,7 @@ static bool is_in_fight(const duel *d, const rp_event *event)
 /* The boss needs level ground, and every shot must end on it. */
 static bool becomes_shot(const duel *d, const rp_event *event)
 {
-    return (event->kind == RP_KIND_GAP || event->kind == RP_KIND_PAD || event->kind == RP_KIND_SHOT) &&
-           is_in_fight(d, event);
+    return (rp_kind_flies(event->kind) || rp_kind_is(event->kind, RP_JUDGING_THROW)) && is_in_fight(d, event);
 }
 
 static bool is_in_the_way(const rp_event *event, void *context)
@@ -127,7 +126,8 @@ static bool add_boss(duel *d, rp_error *err)
 
 static bool can_strike(const duel *d, const rp_event *event)
 {
-    return (event->kind == RP_KIND_SHOT || rp_block_must_be_struck(d->level, event)) && is_in_fight(d, event);
+    return (rp_kind_is(event->kind, RP_JUDGING_THROW) || rp_block_must_be_struck(d->level, event)) &&
+           is_in_fight(d, event);
 }
 
 static bool can_borrow(const duel *d, const rp_event *event)
@@ -143,7 +143,7 @@ static bool strikes(const rp_level *level, const rp_event *event, const char *id
 
 static double landing_s(const rp_event *strike)
 {
-    return strike->kind == RP_KIND_SHOT ? rp_event_end_time_s(strike) : strike->at.time_s;
+    return rp_kind_is(strike->kind, RP_JUDGING_THROW) ? rp_event_end_time_s(strike) : strike->at.time_s;
 }
 
 static bool deal_hits(duel *d, rp_error *err)

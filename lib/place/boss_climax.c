@@ -96,9 +96,8 @@ static double lead_beats_in(const rp_music_bar *bar)
 
 bool rp_climax_crowds(const rp_climax *climax, const rp_opening *opening, const rp_event *event)
 {
-    bool is_press =
-        event->kind == RP_KIND_BLOCK || event->kind == RP_KIND_HOLD || event->kind == RP_KIND_SHOT;
-    double free_s = event->kind == RP_KIND_HOLD ? rp_event_end_time_s(event) : event->at.time_s;
+    bool is_press = rp_kind_takes_action(event->kind);
+    double free_s = rp_kind_is(event->kind, RP_JUDGING_HOLD) ? rp_event_end_time_s(event) : event->at.time_s;
     double spacing_s = climax->spacing_s - RP_FIGHT_SLACK_S;
     return is_press && event->at.time_s - spacing_s < opening->throw_s &&
            opening->throw_s < free_s + spacing_s;

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "fight/fight.h"
-#include "game/span.h"
 #include "level/analysis.h"
+#include "level/course.h"
 #include "level/ids.h"
 #include "level/types.h"
 #include "place/members.h"
@@ -77,9 +77,27 @@ static bool snap(const job *work, rp_point *point, rp_error *err)
 
 static bool reaches_target(const rp_level *level, double throw_beat, double flight_beats, double target_s)
 {
-    double x = rp_shot_target_x(level, rp_tempo_time_s(&level->tempo, throw_beat),
+    rp_speed_map speeds = rp_runner_speeds(&level->runner);
+    double x = rp_shot_target_x(&speeds, rp_tempo_time_s(&level->tempo, throw_beat),
                                 rp_tempo_time_s(&level->tempo, throw_beat + flight_beats));
     return fabs(rp_runner_time_s(&level->runner, x) - target_s) <= ON_TARGET_S;
+}
+
+/* By bisection, since the tempo and the speed may both change during the flight. */
+static double throw_for_target_s(const rp_level *level, double target_s, double flight_beats)
+{
+    rp_speed_map speeds = rp_runner_speeds(&level->runner);
+    double target_x = rp_speed_map_x(&speeds, target_s);
+    double early_s = -2 * RP_MAX_TIME_S, late_s = rp_speed_map_time_s(&speeds, target_x);
+    for (int step = 0; step < 80; step++) {
+        double throw_s = (early_s + late_s) / 2;
+        if (rp_shot_target_x(&speeds, throw_s, rp_tempo_after_s(&level->tempo, throw_s, flight_beats)) <
+            target_x)
+            early_s = throw_s;
+        else
+            late_s = throw_s;
+    }
+    return late_s;
 }
 
 /* Across a pause or a warp the target jumps as the throw moves, so a place may have two throws, or none. The
@@ -91,7 +109,7 @@ static bool find_throw_beat(const rp_level *level, double target_beat, double fl
     *beat = rp_tempo_tidy(&level->tempo, target_beat - RP_SHOT_SPEED_FACTOR * flight_beats);
     if (reaches_target(level, *beat, flight_beats, target_s))
         return true;
-    double throw_s = rp_shot_throw_for_target_s(level, rp_runner_x(&level->runner, target_s), flight_beats);
+    double throw_s = throw_for_target_s(level, target_s, flight_beats);
     *beat = rp_tempo_tidy(&level->tempo, rp_tempo_beat(&level->tempo, throw_s));
     return reaches_target(level, *beat, flight_beats, target_s) ||
            rp_fail(err,
@@ -106,7 +124,7 @@ static bool aim(const job *work, const rp_event *event, rp_point *point, rp_erro
     const rp_level *level = work->level;
     if (work->placement->aim == RP_AIM_THROW)
         return true;
-    if (event->kind != RP_KIND_SHOT)
+    if (!rp_kind_is(event->kind, RP_JUDGING_THROW))
         return rp_fail(err, "a %.60s has no hit or target: only a shot does", event->type);
     rp_rules rules;
     if (!rp_rules_load(&rules, level, err))
@@ -114,7 +132,7 @@ static bool aim(const job *work, const rp_event *event, rp_point *point, rp_erro
     double flight_beats = work->placement->length_beats;
     if (isnan(flight_beats))
         flight_beats = event->has_end ? event->end.beat - event->at.beat
-                                      : rp_span_default_beats(level, &rules, event->type);
+                                      : rp_type_default_beats(level, &rules, event->type);
     double beat = point->beat - flight_beats;
     return (work->placement->aim == RP_AIM_HIT ||
             find_throw_beat(level, point->beat, flight_beats, &beat, err)) &&
@@ -167,8 +185,8 @@ static bool put(const rp_level *level, rp_event *event, rp_anchor anchor, rp_poi
 static bool set_length(const job *work, rp_event *event, rp_error *err)
 {
     if (isnan(work->placement->length_beats))
-        return rp_event_default_end(work->level, event, err) && rp_span_fill_end(work->level, event, err);
-    if (event->kind == RP_KIND_BLOCK)
+        return rp_event_default_end(work->level, event, err) && rp_event_fill_end(work->level, event, err);
+    if (rp_kind_is_instant(event->kind))
         return rp_fail(err, "a %.60s has no length: one that lasts is a hold", event->type);
     return rp_level_set_length(work->level, event, work->placement->length_beats, err);
 }
@@ -269,7 +287,7 @@ bool rp_place_add_list(rp_level *level, rp_events *list, rp_error *err)
     for (size_t i = 0; ok && i < list->count; i++) {
         rp_event *event = &list->items[i];
         rp_event *old = event->id ? rp_events_lookup(&level->events, index, event->id) : NULL;
-        ok = rp_place_check_type(level, event->type, err) && rp_span_fill_end(level, event, err);
+        ok = rp_place_check_type(level, event->type, err) && rp_event_fill_end(level, event, err);
         if (ok && old) {
             rp_event_clear(old);
             *old = *event;
@@ -323,7 +341,7 @@ static bool change_one(const job *work, rp_event *event, rp_error *err)
             return false;
         anchor = rp_type_anchor(work->level, event->type,
                                 was_scenery && anchor == RP_ANCHOR_X ? RP_ANCHOR_TIME : anchor);
-        event->has_end &= event->kind != RP_KIND_BLOCK;
+        event->has_end &= !rp_kind_is_instant(event->kind);
     }
     rp_point start;
     return find_start(work, event, work->placement->position, &start, err) &&

@@ -2,12 +2,12 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "game/thin.h"
 #include "level/aside.h"
 #include "level/ids.h"
 #include "level/mark.h"
 #include "level/targets.h"
 #include "retime/audio_tempo.h"
+#include "solve/thin.h"
 
 #include <math.h>
 

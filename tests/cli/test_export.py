@@ -263,7 +263,7 @@ def test_godot_3_loads_the_scene_in_the_sample_project():
     found = load("game/found.json")
     assert [event[0] for event in found["events"]] == document["events"] and found["title"] == NASTY
     assert [event[1] for event in found["events"]] == [event["x"] for event in document["events"]]
-    assert [event[2:] for event in found["events"][:2]] == [[0, 20], [0, 300]] and found["events"][4][
+    assert [event[2:] for event in found["events"][:2]] == [[0, 22], [0, 300]] and found["events"][4][
         2
     ] == -200
     assert found["carried"] == {"types": document["types"], "props": document["props"]}
@@ -282,7 +282,7 @@ def test_godot_4_has_the_nodes_of_godot_3_in_its_own_syntax():
     layout = re.compile(r"^(?:\[node|position).*", re.M)
     assert four.startswith("[gd_scene format=3]\n") and layout.findall(four) == layout.findall(three)
     assert set(re.findall(r'SubResource\("(\d+)"\)', four)) == set(re.findall(r'Shape2D" id="(\d+)"', four))
-    assert "size = Vector2(40, 80)" in four and "Pool" not in four and "__meta__" not in four
+    assert "size = Vector2(44, 92)" in four and "Pool" not in four and "__meta__" not in four
     assert NASTY in [json.loads(text) for text in re.findall(r"^metadata/label = (.*)", four, re.M)]
 
 

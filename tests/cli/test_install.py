@@ -39,6 +39,7 @@ def test_install_use_and_uninstall():
         export PATH={prefix}/bin:/usr/bin:/bin PKG_CONFIG_PATH={prefix}/lib/pkgconfig
         {MAIN_JOB}
         cc -Wall -Wextra -Werror example.c $(pkg-config --cflags --libs librp) && ./a.out
+        (cp {prefix}/share/rptools/runtime/* .; cc -std=c99 -c rp_runtime.c; grep -q MIT LICENSE)
         cmp level.json piped.json""")
     make("uninstall", f"PREFIX={prefix}")
     assert [path for path in prefix.rglob("*") if not path.is_dir()] == []

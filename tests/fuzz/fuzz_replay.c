@@ -1,7 +1,9 @@
 /* The replay reader, and the game under whatever it accepts. */
+#include "document/replay.h"
 #include "fuzz.h"
-#include "game/run.h"
+#include "level/course.h"
 #include "level/document.h"
+#include "runtime/run.h"
 
 #include <stdlib.h>
 
@@ -15,13 +17,12 @@ static const char LEVEL[] =
 
 static long long score_of(const rp_course *course, const rp_replay *replay)
 {
-    rp_error err;
     rp_run run;
-    if (!rp_run_replay(&run, course, replay, &err) || run.status == RP_RUN_RUNNING || run.score < 0)
+    rp_run_start(&run, course, NULL, rp_replay_from_s(replay, course));
+    rp_run_replay(&run, replay);
+    if (run.status == RP_RUN_RUNNING || run.score < 0)
         abort();
-    long long score = run.score;
-    rp_run_clear(&run);
-    return score;
+    return run.score;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,7 +2,7 @@
 #ifndef RP_TESTS_COURSES_H
 #define RP_TESTS_COURSES_H
 
-#include "game/course.h"
+#include "level/course.h"
 
 typedef struct test_course {
     rp_level level;

@@ -91,11 +91,11 @@ START_TEST(folding_finds_a_grid_that_no_slope_leads_to)
             attack.values[298 + 500 * beat + tick] = tick == 2 ? 2 : 1;
     }
     rp_groove groove = rp_groove_plain();
-    rp_run run = {0.33, 0.4997, 200};
-    rp_run_fold(&run, &groove, &attack, 0.04);
-    rp_run_polish(&run, &groove, &attack);
+    rp_beat_run run = {0.33, 0.4997, 200};
+    rp_beat_run_fold(&run, &groove, &attack, 0.04);
+    rp_beat_run_polish(&run, &groove, &attack);
     ck_assert_double_eq_tol(run.start_s, 0.3, 0.001);
-    ck_assert_double_eq_tol(rp_run_last_s(&run), 99.8, 0.001);
+    ck_assert_double_eq_tol(rp_beat_run_last_s(&run), 99.8, 0.001);
     rp_curve_clear(&attack);
 }
 END_TEST

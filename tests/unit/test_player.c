@@ -3,10 +3,10 @@
 #include "base/output.h"
 #include "base/random.h"
 #include "mix/sounds.h"
-#include "player/clock.h"
-#include "player/deck.h"
-#include "player/latency.h"
-#include "player/player.h"
+#include "runtime/clock.h"
+#include "transport/deck.h"
+#include "transport/latency.h"
+#include "transport/player.h"
 
 #include <math.h>
 #include <sndfile.h>
@@ -46,7 +46,7 @@ static rp_song *open_song(void)
     return song;
 }
 
-static void play(const rp_song *song, rp_route route, size_t frames)
+static void play(const rp_song *song, rp_playhead route, size_t frames)
 {
     rp_deck *deck = rp_deck_new(song, RATE_HZ, &route, &err);
     ASSERT_OK(deck != NULL);
@@ -71,7 +71,7 @@ START_TEST(any_speed_keeps_the_pitch_and_the_time)
     const double speeds[] = {0.25, 0.5, 0.8, 1, 1.5, 2};
     for (size_t s = 0; s < RP_COUNT(speeds); s++) {
         size_t frames = (size_t)(0.4 / speeds[s] * RATE_HZ), crossings = 0;
-        play(song, (rp_route){.from_s = 0.1, .speed = speeds[s]}, frames);
+        play(song, (rp_playhead){.from_s = 0.1, .speed = speeds[s]}, frames);
         for (size_t i = 1; i < frames; i++)
             crossings += heard[2 * i - 2] < 0 && heard[2 * i] >= 0;
         ck_assert_double_eq_tol((double)crossings * RATE_HZ / (double)frames, TONE_HZ, 0.05 * TONE_HZ);
@@ -84,17 +84,17 @@ END_TEST
 START_TEST(a_loop_comes_round_on_the_frame)
 {
     rp_song *song = open_song();
-    rp_route route = {.from_s = -0.1, .speed = 1, .loop_from_s = 0.2, .loop_to_s = 0.4};
+    rp_playhead route = {.from_s = -0.1, .speed = 1, .loop_from_s = 0.2, .loop_to_s = 0.4};
     play(song, route, RATE_HZ);
     float click[RP_MIX_CHANNELS];
     rp_song_read(song, CLICK_FRAME, click, 1);
     ck_assert_float_ne(click[1], 0);
     for (int lap = 0; lap < 3; lap++) {
         ck_assert_float_eq(heard[2 * (17640 + 8820 * lap) + 1], click[1]);
-        ck_assert_double_eq_tol(rp_route_time_s(&route, 0.4 + 0.2 * lap), 0.3, 1e-9);
+        ck_assert_double_eq_tol(rp_playhead_time_s(&route, 0.4 + 0.2 * lap), 0.3, 1e-9);
     }
     route.from_s = 0.5;
-    ck_assert_double_eq(rp_route_time_s(&route, 1), 1.5);
+    ck_assert_double_eq(rp_playhead_time_s(&route, 1), 1.5);
     rp_song_close(song);
 }
 END_TEST

@@ -1,10 +1,10 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "courses.h"
-#include "game/proof.h"
-#include "game/run.h"
-#include "game/thin.h"
 #include "harness.h"
+#include "runtime/run.h"
+#include "solve/proof.h"
+#include "solve/thin.h"
 
 #include <string.h>
 
@@ -59,20 +59,18 @@ static bool can_win(brute *b, const rp_run *run)
         return false;
     if (run->stance.now_us > b->last_us)
         return true;
-    /* The last, a retry that does nothing, is to wait. A jump in the air is only a jump on landing. */
+    /* The last is to wait. A jump in the air is only a jump on landing. */
     static const rp_control controls[] = {RP_CONTROL_ACT,  RP_CONTROL_RED,     RP_CONTROL_BLUE,
-                                          RP_CONTROL_JUMP, RP_CONTROL_RELEASE, RP_CONTROL_RETRY};
+                                          RP_CONTROL_JUMP, RP_CONTROL_RELEASE, RP_CONTROL_NONE};
     for (size_t i = 0; i < RP_COUNT(controls); i++) {
         if (controls[i] == RP_CONTROL_JUMP && (!b->jumps || rp_run_pose(run).airborne))
             continue;
         rp_outcome outcomes[MOST_PIECES];
         rp_run next = *run;
         next.outcomes = memcpy(outcomes, run->outcomes, run->course->pieces.count * sizeof *outcomes);
-        next.news.count = 0;
-        bool ok = controls[i] == RP_CONTROL_RETRY
-                      ? rp_run_advance(&next, rp_us_to_s(run->stance.now_us + 1), &err)
-                      : rp_run_move(&next, (rp_move){rp_us_to_s(run->stance.now_us), controls[i]}, &err);
-        if (ok && can_win(b, &next))
+        rp_us time_us = run->stance.now_us + (controls[i] == RP_CONTROL_NONE);
+        rp_run_move(&next, (rp_move){rp_us_to_s(time_us), controls[i]});
+        if (can_win(b, &next))
             return true;
     }
     return false;
@@ -87,10 +85,8 @@ static bool brute_force(const rp_course *course)
         b.jumps = b.jumps || piece->low || piece->kind == RP_KIND_GAP;
     }
     rp_run run;
-    ASSERT_OK(rp_run_start(&run, course, rp_us_to_s(FIRST_US - RUN_UP_US), &err));
-    ASSERT_OK(RP_RESERVE(run.news.items, run.news.capacity, 256, &err)); /* so that copies can share it */
+    rp_run_start(&run, course, NULL, rp_us_to_s(FIRST_US - RUN_UP_US));
     bool won = can_win(&b, &run);
-    rp_run_clear(&run);
     free(b.seen);
     return won;
 }
@@ -134,10 +130,9 @@ static void write_random_level(rp_text *text, rp_random *random)
 static bool wins(const rp_course *course, const rp_replay *replay)
 {
     rp_run run;
-    ASSERT_OK(rp_run_replay(&run, course, replay, &err));
-    bool won = rp_run_won(&run);
-    rp_run_clear(&run);
-    return won;
+    rp_run_start(&run, course, NULL, rp_replay_from_s(replay, course));
+    rp_run_replay(&run, replay);
+    return rp_run_won(&run);
 }
 
 /* RP_TRIALS asks for more. */
@@ -234,9 +229,9 @@ START_TEST(clashes_are_named)
         rp_proof proof;
         ASSERT_OK(rp_prove(&proof, &made.course, 0, &err));
         ck_assert_msg(!proof.beatable && proof.clash.reason == cases[i].reason, "%s", cases[i].events);
-        ck_assert_str_eq(made.course.pieces.items[proof.clash.piece].event->id, "b");
+        ck_assert_str_eq(made.course.pieces.items[proof.clash.piece].id, "b");
         if (cases[i].reason != RP_CLASH_GAP_TOO_LONG)
-            ck_assert_str_eq(made.course.pieces.items[proof.clash.others[0]].event->id, "a");
+            ck_assert_str_eq(made.course.pieces.items[proof.clash.others[0]].id, "a");
         rp_proof_clear(&proof);
         test_course_clear(&made);
     }
@@ -254,8 +249,9 @@ START_TEST(solution_is_on_time_and_jumps_only_what_it_must)
                "{'type': 'block', 'color': 'black', 'beat': 9}, {'type': 'shot', 'beat': 10}");
     rp_proof proof;
     rp_run run;
-    ASSERT_OK(rp_prove(&proof, &made.course, made.course.start_s, &err) &&
-              rp_run_replay(&run, &made.course, &proof.solution, &err));
+    ASSERT_OK(rp_prove(&proof, &made.course, made.course.start_s, &err));
+    rp_run_start(&run, &made.course, NULL, rp_replay_from_s(&proof.solution, &made.course));
+    rp_run_replay(&run, &proof.solution);
     ck_assert(rp_run_won(&run));
     ck_assert_uint_eq(run.counts[RP_RESULT_ON_TIME], 9);
     ck_assert_int_eq(run.outcomes[7].result, RP_RESULT_JUMPED);
@@ -263,7 +259,6 @@ START_TEST(solution_is_on_time_and_jumps_only_what_it_must)
         ck_assert_double_eq(run.outcomes[i].error_s, 0);
     ck_assert_uint_eq(proof.presses, 9);
     ck_assert_double_eq_tol(proof.tightest_s, 0.08, 1e-9);
-    rp_run_clear(&run);
     rp_proof_clear(&proof);
 
     ASSERT_OK(rp_prove(&proof, &made.course, 2.8, &err));
