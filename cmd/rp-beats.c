@@ -18,6 +18,7 @@ static const char *const format_names[] = {"json", "beats", "text", NULL};
 
 typedef struct request {
     const char *input, *output, *base, *audio, *audio_path, *taps;
+    rp_encoding encoding;
     int format;
     double min_confidence;
     rp_beat_config config;
@@ -71,6 +72,7 @@ static request parse(int argc, char **argv)
                       "the slowest tempo to consider"),
         RP_OPT_NUMBER("max-bpm", "N", &config->max_bpm, RP_BEAT_MIN_BPM, RP_BEAT_MAX_BPM, "the fastest"),
         RP_OPT_STRING("taps", "FILE", &ask.taps, "times at which you tapped along, one a line"),
+        RP_OPT_ENCODING(&ask.encoding.name, "--taps"),
         RP_OPT_HEADING("Corrections"),
         RP_OPT_FLAG("half", &half, "halve the tempo that is found, or a level's own"),
         RP_OPT_FLAG("double", &twice, "double it"),
@@ -177,7 +179,7 @@ int main(int argc, char **argv)
     rp_sound_span sound = {0};
     bool too_unsure = false;
 
-    bool ok = !ask.taps || rp_taps_load(&taps, ask.taps, &err);
+    bool ok = !ask.taps || rp_taps_load(&taps, ask.taps, &ask.encoding, &err);
     ask.config.taps_s = taps.at_s;
     ask.config.tap_count = taps.count;
     ok = ok && analyse(&level, &sound, &ask, &err) && rp_analysis_load(&analysis, &level, &err) &&

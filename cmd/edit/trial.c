@@ -1,6 +1,9 @@
 #include "edit/trial.h"
 
+#include "base/input.h"
+#include "base/os.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "cli/report.h"
 #include "edit/draw.h"
 #include "edit/playback.h"
@@ -11,16 +14,14 @@
 #include <math.h>
 #include <spawn.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* The one beside this program, so that both are of one release. */
 static void find_game(char path[PATH_MAX])
 {
-    ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - sizeof "rp-play");
-    const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
-    memcpy(path + (slash ? slash + 1 - path : 0), "rp-play", sizeof "rp-play");
+    rp_os_program_path(path, PATH_MAX - sizeof "rp-play");
+    memcpy(path + (rp_path_name(path) - path), "rp-play", sizeof "rp-play");
 }
 
 static bool run_game(const rp_editor *editor, int level_fd, int words_fd, int *status, rp_error *err)
@@ -76,10 +77,10 @@ bool rp_try_level(rp_editor *editor, int unused, rp_error *err)
     rp_draw_editor(editor);
     refresh();
     const rp_text *text = &editor->history.current;
-    int level_fd = memfd_create("level", MFD_CLOEXEC), words_fd = memfd_create("words", MFD_CLOEXEC),
+    int level_fd = rp_scratch_open("the level", err), words_fd = rp_scratch_open("the level", err),
         status = 0;
-    bool ok = ((level_fd >= 0 && words_fd >= 0 && rp_write_all(level_fd, text->bytes, text->length) &&
-                lseek(level_fd, 0, SEEK_SET) == 0) ||
+    bool ok = level_fd >= 0 && words_fd >= 0 &&
+              ((rp_write_all(level_fd, text->bytes, text->length) && lseek(level_fd, 0, SEEK_SET) == 0) ||
                rp_fail_errno(err, "cannot hand the level to rp-play")) &&
               run_game(editor, level_fd, words_fd, &status, err) &&
               show_outcome(editor, words_fd, status, err);

@@ -22,6 +22,12 @@ int rp_os_terminal_columns(int fd)
     return ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
+void rp_os_program_path(char *path, size_t size)
+{
+    ssize_t length = readlink("/proc/self/exe", path, size);
+    path[length > 0 && (size_t)length < size ? length : 0] = '\0';
+}
+
 /* Not F_SETLKW, whose lock would go when any reader in this process closed the file. */
 bool rp_os_lock(int fd)
 {

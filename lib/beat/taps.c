@@ -95,22 +95,21 @@ static bool check_pace(const rp_times *taps, rp_error *err)
     return true;
 }
 
-bool rp_taps_parse(rp_times *taps, const char *bytes, size_t length, rp_error *err)
+bool rp_taps_parse(rp_times *taps, const char *text, rp_error *err)
 {
-    (void)length;
     *taps = (rp_times){0};
-    bool ok = read_lines(taps, bytes, err) && check_pace(taps, err);
+    bool ok = read_lines(taps, text, err) && check_pace(taps, err);
     if (!ok)
         rp_times_clear(taps);
     return ok;
 }
 
-bool rp_taps_load(rp_times *taps, const char *path, rp_error *err)
+bool rp_taps_load(rp_times *taps, const char *path, rp_encoding *encoding, rp_error *err)
 {
     *taps = (rp_times){0};
     rp_text text = {0};
-    bool ok = rp_file_read_text(path, &text, NULL, err) &&
-              (rp_taps_parse(taps, rp_text_string(&text), text.length, err) || rp_fail_in(err, "%s", path));
+    bool ok = rp_file_read_text(path, &text, encoding, err) &&
+              (rp_taps_parse(taps, rp_text_string(&text), err) || rp_fail_in(err, "%s", path));
     rp_text_clear(&text);
     return ok;
 }

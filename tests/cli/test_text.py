@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from harness import level, load, refused, run, save
+from harness import SAMPLES, level, load, refused, run, save
 
 NAMES = [
     ("utf-8", "é"),
@@ -86,6 +86,7 @@ def test_the_option_overrides_the_guess_and_leaves_the_level_alone():
     [
         (("rp-import",), table("Café")),
         (("rp-place", "level.json", "--file"), table("Café")),
+        (("rp-beats", SAMPLES / "drive.ogg", "--taps"), "1\n1.5\n2\n2.5\n3\n"),
         (("rp-fracture", "--shards", 2, "--format", "obj", "--mesh"), TETRAHEDRON.format("Tête")),
     ],
 )

@@ -102,7 +102,7 @@ END_TEST
 
 static bool parse(rp_times *taps, const char *text)
 {
-    return rp_taps_parse(taps, text, strlen(text), &err);
+    return rp_taps_parse(taps, text, &err);
 }
 
 START_TEST(taps_are_read_as_people_save_them)
