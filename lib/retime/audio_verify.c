@@ -63,7 +63,10 @@ static bool verify_excerpt(rp_alignment *alignment, rp_excerpt *excerpt, const r
             continue;
         }
         misses += onsets[i].strength > LEAST_STRENGTH;
-        if (!mend_joint(alignment, excerpt, old_s, err))
+        bool is_unsure = rp_time_map_curves_at(map, old_s);
+        if (is_unsure ? !RP_APPEND(&alignment->doubts,
+                                   ((rp_old_span){old_s - ONSET_SPAN_S, old_s + ONSET_SPAN_S}), err)
+                      : !mend_joint(alignment, excerpt, old_s, err))
             return false;
     }
     /* Nothing vouches for an ending, unless the files end together. */

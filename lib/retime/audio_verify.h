@@ -8,8 +8,8 @@
 /* An old onset is heard again if a new one is this near to its place. */
 #define RP_SAME_ONSET_S 0.01
 
-/* Where the alignment moves several old onsets in a row, or one beside a joint, to places at which nothing
- * like them is heard, adds a doubt or widens the cut. */
+/* Where the alignment moves several old onsets in a row, or one beside a joint or in a ritardando, to places
+ * at which nothing like them is heard, adds a doubt or widens the cut. */
 bool rp_alignment_verify(rp_alignment *alignment, const rp_analysis *old, const rp_analysis *fresh,
                          rp_error *err);
 

@@ -5,16 +5,20 @@
 #include <math.h>
 
 static const double SNAP_ERROR_S = 0.001;
-static const double SAME_BEAT = 1e-5;
+static const double SAME_BEAT = 1e-5, SAME_RATIO = 1e-9;
+
+static double turn_at(const rp_time_knot *knot)
+{
+    return fabs(rp_line_through(knot[0], knot[1]).ratio - rp_line_through(knot[-1], knot[0]).ratio);
+}
 
 static double bend_beat(const rp_tempo_map *old, const rp_time_knot *knot)
 {
     static const double steps_beats[] = {1, 0.5, 0.25, 1.0 / RP_GRID_STEPS_PER_BEAT};
-    double turn = fabs(rp_line_through(knot[0], knot[1]).ratio - rp_line_through(knot[-1], knot[0]).ratio);
     double exact = rp_tempo_beat(old, knot->old_s), beat = exact;
     for (size_t i = 0; i < RP_COUNT(steps_beats); i++) {
         beat = rp_tempo_snap(old, exact, steps_beats[i]);
-        if (turn * fabs(rp_tempo_time_s(old, beat) - knot->old_s) < SNAP_ERROR_S)
+        if (turn_at(knot) * fabs(rp_tempo_time_s(old, beat) - knot->old_s) < SNAP_ERROR_S)
             break;
     }
     return beat;
@@ -38,8 +42,10 @@ static bool split_at_bends(rp_tempo_map *map, const rp_tempo_map *old, const rp_
 {
     size_t copied = 0;
     for (size_t i = 1; i < times->count; i++) {
+        if (i + 1 < times->count && turn_at(&times->items[i]) < SAME_RATIO)
+            continue;
         double beat = i + 1 < times->count ? bend_beat(old, &times->items[i]) : INFINITY;
-        if (i == 1 && beat < old->items[0].beat + SAME_BEAT && !start_early(map, old, beat, err))
+        if (map->count == 0 && beat < old->items[0].beat + SAME_BEAT && !start_early(map, old, beat, err))
             return false;
         for (; copied < old->count && old->items[copied].beat < beat + SAME_BEAT; copied++) {
             rp_tempo_segment segment = old->items[copied];

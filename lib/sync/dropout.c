@@ -11,16 +11,20 @@ enum {
     LEAST_TRANSPOSED_FRAMES = 86,
     JOINED_FRAMES = 32,
     LEAST_BLURRED_FRAMES = 256,
-    LEAD_IN_FRAMES = 128
+    SOLO_FRAMES = 128,
+    CONTEXT_FRAMES = 96,
+    CONTEXT_GAP_FRAMES = 6,
+    MOST_FADE_FRAMES = 520 /* 12 s */
 };
 
 /* Over the old loudness, or over the recording's usual. */
-static const float SILENCED_DB = -27, SOUNDING_DB = -15, FADED_DB = -12, DROWNED_DB = 8;
+static const float SILENCED_DB = -27, SOUNDING_DB = -15, FADED_DB = -12, DROWNED_DB = 3, SOLO_DB = -3;
 static const float LOUD_DB = -22, AUDIBLE_DB = -42, FAINT_DB = -32, PLAIN_DB = -14;
 static const double LOUD_FRAMES = 2, AUDIBLE_FRAMES = 24; /* either is a loss */
 static const double FADE_SHARE = 0.15; /* of its silence, for which a fade is still faint */
-static const double CHANGED_MIX = 0.97;
-static const double LEAST_LOSS = 2.5; /* in usual gains */
+static const double CHANGED_MIX = 0.97, LAYERED_SHARE = 0.92; /* of a copy's likeness */
+static const double LOCAL_SHARE = 0.88;                       /* of the usual likeness */
+static const double LEAST_LOSS = 2.5;                         /* in usual gains */
 
 typedef struct finder {
     const rp_laid_excerpt *excerpt;
@@ -45,23 +49,41 @@ static bool is_sounding(const rp_frame_match *match)
     return match->old_db > AUDIBLE_DB && match->louder_db > SOUNDING_DB;
 }
 
+static rp_frame_match mean_levels(const finder *find, rp_frames frames)
+{
+    rp_frame_match mean = {0};
+    for (long frame = frames.first; frame < frames.end; frame++) {
+        mean.old_db += match_at(find, frame)->old_db / (float)(frames.end - frames.first);
+        mean.louder_db += match_at(find, frame)->louder_db / (float)(frames.end - frames.first);
+    }
+    return mean;
+}
+
 static bool is_copy(const rp_pair *pair)
 {
-    return rp_match_purity(pair) >= CHANGED_MIX;
+    return rp_match_purity(pair) >= CHANGED_MIX && pair->usual.rhythm >= CHANGED_MIX * pair->copy.rhythm;
 }
 
 static bool lacks_a_layer(const rp_pair *pair)
 {
-    return rp_pair_has_harmony(pair) ? pair->usual.harmony < CHANGED_MIX * pair->copy.harmony
+    return rp_pair_has_harmony(pair) ? pair->usual.harmony < LAYERED_SHARE * pair->copy.harmony
                                      : !is_copy(pair);
 }
 
-/* Whether the silence lies at the recording's edge on one side, and the music comes up slowly on the other;
- * or, in a changed mix, is as short as the lead-in of a layer that is gone. */
-static bool is_harmless_edge(const finder *find, rp_frames silence, int way)
+/* A layer that is gone throughout may have played alone for a moment, or before the rest came in. */
+static bool was_a_solo(const finder *find, rp_frames silence)
+{
+    return lacks_a_layer(find->pair) && silence.end - silence.first < SOLO_FRAMES &&
+           mean_levels(find, silence).old_db < SOLO_DB;
+}
+
+/* Whether the silence lies at the recording's edge on one side, and the music comes up slowly on the other.
+ */
+static bool is_fade(const finder *find, rp_frames silence, int way)
 {
     const rp_frames all = find->excerpt->frames;
-    if (!(way > 0 ? find->excerpt->opens : find->excerpt->closes))
+    if (!(way > 0 ? find->excerpt->opens : find->excerpt->closes) ||
+        silence.end - silence.first > MOST_FADE_FRAMES)
         return false;
     long sounding = 0;
     for (long frame = way > 0 ? all.first : silence.end; frame < (way > 0 ? silence.first : all.end); frame++)
@@ -75,8 +97,7 @@ static bool is_harmless_edge(const finder *find, rp_frames silence, int way)
             count++;
         }
     }
-    bool is_lead_in = lacks_a_layer(find->pair) && silence.end - silence.first < LEAD_IN_FRAMES;
-    return sounding < LEAST_FRAMES && (is_lead_in || sum_db < FADED_DB * count);
+    return sounding < LEAST_FRAMES && sum_db < FADED_DB * count;
 }
 
 static bool find_silences(finder *find, rp_error *err)
@@ -95,8 +116,8 @@ static bool find_silences(finder *find, rp_error *err)
                 silence.end = frame + 1;
             }
         }
-        if (loss >= find->caution && frame - quiet_from >= LEAST_FRAMES &&
-            !is_harmless_edge(find, silence, 1) && !is_harmless_edge(find, silence, -1) &&
+        if (loss >= find->caution && frame - quiet_from >= LEAST_FRAMES && !is_fade(find, silence, 1) &&
+            !is_fade(find, silence, -1) && !was_a_solo(find, silence) &&
             !RP_APPEND(find->dropouts, ((rp_dropout){silence, true}), err))
             return false;
         quiet_from = frame + 1;
@@ -105,30 +126,56 @@ static bool find_silences(finder *find, rp_error *err)
 }
 
 /* Other music can share the rhythm, or the key. In a copy, it takes both or a harmony as good as ever. */
-static bool is_still_there(const finder *find, rp_frames frames)
+static bool is_still_there(const finder *find, const rp_pair *pair, rp_frames frames)
 {
-    const rp_pair *pair = find->pair;
     long count = frames.end - frames.first;
     rp_likeness mean = rp_match_mean(match_at(find, frames.first), (size_t)count);
     double chance = 1 / sqrt((double)count);
     bool has_rhythm = mean.rhythm > pair->usual.rhythm / 3 + chance;
     if (!rp_pair_has_harmony(pair))
         return has_rhythm;
-    if (mean.harmony > 0.2 * pair->usual.harmony + chance)
+    if (mean.harmony > 0.2 * pair->usual.harmony + (is_copy(pair) ? chance : chance / 2))
         return has_rhythm || !is_copy(pair) || mean.harmony > 0.75 * pair->usual.harmony;
     int transposition;
     return count >= LEAST_TRANSPOSED_FRAMES && has_rhythm &&
            rp_match_transposed(pair, find->excerpt->map, frames, &transposition) > 0.6 * pair->usual.harmony;
 }
 
-/* A new layer can hide a soft note or two altogether. */
-static bool is_drowned(const finder *find, rp_frames frames)
+/* The pair as it is beside some frames, if it is less alike there: a layer may be added to one section. */
+static rp_pair pair_around(const finder *find, rp_frames frames)
 {
-    double sum_db = 0;
-    for (long frame = frames.first; frame < frames.end; frame++)
-        sum_db += match_at(find, frame)->louder_db;
-    return frames.end - frames.first < JOINED_FRAMES &&
-           sum_db > DROWNED_DB * (double)(frames.end - frames.first);
+    const rp_frames all = find->excerpt->frames;
+    const long starts[] = {frames.first - CONTEXT_GAP_FRAMES - CONTEXT_FRAMES,
+                           frames.end + CONTEXT_GAP_FRAMES};
+    const rp_likeness usual = find->pair->usual;
+    rp_pair local = *find->pair;
+    for (size_t side = 0; side < RP_COUNT(starts); side++) {
+        if (starts[side] < all.first || starts[side] + CONTEXT_FRAMES > all.end)
+            continue;
+        rp_likeness mean = rp_match_mean(match_at(find, starts[side]), CONTEXT_FRAMES);
+        bool is_layered = mean.rhythm > usual.rhythm / 4 && mean.harmony >= usual.harmony / 4 &&
+                          mean.rhythm + mean.harmony < LOCAL_SHARE * (usual.rhythm + usual.harmony);
+        if (is_layered && mean.rhythm + mean.harmony < local.usual.rhythm + local.usual.harmony)
+            local.usual = mean;
+    }
+    return local;
+}
+
+static bool is_replaced(const finder *find, rp_frames frames, double loss, bool by_rhythm)
+{
+    const rp_pair local = pair_around(find, frames);
+    const long count = frames.end - frames.first;
+    if (count < LEAST_FRAMES || loss < LEAST_LOSS * rp_match_caution(&local) * rp_match_usual_gain(&local))
+        return false;
+    if (!is_copy(&local)) {
+        /* By rhythm alone, a soft passage under a new layer is much like other music. With the harmony too,
+         * it may be drowned altogether; or the layer that is gone drowned it. */
+        bool is_blurred =
+            !rp_pair_has_harmony(&local) || fabsf(mean_levels(find, frames).louder_db) > DROWNED_DB;
+        if (by_rhythm || (is_blurred && count < LEAST_BLURRED_FRAMES))
+            return false;
+    }
+    return !is_still_there(find, &local, frames);
 }
 
 /* From 0 to 1. Where either recording is faint, noise or a fade explains a poor match. */
@@ -141,10 +188,7 @@ static double plainness(const rp_frame_match *match)
 static bool find_replacements(finder *find, bool by_rhythm, rp_error *err)
 {
     const rp_frames all = find->excerpt->frames;
-    /* By rhythm alone, a soft passage under a new layer is much like other music. */
-    bool is_blurred = !rp_pair_has_harmony(find->pair) && !is_copy(find->pair);
-    long least_frames = is_blurred ? LEAST_BLURRED_FRAMES : LEAST_FRAMES;
-    double least = LEAST_LOSS * find->caution * rp_match_usual_gain(find->pair), loss = 0, worst = 0;
+    double least = LEAST_LOSS * rp_match_usual_gain(find->pair), loss = 0, worst = 0;
     rp_frames run = {all.first, all.first};
     for (long frame = all.first; frame < all.end; frame++) {
         const rp_frame_match *match = match_at(find, frame);
@@ -153,10 +197,10 @@ static bool find_replacements(finder *find, bool by_rhythm, rp_error *err)
         loss -= rp_match_gain(find->pair, &judged) * plainness(match);
         run.end = loss > worst ? frame + 1 : run.end;
         worst = fmax(worst, loss);
-        if (loss > 0 && loss > worst - 4 * least && frame + 1 < all.end)
+        if (loss > 0 && loss > worst - 4 * least * find->caution && frame + 1 < all.end)
             continue;
-        if (worst > least && run.end - run.first >= least_frames && !is_still_there(find, run) &&
-            !is_drowned(find, run) && !RP_APPEND(find->dropouts, ((rp_dropout){run, false}), err))
+        if (worst > least && is_replaced(find, run, worst, by_rhythm) &&
+            !RP_APPEND(find->dropouts, ((rp_dropout){run, false}), err))
             return false;
         run = (rp_frames){frame + 1, frame + 1};
         loss = worst = 0;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "sync/curve.h"
 #include "sync/dropout.h"
 
 #include <math.h>
@@ -12,6 +13,7 @@ static const double JOINT_S = 0.03; /* by which an excerpt ends early, for an ev
 static const double LEAST_EXCERPT_S = 0.3; /* beside a dropout, less is a match by chance */
 static const double CROSSFADE_S = 0.3;     /* a joint may be smeared over this */
 static const double LEAST_ENDING_S = 0.5;  /* of clear sound, for a changed ending to be an edit */
+static const double ECHO_REACH_S = 0.009;  /* where the tempo keeps changing */
 static const float ECHO_SHARE = 0.7F;      /* of the usual likeness */
 
 typedef struct namer {
@@ -71,6 +73,11 @@ static rp_echo echo_at(const rp_laid_excerpt *laid, const rp_pair *pair, long fr
 {
     const rp_frame_match *match = &laid->matches[frame - laid->frames.first];
     const double least = ECHO_SHARE * pair->usual.rhythm;
+    if (rp_time_map_curves_at(laid->map, (double)frame * RP_FRAME_S)) {
+        rp_match attack = rp_match_attack(pair, laid->map, frame);
+        double error_s = attack.line.at.new_s - rp_time_map_new_s(laid->map, attack.line.at.old_s);
+        return attack.rhythm > least && fabs(error_s) < ECHO_REACH_S ? RP_ECHO_HEARD : RP_ECHO_NONE;
+    }
     if (match->rhythm > least ||
         rp_match_near(pair, rp_time_map_line_at(laid->map, (double)frame * RP_FRAME_S),
                       (rp_frames){frame - 1, frame + 2}, ECHO_REACH_TICKS)

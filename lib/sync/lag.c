@@ -5,12 +5,13 @@
 
 #include <math.h>
 
-enum { REACH_TICKS = 5, NEIGHBOURS = 10 };
+enum { REACH_TICKS = 5, NEIGHBOURS = 10, ATTACK_TICKS = 2 * RP_FRAME_TICKS, ATTACK_DB = 3 };
 
 static const double LEAST_RHYTHM = 0.3, LEAST_EVIDENCE_FRAMES = 1;
 static const double LEAST_ERROR_S = 0.0006;    /* filters and codecs delay some sounds more than others */
 static const double MEDIAN_OF_SQUARES = 0.455; /* of a normal distribution */
 static const double KINK_OVERLAP = 5.0 / 3;    /* two kinks share two lags */
+static const double RERECORDED_SHARE = 0.85, LEAST_ATTACK_SHARE = 0.3; /* of a copy's rhythm; of the blocks */
 static const double ONSET_REACH_S = 0.012;
 
 /* The mean over the block's onsets that are found again. False if none is. */
@@ -34,7 +35,19 @@ static bool place_by_onsets(rp_match *match, const rp_pair *pair, rp_frames fram
     return found > 0;
 }
 
-static bool measure_leg(rp_lags *lags, const rp_route *route, size_t leg, rp_error *err)
+static bool has_attack(const rp_pair *pair, rp_line line)
+{
+    const rp_envelope *sound = pair->sound;
+    long middle = lround(line.at.new_s / RP_TICK_S), reach = lround(RP_BLOCK_S * line.ratio / 2 / RP_TICK_S);
+    for (long tick = middle - reach; tick < middle + reach; tick += RP_FRAME_TICKS / 2) {
+        if (tick >= ATTACK_TICKS && tick < (long)sound->count &&
+            sound->moments[tick].loudness_db - sound->moments[tick - ATTACK_TICKS].loudness_db >= ATTACK_DB)
+            return true;
+    }
+    return false;
+}
+
+static bool measure_leg(rp_lags *lags, const rp_route *route, size_t leg, bool needs_attack, rp_error *err)
 {
     const rp_pair *pair = route->pair;
     const rp_time_map *map = rp_leg_map(route, &route->legs.items[leg]);
@@ -45,6 +58,8 @@ static bool measure_leg(rp_lags *lags, const rp_route *route, size_t leg, rp_err
         double middle_s = (double)(frames.first + frames.end) / 2 * RP_FRAME_S;
         rp_line line = {{middle_s, rp_time_map_new_s(map, middle_s)},
                         rp_time_map_ratio_around(map, middle_s, RP_BLOCK_S)};
+        if (needs_attack && !has_attack(pair, line))
+            continue;
         rp_match match = rp_match_near(pair, line, frames, REACH_TICKS);
         if (match.rhythm < fmax(LEAST_RHYTHM, pair->usual.rhythm / 2) || match.sharpness <= 0 ||
             match.evidence < LEAST_EVIDENCE_FRAMES ||
@@ -104,8 +119,18 @@ static bool scale_variances(rp_lags *lags, rp_error *err)
 
 bool rp_lags_measure(rp_lags *lags, const rp_route *route, rp_error *err)
 {
+    /* When music is played anew, a held note dies away at its own pace, so only attacks tell the time. */
+    bool is_rerecorded = route->pair->usual.rhythm < RERECORDED_SHARE * route->pair->copy.rhythm;
     for (size_t leg = 0; leg < route->legs.count; leg++) {
-        if (!measure_leg(lags, route, leg, err))
+        size_t before = lags->count;
+        const rp_leg *own = &route->legs.items[leg];
+        double blocks = (double)(own->end_step - own->first_step) * RP_STEP_S / RP_BLOCK_S;
+        if (is_rerecorded && !measure_leg(lags, route, leg, true, err))
+            return false;
+        if ((double)(lags->count - before) > LEAST_ATTACK_SHARE * blocks)
+            continue;
+        lags->count = before;
+        if (!measure_leg(lags, route, leg, false, err))
             return false;
     }
     return scale_variances(lags, err);

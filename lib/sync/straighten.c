@@ -5,14 +5,16 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "sync/curve.h"
 
 #include <math.h>
 
 enum { LONGEST_PIECE = 1024, MOST_SMALL_EDITS = 2, FEW_LAGS = 3, STRAY_LAGS = 8 };
 
 static const double PIECE_COST = 25, RATIO_COST = 16; /* in variances */
-static const double EXACT_S = 0.002, WAVER_S = 0.009, MEANT_S = 0.014, LEAST_STEP_S = 0.004,
+static const double EXACT_S = 0.002, WAVER_S = 0.009, MEANT_S = 0.018, LEAST_STEP_S = 0.004,
                     SMALL_STEP_S = 0.03;
+static const double CURVE_RATIO = 0.01, CURVE_S = 6;
 static const double WAVERING_ERROR_S = 0.0015, SLACK_S = 0.004, MOST_SLACK_S = 0.025;
 
 /* A weighted regression over the lags from `first` up to `end`. */
@@ -30,6 +32,7 @@ typedef struct pieces {
 
 typedef struct fitter {
     const rp_lag *lags;
+    size_t count;
     const rp_pair *pair;
     pieces cut, joined;
 } fitter;
@@ -120,7 +123,8 @@ static bool cut(fitter *fit, size_t count, rp_error *err)
     return ok;
 }
 
-/* A lone lag beside a longer piece is of a block that the edge of the sound, or an edit, has split. */
+/* A lone lag beside a longer piece is of a block that the edge of the sound, or an edit, has split. In a
+ * ritardando it is part of the curve, and is taken up again there. */
 static void drop_strays(fitter *fit)
 {
     size_t kept = 0;
@@ -129,9 +133,13 @@ static void drop_strays(fitter *fit)
         const rp_lag *own = &fit->lags[part.first];
         bool has_company = (i > 0 && own[-1].leg == own->leg) ||
                            (i + 1 < fit->cut.count && fit->lags[part.end].leg == own->leg);
+        const piece *last = kept > 0 && own[-1].leg == own->leg ? &fit->cut.items[kept - 1] : NULL;
+        bool is_in_curve = last && fabs(1 + last->slope - fit->pair->ratio) > CURVE_RATIO &&
+                           last_s(fit, last) - first_s(fit, last) < CURVE_S;
         if (part.end - part.first < FEW_LAGS)
             part.slope = fit->pair->ratio - 1;
-        if (part.end - part.first > 1 || !has_company || (i == 0 && fabs(own->lag_s) < EXACT_S))
+        if (part.end - part.first >= (is_in_curve ? FEW_LAGS : 2) || !has_company ||
+            (i == 0 && fabs(own->lag_s) < EXACT_S))
             fit->cut.items[kept++] = part;
     }
     fit->cut.count = kept;
@@ -180,8 +188,11 @@ static bool is_within_reach(const fitter *fit, const piece *line, const piece *f
                          : fmin(MOST_SLACK_S, SLACK_S * (rp_match_caution(fit->pair) - 1));
     for (const piece *part = first; part < end; part++) {
         size_t lags = part->end - part->first;
-        double slack_s =
-            2 / sqrt(part->weight) + (lags < FEW_LAGS ? SLACK_S : 0) + (lags < STRAY_LAGS ? stray_s : 0);
+        bool is_excursion = part > first && part + 1 < end && part[-1].slope == part[1].slope;
+        double slack_s = 2 / sqrt(part->weight) + (lags < FEW_LAGS ? SLACK_S : 0) +
+                         (lags >= STRAY_LAGS ? 0
+                          : is_excursion     ? MOST_SLACK_S
+                                             : stray_s);
         for (int side = 0; side < 2; side++) {
             double old_s = side ? last_s(fit, part) : first_s(fit, part);
             if (fabs(lag_at_s(line, old_s) - lag_at_s(part, old_s)) > line->reach_s + slack_s)
@@ -286,7 +297,19 @@ static bool add_trail(rp_trails *trails, const fitter *fit, const piece *first, 
         return false;
     rp_time_knot reached = map->items[map->count - 1];
     double end_s = fmax(fmax(last_s(fit, last), reached.old_s), rp_line_old_s(line_of(last), reached.new_s));
-    return rp_time_map_add(map, line_of(last), end_s + 2 * RP_BLOCK_S, err);
+    if (!rp_time_map_add(map, line_of(last), end_s + 2 * RP_BLOCK_S, err))
+        return false;
+    size_t end = last->end,
+           limit = last + 1 < fit->joined.items + fit->joined.count ? last[1].first : fit->count;
+    while (end < limit && fit->lags[end].leg == fit->lags[end - 1].leg)
+        end++;
+    rp_trail *trail = &trails->items[trails->count - 1];
+    if (rp_time_map_curves_at(map, last_s(fit, last)))
+        trail->frames.end =
+            rp_frames_within(fit->pair,
+                             (rp_frames){0, rp_frame_at(fit->lags[end - 1].old_s + RP_BLOCK_S / 2)})
+                .end;
+    return rp_curves_follow(trail, fit->lags + first->first, end - first->first, fit->pair, err);
 }
 
 static bool meets(const fitter *fit, const piece *a, const piece *b)
@@ -299,7 +322,7 @@ bool rp_straighten(rp_trails *trails, const rp_lags *lags, const rp_pair *pair, 
 {
     if (lags->count == 0)
         return true;
-    fitter fit = {.lags = lags->items, .pair = pair};
+    fitter fit = {.lags = lags->items, .count = lags->count, .pair = pair};
     bool ok = cut(&fit, lags->count, err);
     drop_strays(&fit);
     if (fit.cut.count > 0)

@@ -37,6 +37,12 @@ static inline rp_line rp_line_through(rp_time_knot from, rp_time_knot to)
 
 /* Appends the line's point at an old time, unless that would not rise. */
 bool rp_time_map_add(rp_time_map *map, rp_line line, double old_s, rp_error *err);
+/* Whether the tempo keeps changing there: the piece is short, among others at other ratios than 1. */
+bool rp_time_map_curves_at(const rp_time_map *map, double old_s);
+/* Makes the edges of the straight pieces beside a curve part of it, without moving them. */
+bool rp_time_map_widen_curves(rp_time_map *map, rp_error *err);
+/* Makes a curving piece pass through the knot, unless that would be a sharp turn. */
+bool rp_time_map_bend(rp_time_map *map, rp_time_knot knot, rp_error *err);
 /* The piece that holds an old time. */
 rp_line rp_time_map_line_at(const rp_time_map *map, double old_s);
 double rp_time_map_new_s(const rp_time_map *map, double old_s);

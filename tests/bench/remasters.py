@@ -161,13 +161,17 @@ class Remasters:
         )
 
     def bent(self, name: str, make: Maker, old_s: Sequence[float], new_s: Sequence[float]) -> Case:
-        return Case(
-            name,
-            make,
-            "audio-stretched",
-            lambda found: abs(found["ratio"] * old_s[-1] - new_s[-1]) < 0.1,
-            lambda time: float(np.interp(time, old_s, new_s)),
-        )
+        """The stretches must add up, as far as there is music to tell by."""
+        last_s = float(np.flatnonzero(np.abs(self.song) > level_of(self.song))[-1]) / RATE
+
+        def moved(time: float) -> float:
+            return float(np.interp(time, old_s, new_s))
+
+        def is_right(found: Finding) -> bool:
+            lengths = ((np.clip(last_s - part["time"], 0, part["length"]), part["speed"]) for part in found["stretches"])
+            return bool(abs(last_s + sum(length * (1 / speed - 1) for length, speed in lengths) - moved(last_s)) < 0.03)
+
+        return Case(name, make, "audio-stretched", is_right, moved)
 
     def section(self, name: str, effect: str, from_s: float, to_s: float, factor: float) -> Case:
         def make(file: Path) -> None:
