@@ -153,7 +153,7 @@ def report_repairs(repairs: list[Outcome]) -> None:
     report("refused", sum(outcome.repair_code == 2 for outcome in repairs))
     report(
         "worst event, median of those that exit 0",
-        statistics.median(outcome.worst_ms for outcome in done),
+        statistics.median([outcome.worst_ms for outcome in done] or [0]),
         "ms",
     )
     report(
