@@ -18,13 +18,14 @@ enum {
 };
 
 /* Over the old loudness, or over the recording's usual. */
-static const float SILENCED_DB = -27, SOUNDING_DB = -15, FADED_DB = -12, DROWNED_DB = 3, SOLO_DB = -3;
-static const float LOUD_DB = -22, AUDIBLE_DB = -42, FAINT_DB = -32, PLAIN_DB = -14;
+static const float SILENCED_DB = -27, SOUNDING_DB = -15, FADED_DB = -12, DROWNED_DB = 3, SOFT_DB = -6,
+                   SOLO_DB = -3;
+static const float LOUD_DB = -22, AUDIBLE_DB = -42, FAINT_DB = -34, PLAIN_DB = -14;
 static const double LOUD_FRAMES = 2, AUDIBLE_FRAMES = 24; /* either is a loss */
 static const double FADE_SHARE = 0.15; /* of its silence, for which a fade is still faint */
-static const double CHANGED_MIX = 0.97, LAYERED_SHARE = 0.92; /* of a copy's likeness */
-static const double LOCAL_SHARE = 0.88;                       /* of the usual likeness */
-static const double LEAST_LOSS = 2.5;                         /* in usual gains */
+static const double CHANGED_MIX = 0.97, LAYERED_SHARE = 0.92, INTACT_SHARE = 1.02; /* of a copy's likeness */
+static const double LOCAL_SHARE = 0.88;                                            /* of the usual likeness */
+static const double LEAST_LOSS = 2.5;                                              /* in usual gains */
 
 typedef struct finder {
     const rp_laid_excerpt *excerpt;
@@ -134,8 +135,10 @@ static bool is_still_there(const finder *find, const rp_pair *pair, rp_frames fr
     bool has_rhythm = mean.rhythm > pair->usual.rhythm / 3 + chance;
     if (!rp_pair_has_harmony(pair))
         return has_rhythm;
-    if (mean.harmony > 0.2 * pair->usual.harmony + (is_copy(pair) ? chance : chance / 2))
-        return has_rhythm || !is_copy(pair) || mean.harmony > 0.75 * pair->usual.harmony;
+    rp_frame_match levels = mean_levels(find, frames);
+    bool is_plain = is_copy(pair) && (levels.old_db > PLAIN_DB || levels.louder_db < DROWNED_DB);
+    if (mean.harmony > 0.2 * pair->usual.harmony + (is_plain ? chance : chance / 3))
+        return has_rhythm || !is_plain || mean.harmony > 0.75 * pair->usual.harmony;
     int transposition;
     return count >= LEAST_TRANSPOSED_FRAMES && has_rhythm &&
            rp_match_transposed(pair, find->excerpt->map, frames, &transposition) > 0.6 * pair->usual.harmony;
@@ -161,20 +164,24 @@ static rp_pair pair_around(const finder *find, rp_frames frames)
     return local;
 }
 
+/* In a changed mix: whether a layer may have hidden the music, or have been all that was heard of it. */
+static bool may_be_masked(const finder *find, const rp_pair *pair, rp_frames frames)
+{
+    rp_frame_match levels = mean_levels(find, frames);
+    rp_likeness mean = rp_match_mean(match_at(find, frames.first), (size_t)(frames.end - frames.first));
+    return !rp_pair_has_harmony(pair) || fabsf(levels.louder_db) > DROWNED_DB || levels.old_db < SOFT_DB ||
+           mean.rhythm > pair->usual.rhythm / 2;
+}
+
 static bool is_replaced(const finder *find, rp_frames frames, double loss, bool by_rhythm)
 {
     const rp_pair local = pair_around(find, frames);
     const long count = frames.end - frames.first;
     if (count < LEAST_FRAMES || loss < LEAST_LOSS * rp_match_caution(&local) * rp_match_usual_gain(&local))
         return false;
-    if (!is_copy(&local)) {
-        /* By rhythm alone, a soft passage under a new layer is much like other music. With the harmony too,
-         * it may be drowned altogether; or the layer that is gone drowned it. */
-        bool is_blurred =
-            !rp_pair_has_harmony(&local) || fabsf(mean_levels(find, frames).louder_db) > DROWNED_DB;
-        if (by_rhythm || (is_blurred && count < LEAST_BLURRED_FRAMES))
-            return false;
-    }
+    if (!is_copy(&local) &&
+        (by_rhythm || (count < LEAST_BLURRED_FRAMES && may_be_masked(find, &local, frames))))
+        return false;
     return !is_still_there(find, &local, frames);
 }
 
@@ -189,11 +196,16 @@ static bool find_replacements(finder *find, bool by_rhythm, rp_error *err)
 {
     const rp_frames all = find->excerpt->frames;
     double least = LEAST_LOSS * rp_match_usual_gain(find->pair), loss = 0, worst = 0;
+    /* Where no layer is gone, music that is merely softer still matches. */
+    bool is_intact = rp_pair_has_harmony(find->pair) &&
+                     find->pair->usual.harmony > INTACT_SHARE * find->pair->copy.harmony;
     rp_frames run = {all.first, all.first};
     for (long frame = all.first; frame < all.end; frame++) {
         const rp_frame_match *match = match_at(find, frame);
         rp_frame_match judged = *match;
         judged.harmony_weight = by_rhythm ? 0 : match->harmony_weight;
+        if (is_intact)
+            judged.louder_db = fmaxf(0, match->louder_db);
         loss -= rp_match_gain(find->pair, &judged) * plainness(match);
         run.end = loss > worst ? frame + 1 : run.end;
         worst = fmax(worst, loss);
@@ -232,8 +244,9 @@ static void join_dropouts(finder *find)
         const rp_dropout *silent = last->is_silent ? last : &next;
         rp_frames both = {last->frames.first,
                           next.frames.end > last->frames.end ? next.frames.end : last->frames.end};
-        *last = (rp_dropout){both, silent->is_silent && silent->frames.end - silent->frames.first >
-                                                            both.end - both.first - 2 * LEAST_FRAMES};
+        bool is_silent = silent->is_silent &&
+                         silent->frames.end - silent->frames.first > both.end - both.first - 2 * LEAST_FRAMES;
+        *last = is_silent ? *silent : (rp_dropout){both, false};
     }
     find->dropouts->count = kept;
 }

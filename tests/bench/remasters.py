@@ -168,8 +168,14 @@ class Remasters:
             return float(np.interp(time, old_s, new_s))
 
         def is_right(found: Finding) -> bool:
-            lengths = ((np.clip(last_s - part["time"], 0, part["length"]), part["speed"]) for part in found["stretches"])
-            return bool(abs(last_s + sum(length * (1 / speed - 1) for length, speed in lengths) - moved(last_s)) < 0.03)
+            lengths = (
+                (np.clip(last_s - part["time"], 0, part["length"]), part["speed"])
+                for part in found["stretches"]
+            )
+            return bool(
+                abs(last_s + sum(length * (1 / speed - 1) for length, speed in lengths) - moved(last_s))
+                < 0.03
+            )
 
         return Case(name, make, "audio-stretched", is_right, moved)
 

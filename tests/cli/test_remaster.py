@@ -262,3 +262,34 @@ def test_the_released_fingerprint_is_the_first_form_of_todays():
     release = Path(__file__).parent / "release"
     today = run("rp-beats", release / "song.ogg").json["analysis"]["fingerprint"]
     assert first_form(today) == load(release / "level.json")["analysis"]["fingerprint"]
+
+
+def test_a_layer_over_one_section_passes():
+    layer = tune(2) * 1.5
+    layer[: 10 * RATE] = layer[22 * RATE :] = 0
+    write(read() + layer)
+    assert findings(code=0) == []
+
+
+def test_a_song_that_fades_out_long_before_its_file_ends_has_lost_music():
+    sox("fade", "l", 0, 15, 8, "pad", 0, 15)
+    assert only_finding("audio-edited")["edits"][0]["kind"] == "silenced"
+
+
+def test_notes_played_anew_in_a_ritardando_keep_their_events():
+    def play(starts_s, name):
+        song, clock = np.zeros(40 * RATE), np.arange(RATE) / RATE
+        for start_s, semitone in zip(starts_s, np.random.default_rng(3).integers(0, 24, 99), strict=False):
+            hz = 220 * 2 ** (semitone / 12)
+            note = sum(np.sin(2 * np.pi * k * hz * clock) / k for k in range(1, 6)) * np.exp(-6 * clock)
+            song[round(start_s * RATE) :][:RATE] += 6000 * note
+        write(song[: round((starts_s[-1] + 1) * RATE)], name=name)
+
+    old_s = 0.5 + np.arange(96) / 4
+    new_s = old_s + 0.025 * np.maximum(0, old_s - 16) ** 2
+    play(old_s, "song.wav")
+    play(new_s, "new.wav")
+    sh(
+        "rp-beats song.wav --bpm 120 --offset 0.5 | rp-place --beat 0 --every 1 --count 48 -o level.json --overwrite"
+    )
+    assert_follows(old_s, new_s, 0.01)
