@@ -289,7 +289,5 @@ def test_notes_played_anew_in_a_ritardando_keep_their_events():
     new_s = old_s + 0.025 * np.maximum(0, old_s - 16) ** 2
     play(old_s, "song.wav")
     play(new_s, "new.wav")
-    sh(
-        "rp-beats song.wav --bpm 120 --offset 0.5 | rp-place --beat 0 --every 1 --count 48 -o level.json --overwrite"
-    )
+    sh("rp-beats song.wav --bpm 120 --offset 0.5 | rp-place --beat 0 --every 1 --count 48 > level.json")
     assert_follows(old_s, new_s, 0.01)
