@@ -32,6 +32,7 @@ void rp_error_set_errno(rp_error *err, const char *format, ...)
     va_end(arguments);
     append_cause(err, strerror(code));
     err->out_of_memory = code == ENOMEM;
+    err->place = (rp_fault_place){0};
 }
 
 void rp_error_set_memory(rp_error *err)

@@ -18,11 +18,11 @@ static void add_place(rp_text *text, const rp_where *place)
         rp_text_printf(text, "[%zu]", place->index);
 }
 
-static void add_found(rp_text *text, const json_t *found)
+static void add_found(rp_text *text, const rp_value *found)
 {
     size_t start = text->length;
     if (found)
-        rp_json_write(text, found);
+        rp_value_write(text, found);
     else
         rp_text_add(text, "missing");
     if (text->length - start <= LONGEST_QUOTED_VALUE)
@@ -46,7 +46,7 @@ static void set_error_at(rp_error *err, const rp_where *place, rp_text *rest)
     rp_text_clear(rest);
 }
 
-void rp_field_error(rp_error *err, const rp_where *place, const json_t *found, const char *expected, ...)
+void rp_field_error(rp_error *err, const rp_where *place, const rp_value *found, const char *expected, ...)
 {
     rp_text rest = {0};
     add_found(&rest, found);
@@ -58,13 +58,13 @@ void rp_field_error(rp_error *err, const rp_where *place, const json_t *found, c
     set_error_at(err, place, &rest);
 }
 
-json_t *rp_field(const json_t *object, const char *key)
+rp_value *rp_field(const rp_value *object, const char *key)
 {
-    json_t *member = json_object_get(object, key);
-    return json_is_null(member) ? NULL : member;
+    rp_value *member = rp_object_get(object, key);
+    return rp_value_is(member, RP_VALUE_NULL) ? NULL : member;
 }
 
-bool rp_field_require(const json_t *object, const rp_where *in, const char *key, const char *expected,
+bool rp_field_require(const rp_value *object, const rp_where *in, const char *key, const char *expected,
                       rp_error *err)
 {
     return rp_field(object, key) || rp_fail_field(err, RP_IN_KEY(in, key), NULL, "%s", expected);
@@ -77,13 +77,13 @@ static bool has_capitals(const char *key)
     return *key != '\0';
 }
 
-bool rp_field_check_case(const json_t *object, const rp_where *in, const char *const *keys, rp_error *err)
+bool rp_field_check_case(const rp_value *object, const rp_where *in, const char *const *keys, rp_error *err)
 {
     const char *key;
-    json_t *member;
-    json_object_foreach ((json_t *)object, key, member) {
+    rp_value *member;
+    RP_EACH_MEMBER (member, object) {
         int meant = has_capitals(key) ? rp_names_find(keys, key) : -1;
-        if (meant >= 0 && !json_object_get(object, keys[meant])) {
+        if (meant >= 0 && !rp_object_get(object, keys[meant])) {
             rp_text rest = {0};
             rp_text_printf(&rest, "written with capitals, expected \"%s\"", keys[meant]);
             set_error_at(err, RP_IN_KEY(in, key), &rest);
@@ -93,17 +93,17 @@ bool rp_field_check_case(const json_t *object, const rp_where *in, const char *c
     return true;
 }
 
-bool rp_field_others(const json_t *object, const rp_where *in, const char *const *keys, json_t **others,
+bool rp_field_others(const rp_value *object, const rp_where *in, const char *const *keys, rp_value **others,
                      rp_error *err)
 {
     const char *key;
-    json_t *member;
+    rp_value *member;
     *others = NULL;
     bool ok = rp_field_check_case(object, in, keys, err);
-    json_object_foreach ((json_t *)object, key, member)
-        ok = ok && (rp_names_contain(keys, key) || rp_json_put(others, key, json_incref(member), err));
+    RP_EACH_MEMBER (member, object)
+        ok = ok && (rp_names_contain(keys, key) || rp_object_put(others, key, rp_value_clone(member), err));
     if (!ok) {
-        json_decref(*others);
+        rp_value_free(*others);
         *others = NULL;
     }
     return ok;
@@ -119,17 +119,17 @@ void rp_field_prefix(rp_error *err, const rp_where *place)
     rp_text_clear(&name);
 }
 
-bool rp_value_is_object(const json_t *value, const rp_where *place, rp_error *err)
+bool rp_expect_object(const rp_value *value, const rp_where *place, rp_error *err)
 {
-    return json_is_object(value) || rp_fail_field(err, place, value, "an object");
+    return rp_value_is(value, RP_VALUE_OBJECT) || rp_fail_field(err, place, value, "an object");
 }
 
-bool rp_value_number(const json_t *found, const rp_where *place, double min, double max, double *value,
+bool rp_expect_number(const rp_value *found, const rp_where *place, double min, double max, double *value,
                      rp_error *err)
 {
-    if (!json_is_number(found))
+    if (!rp_value_is_number(found))
         return rp_fail_field(err, place, found, "a number");
-    double number = json_number_value(found);
+    double number = rp_value_number(found);
     if (number < min || number > max)
         return rp_fail_field(err, place, found, "a number from %s to %s", rp_shortest(min).text,
                              rp_shortest(max).text);
@@ -137,14 +137,14 @@ bool rp_value_number(const json_t *found, const rp_where *place, double min, dou
     return true;
 }
 
-bool rp_field_number(const json_t *object, const rp_where *in, const char *key, double min, double max,
+bool rp_field_number(const rp_value *object, const rp_where *in, const char *key, double min, double max,
                      double *value, rp_error *err)
 {
-    const json_t *found = rp_field(object, key);
-    return !found || rp_value_number(found, RP_IN_KEY(in, key), min, max, value, err);
+    const rp_value *found = rp_field(object, key);
+    return !found || rp_expect_number(found, RP_IN_KEY(in, key), min, max, value, err);
 }
 
-bool rp_field_integer(const json_t *object, const rp_where *in, const char *key, int min, int max, int *value,
+bool rp_field_integer(const rp_value *object, const rp_where *in, const char *key, int min, int max, int *value,
                       rp_error *err)
 {
     double number = *value;
@@ -156,43 +156,43 @@ bool rp_field_integer(const json_t *object, const rp_where *in, const char *key,
     return true;
 }
 
-bool rp_field_numbers(const json_t *object, const rp_where *in, const char *key, double min, double max,
+bool rp_field_numbers(const rp_value *object, const rp_where *in, const char *key, double min, double max,
                       double *values, size_t count, rp_error *err)
 {
-    const json_t *found = rp_field(object, key);
+    const rp_value *found = rp_field(object, key);
     if (!found)
         return true;
     const rp_where *place = RP_IN_KEY(in, key);
-    if (!json_is_array(found) || json_array_size(found) != count)
+    if (!rp_value_is(found, RP_VALUE_LIST) || rp_list_count(found) != count)
         return rp_fail_field(err, place, found, "a list of %zu numbers", count);
     for (size_t i = 0; i < count; i++)
-        if (!rp_value_number(json_array_get(found, i), RP_IN_INDEX(place, i), min, max, &values[i], err))
+        if (!rp_expect_number(rp_list_at(found, i), RP_IN_INDEX(place, i), min, max, &values[i], err))
             return false;
     return true;
 }
 
-bool rp_field_bool(const json_t *object, const rp_where *in, const char *key, bool *value, rp_error *err)
+bool rp_field_bool(const rp_value *object, const rp_where *in, const char *key, bool *value, rp_error *err)
 {
-    const json_t *found = rp_field(object, key);
+    const rp_value *found = rp_field(object, key);
     if (found && !json_is_boolean(found))
         return rp_fail_field(err, RP_IN_KEY(in, key), found, "true or false");
     if (found)
-        *value = json_is_true(found);
+        *value = rp_value_is(found, RP_VALUE_TRUE);
     return true;
 }
 
-bool rp_field_string(const json_t *object, const rp_where *in, const char *key, const char **value,
+bool rp_field_string(const rp_value *object, const rp_where *in, const char *key, const char **value,
                      rp_error *err)
 {
-    const json_t *found = rp_field(object, key);
-    if (found && !json_is_string(found))
+    const rp_value *found = rp_field(object, key);
+    if (found && !rp_value_is(found, RP_VALUE_TEXT))
         return rp_fail_field(err, RP_IN_KEY(in, key), found, "a string");
     if (found)
-        *value = json_string_value(found);
+        *value = rp_value_text(found);
     return true;
 }
 
-bool rp_field_choice(const json_t *object, const rp_where *in, const char *key, const char *const *names,
+bool rp_field_choice(const rp_value *object, const rp_where *in, const char *key, const char *const *names,
                      int *value, rp_error *err)
 {
     const char *name = NULL;
@@ -206,25 +206,25 @@ bool rp_field_choice(const json_t *object, const rp_where *in, const char *key, 
     return false;
 }
 
-bool rp_field_object(const json_t *object, const rp_where *in, const char *key, json_t **value, rp_error *err)
+bool rp_field_object(const rp_value *object, const rp_where *in, const char *key, rp_value **value, rp_error *err)
 {
-    json_t *found = rp_field(object, key);
-    if (found && !rp_value_is_object(found, RP_IN_KEY(in, key), err))
+    rp_value *found = rp_field(object, key);
+    if (found && !rp_expect_object(found, RP_IN_KEY(in, key), err))
         return false;
     if (found)
         *value = found;
     return true;
 }
 
-bool rp_field_array(const json_t *object, const rp_where *in, const char *key, size_t max_count,
-                    json_t **value, rp_error *err)
+bool rp_field_array(const rp_value *object, const rp_where *in, const char *key, size_t max_count,
+                    rp_value **value, rp_error *err)
 {
-    json_t *found = rp_field(object, key);
-    if (found && !json_is_array(found))
+    rp_value *found = rp_field(object, key);
+    if (found && !rp_value_is(found, RP_VALUE_LIST))
         return rp_fail_field(err, RP_IN_KEY(in, key), found, "a list");
-    if (json_array_size(found) > max_count) {
+    if (rp_list_count(found) > max_count) {
         rp_text rest = {0};
-        rp_text_printf(&rest, "a list of %zu, and the limit is %zu", json_array_size(found), max_count);
+        rp_text_printf(&rest, "a list of %zu, and the limit is %zu", rp_list_count(found), max_count);
         set_error_at(err, RP_IN_KEY(in, key), &rest);
         return false;
     }

@@ -1,227 +1,259 @@
 #include "base/json.h"
 
-#include "base/escape.h"
 #include "base/number.h"
 #include "base/utf8.h"
 
+#include <errno.h>
 #include <math.h>
-#include <stdatomic.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <setjmp.h>
+#include <stdlib.h>
 #include <string.h>
+#include <yajl/yajl_parse.h>
 
-/* Before parsing, so that a refusal is quick and every later walk of the value may recurse. */
-static bool check_depth(const char *bytes, rp_error *err)
+/* One of yajl's few allocations. They are released together. */
+typedef struct block {
+    _Alignas(max_align_t) struct block *next;
+    size_t size;
+} block;
+
+typedef struct parser {
+    const char *bytes, *counted_to;
+    size_t line;
+    yajl_handle yajl;
+    block *blocks;
+    jmp_buf out_of_memory;
+    rp_value *root, *open[RP_MAX_JSON_DEPTH];
+    size_t depth;
+    rp_text key;
+    rp_error *err;
+} parser;
+
+/* yajl does not check its allocations, so one that fails must not return to it. */
+static void *reallocate(void *context, void *old, size_t size)
 {
-    int depth = 0;
-    bool in_string = false;
-    for (const char *at = bytes; *at; at++) {
-        if (*at == '"')
-            in_string = !in_string;
-        else if (in_string)
-            at += *at == '\\' && at[1];
-        else if (*at == '}' || *at == ']')
-            depth--;
-        else if ((*at == '{' || *at == '[') && ++depth > RP_MAX_JSON_DEPTH)
-            return rp_fail(err, "byte %td is nested more than %d deep, which is the limit", at - bytes + 1,
-                           RP_MAX_JSON_DEPTH);
+    parser *p = context;
+    block *made = malloc(sizeof *made + size);
+    if (!made)
+        longjmp(p->out_of_memory, 1);
+    *made = (block){p->blocks, size};
+    p->blocks = made;
+    size_t old_size = old ? ((block *)old - 1)->size : 0;
+    return old ? memcpy(made + 1, old, old_size < size ? old_size : size) : made + 1;
+}
+
+static void *allocate(void *context, size_t size)
+{
+    return reallocate(context, NULL, size);
+}
+
+static void release_later(void *context, void *old)
+{
+    (void)context;
+    (void)old;
+}
+
+static size_t line_at(parser *p, const char *place)
+{
+    for (const char *end; place > p->counted_to; p->line++, p->counted_to = end + 1)
+        if (!(end = memchr(p->counted_to, '\n', (size_t)(place - p->counted_to))))
+            break;
+    if (place > p->counted_to)
+        p->counted_to = place;
+    return p->line;
+}
+
+static const char *position(const parser *p)
+{
+    return p->bytes + yajl_get_bytes_consumed(p->yajl);
+}
+
+/* Opens the message with the place of the character before `end`. */
+static bool fail_at(parser *p, const char *end)
+{
+    size_t line = line_at(p, end), column = 0;
+    for (; end > p->bytes && end[-1] != '\n'; end--)
+        column += (end[-1] & 0xC0) != 0x80;
+    rp_error_prefix(p->err, "line %zu, column %zu", line, column);
+    p->err->place.line = line;
+    return false;
+}
+
+static int add(parser *p, rp_value *value)
+{
+    if (!value)
+        return rp_fail_memory(p->err);
+    value->line = line_at(p, position(p));
+    if (!p->depth) {
+        p->root = value;
+        return true;
     }
+    rp_value *parent = p->open[p->depth - 1];
+    return parent->type == RP_VALUE_LIST ? rp_list_add(parent, value, p->err)
+                                         : rp_object_set(parent, rp_text_string(&p->key), value, p->err);
+}
+
+static int on_null(void *context)
+{
+    return add(context, rp_value_new(RP_VALUE_NULL));
+}
+
+static int on_boolean(void *context, int flag)
+{
+    return add(context, rp_value_of_bool(flag));
+}
+
+static int on_number(void *context, const char *digits, size_t length)
+{
+    parser *p = context;
+    errno = 0;
+    if (strspn(digits, "-0123456789") >= length) {
+        long long integer = strtoll(digits, NULL, 10);
+        if (errno != ERANGE)
+            return add(p, rp_value_of_integer(integer));
+    } else {
+        double real = rp_strtod(digits, NULL);
+        if (isfinite(real))
+            return add(p, rp_value_of_real(real));
+    }
+    return rp_fail(p->err, "the number is too big; a number that long can be kept as a string");
+}
+
+static int on_string(void *context, const unsigned char *bytes, size_t length)
+{
+    return add(context, rp_value_of_bytes((const char *)bytes, length));
+}
+
+static int on_key(void *context, const unsigned char *bytes, size_t length)
+{
+    parser *p = context;
+    rp_text_truncate(&p->key, 0);
+    rp_text_add_bytes(&p->key, bytes, length);
+    return rp_text_ok(&p->key, p->err) &&
+           (!rp_object_get(p->open[p->depth - 1], rp_text_string(&p->key)) ||
+            rp_fail(p->err, "duplicate key \"%.60s\": remove one of the two", rp_text_string(&p->key)));
+}
+
+static int open_value(parser *p, rp_value_type type)
+{
+    if (p->depth == RP_MAX_JSON_DEPTH)
+        return rp_fail(p->err, "this is nested more than %d deep, which is the limit", RP_MAX_JSON_DEPTH);
+    rp_value *value = rp_value_new(type);
+    if (!add(p, value))
+        return false;
+    p->open[p->depth++] = value;
+    return true;
+}
+
+static int on_object(void *context)
+{
+    return open_value(context, RP_VALUE_OBJECT);
+}
+
+static int on_list(void *context)
+{
+    return open_value(context, RP_VALUE_LIST);
+}
+
+static int on_end(void *context)
+{
+    ((parser *)context)->depth--;
     return true;
 }
 
 /* What a person who edited the file most likely did, judged by the text where parsing stopped. */
-static const char *likely_cause(const char *bytes, size_t length, const json_error_t *fault)
+static const char *likely_cause(const char *bytes, const char *end)
 {
-    if (json_error_code(fault) == json_error_premature_end_of_input)
-        return "; the file is cut short, or a bracket is not closed";
-    if (json_error_code(fault) == json_error_numeric_overflow)
-        return "; a number that long can be kept as a string";
-    if (json_error_code(fault) == json_error_null_character)
-        return "; remove the NUL character from the string";
+    const char *start = end;
     if (strstr(bytes, "\n<<<<<<< "))
         return "; the file holds git's conflict markers: settle the merge first";
-    size_t end = fault->position > 0 && (size_t)fault->position <= length ? (size_t)fault->position : 0;
-    size_t start = end;
-    while (start && bytes[start - 1] >= '0' && bytes[start - 1] <= '9')
+    while (start > bytes && start[-1] >= '0' && start[-1] <= '9')
         start--;
-    if (start < end && start >= 2 && bytes[start - 1] == ',')
+    if (start < end && start > bytes && start[-1] == ',')
         return "; write decimals with a point, not a comma";
-    if (end && bytes[end - 1] == '/')
+    if (*end == '/')
         return "; JSON has no comments: use a member such as \"x-note\"";
-    if (end && (bytes[end - 1] == '}' || bytes[end - 1] == ']')) {
-        size_t before = end - 1;
-        while (before && strchr(" \t\r\n", bytes[before - 1]))
-            before--;
-        if (before && bytes[before - 1] == ',')
-            return "; remove the comma before it";
-    }
-    return "";
+    if (end == bytes || (end[-1] != '}' && end[-1] != ']'))
+        return "";
+    for (start = end - 1; start > bytes && strchr(" \t\r\n", start[-1]);)
+        start--;
+    return start > bytes && start[-1] == ',' ? "; remove the comma before it" : "";
 }
 
-bool rp_json_check_text(const char *bytes, size_t length, rp_error *err)
+static unsigned long escaped_unit(const char *at)
 {
-    size_t mark_length = rp_utf8_mark_length(bytes, length);
-    if (mark_length + strspn(bytes + mark_length, " \t\r\n") == length)
-        return rp_fail(err, "is empty, expected JSON");
-    return rp_utf8_check(bytes, length, err) && check_depth(bytes, err);
+    char digits[5] = "";
+    if (at[0] != '\\' || at[1] != 'u')
+        return ' ';
+    return strtoul(memcpy(digits, at + 2, 4), NULL, 16);
 }
 
-/* When its buffer for a token cannot grow, jansson drops a byte and later crashes. So a parse that runs out
- * of memory is finished from a reserve, and its result thrown away. */
-static _Alignas(max_align_t) char reserve[1 << 18];
-static atomic_size_t reserve_used;
-static _Thread_local bool is_parsing, allocation_failed;
-static json_malloc_t host_malloc;
-static json_free_t host_free;
-
-static void *watched_malloc(size_t size)
+/* In a text that has parsed: the escapes that stand for no character of a C string, which yajl lets by. */
+static bool check_escapes(parser *p)
 {
-    void *block = host_malloc(size);
-    allocation_failed |= !block;
-    if (block || !is_parsing || size > sizeof reserve)
-        return block;
-    size_t room = (size / sizeof(max_align_t) + 1) * sizeof(max_align_t);
-    size_t start = atomic_fetch_add(&reserve_used, room);
-    return start + room <= sizeof reserve ? reserve + start : NULL;
-}
-
-static void watched_free(void *block)
-{
-    if ((uintptr_t)block - (uintptr_t)reserve >= sizeof reserve)
-        host_free(block);
-}
-
-/* Before any thread can be using jansson. */
-__attribute__((constructor)) static void watch_allocations(void)
-{
-    json_get_alloc_funcs(&host_malloc, &host_free);
-    json_set_alloc_funcs(watched_malloc, watched_free);
-}
-
-json_t *rp_json_parse_part(const char *bytes, size_t length, rp_error *err)
-{
-    size_t mark_length = rp_utf8_mark_length(bytes, length);
-    bytes += mark_length;
-    length -= mark_length;
-    json_error_t fault;
-    allocation_failed = false;
-    is_parsing = true;
-    json_t *value = json_loadb(bytes, length, JSON_REJECT_DUPLICATES, &fault);
-    is_parsing = false;
-    if (allocation_failed) {
-        json_decref(value);
-        rp_error_set_memory(err);
-        return NULL;
-    }
-    if (!value)
-        rp_error_set(err, "line %d, column %d: %s%s", fault.line, fault.column, fault.text,
-                     likely_cause(bytes, length, &fault));
-    return value;
-}
-
-json_t *rp_json_parse(const char *bytes, size_t length, rp_error *err)
-{
-    return rp_json_check_text(bytes, length, err) ? rp_json_parse_part(bytes, length, err) : NULL;
-}
-
-static void write_real(rp_text *text, double value)
-{
-    bool is_short = fabs(value) < 1e9 && value != 0 && rp_round(value, 6) == value;
-    rp_digits digits = is_short ? rp_decimal(value, 6) : rp_shortest(value);
-    rp_text_add(text, digits.text);
-    if (!strpbrk(digits.text, ".e"))
-        rp_text_add(text, ".0"); /* a real stays a real for readers that tell them apart */
-}
-
-static void write_members(rp_text *text, const json_t *object, const char *separator)
-{
-    const char *key;
-    json_t *member;
-    json_object_foreach ((json_t *)object, key, member) {
-        rp_text_add(text, separator);
-        rp_escape_json(text, key);
-        rp_text_add(text, ": ");
-        rp_json_write(text, member);
-        separator = ", ";
-    }
-}
-
-void rp_json_write_members(rp_text *text, const json_t *object)
-{
-    write_members(text, object, ", ");
-}
-
-void rp_json_write(rp_text *text, const json_t *value)
-{
-    if (json_is_object(value)) {
-        rp_text_add_char(text, '{');
-        write_members(text, value, "");
-        rp_text_add_char(text, '}');
-    } else if (json_is_array(value)) {
-        rp_text_add_char(text, '[');
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            if (i)
-                rp_text_add(text, ", ");
-            rp_json_write(text, json_array_get(value, i));
+    for (const char *at = p->bytes; (at = strchr(at, '\\')); at += 2) {
+        unsigned long unit = escaped_unit(at);
+        if (unit >> 10 == 0xD800 >> 10 && escaped_unit(at + 6) >> 10 == 0xDC00 >> 10) {
+            at += 6;
+        } else if (!unit || unit >> 11 == 0xD800 >> 11) {
+            rp_error_set(p->err, "found %.6s; remove the %s from the string", at,
+                         unit ? "half of a surrogate pair" : "NUL character");
+            p->counted_to = p->bytes;
+            p->line = 1;
+            return fail_at(p, at + 1);
         }
-        rp_text_add_char(text, ']');
-    } else if (json_is_string(value)) {
-        rp_escape_json(text, json_string_value(value));
-    } else if (json_is_integer(value)) {
-        rp_text_printf(text, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    } else if (json_is_real(value)) {
-        write_real(text, json_real_value(value));
+    }
+    return true;
+}
+
+static bool parse(parser *p, size_t length)
+{
+    static const yajl_callbacks callbacks = {.yajl_null = on_null,
+                                             .yajl_boolean = on_boolean,
+                                             .yajl_number = on_number,
+                                             .yajl_string = on_string,
+                                             .yajl_start_map = on_object,
+                                             .yajl_map_key = on_key,
+                                             .yajl_end_map = on_end,
+                                             .yajl_start_array = on_list,
+                                             .yajl_end_array = on_end};
+    yajl_alloc_funcs allocator = {allocate, reallocate, release_later, p};
+    if (setjmp(p->out_of_memory))
+        return rp_fail_memory(p->err);
+    p->yajl = yajl_alloc(&callbacks, &allocator, p);
+    yajl_config(p->yajl, yajl_dont_validate_strings, 1);
+    yajl_config(p->yajl, yajl_allow_trailing_garbage, 1);
+    /* With the NUL, which ends a last number in place and is an error anywhere else. */
+    yajl_status status = yajl_parse(p->yajl, (const unsigned char *)p->bytes, length + 1);
+    const char *last = p->bytes + length, *end = position(p) < last ? position(p) : last;
+    if (status == yajl_status_client_canceled)
+        return !p->err->out_of_memory && fail_at(p, end);
+    if (status == yajl_status_ok && p->root && !p->depth) {
+        end += strspn(end, " \t\r\n");
+        if (end == last)
+            return check_escapes(p);
+        rp_error_set(p->err, "there is more after the end of the document%s", likely_cause(p->bytes, end++));
+    } else if (position(p) > last || (end == last && p->depth && !strchr("]}", end[-1]))) {
+        rp_error_set(p->err, "the text ends; the file is cut short, or a bracket is not closed");
     } else {
-        rp_text_add(text, json_is_true(value) ? "true" : json_is_false(value) ? "false" : "null");
+        const char *reason = (const char *)yajl_get_error(p->yajl, 0, NULL, 0), *colon = strstr(reason, ": ");
+        reason = colon ? colon + 2 : reason;
+        rp_error_set(p->err, "%.*s%s", (int)strcspn(reason, ".\n"), reason, likely_cause(p->bytes, end));
     }
+    return fail_at(p, end);
 }
 
-json_t *rp_json_rounded(double value, int decimals)
+rp_value *rp_json_parse(const char *bytes, size_t length, rp_error *err)
 {
-    value = rp_round(value, decimals);
-    return value == floor(value) && fabs(value) < 1e15 ? json_integer((json_int_t)value) : json_real(value);
-}
-
-json_t *rp_json_text(const char *string)
-{
-    rp_text valid = {0};
-    rp_escape_invalid(&valid, string);
-    json_t *value = valid.failed ? NULL : json_string(rp_text_string(&valid));
-    rp_text_clear(&valid);
-    return value;
-}
-
-json_t *rp_json_object(const rp_json_member *members)
-{
-    json_t *object = json_object();
-    for (; members->key; members++) {
-        if (json_object_set_new(object, members->key, members->value) != 0) {
-            json_decref(object);
-            object = NULL;
-        }
+    size_t mark_length = rp_utf8_mark_length(bytes, length);
+    parser p = {.bytes = bytes + mark_length, .counted_to = bytes + mark_length, .line = 1, .err = err};
+    bool ok = (mark_length + strspn(p.bytes, " \t\r\n") < length || rp_fail(err, "is empty, expected JSON")) &&
+              rp_utf8_check(bytes, length, err) && parse(&p, length - mark_length);
+    for (block *next; p.blocks; p.blocks = next) {
+        next = p.blocks->next;
+        free(p.blocks);
     }
-    return object;
-}
-
-bool rp_json_set(json_t *object, const char *key, json_t *value, rp_error *err)
-{
-    return json_object_set_new(object, key, value) == 0 || rp_fail_memory(err);
-}
-
-bool rp_json_put(json_t **object, const char *key, json_t *value, rp_error *err)
-{
-    if (!*object)
-        *object = json_object();
-    return rp_json_set(*object, key, value, err);
-}
-
-bool rp_json_append(json_t *array, json_t *value, rp_error *err)
-{
-    return json_array_append_new(array, value) == 0 || rp_fail_memory(err);
-}
-
-bool rp_json_copy(json_t **copy, const json_t *value, rp_error *err)
-{
-    *copy = json_deep_copy(value);
-    return *copy || !value || rp_fail_memory(err);
+    rp_text_clear(&p.key);
+    if (!ok)
+        rp_value_free(p.root);
+    return ok ? p.root : NULL;
 }
