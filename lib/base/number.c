@@ -1,6 +1,7 @@
 #include "base/number.h"
 
 #include <ctype.h>
+#include <locale.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,12 +15,56 @@ static const int64_t POWERS_OF_TEN[] = {1,      10,      100,      1000,      10
 /* Below this, a double holds every whole number. */
 static const double LARGEST_EXACT = 9e15;
 
+/* Gives this thread the C locale, whatever its host has chosen, and returns the one to go back to. */
+static locale_t enter_c_locale(void)
+{
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static void leave_c_locale(locale_t host)
+{
+    locale_t own = uselocale(host);
+    if (own != host)
+        freelocale(own);
+}
+
+/* Up to 15 digits and a power of ten are both exact, so one division rounds as strtod does, and sooner. */
+static bool parse_short(const char *text, double *value)
+{
+    const char *at = text + (*text == '-'), *point = NULL;
+    int64_t digits = 0;
+    int count = 0;
+    for (; count < 15 && ((*at >= '0' && *at <= '9') || (*at == '.' && !point)); at++) {
+        if (*at == '.') {
+            point = at;
+        } else {
+            digits = 10 * digits + (*at - '0');
+            count++;
+        }
+    }
+    if (!point || !count || at - point > (int)RP_COUNT(POWERS_OF_TEN) || isalnum((unsigned char)*at))
+        return false;
+    *value = (*text == '-' ? -1.0 : 1.0) * (double)digits / (double)POWERS_OF_TEN[at - point - 1];
+    return true;
+}
+
+double rp_strtod(const char *text, char **end)
+{
+    double value;
+    if (!end && parse_short(text, &value))
+        return value;
+    locale_t host = enter_c_locale();
+    value = strtod(text, end);
+    leave_c_locale(host);
+    return value;
+}
+
 static bool parse_plain(const char *text, double *value)
 {
     char *end;
     if (text[strspn(text, "0123456789+-.eE")]) /* strtod alone would take "nan" and "0x1" */
         return false;
-    *value = strtod(text, &end);
+    *value = rp_strtod(text, &end);
     return end != text && !*end && isfinite(*value);
 }
 
@@ -150,11 +195,13 @@ rp_digits rp_decimal(double value, int decimals)
 rp_digits rp_shortest(double value)
 {
     rp_digits digits;
+    locale_t host = enter_c_locale();
     for (int precision = 15; precision <= 17; precision++) {
         snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
         if (strtod(digits.text, NULL) == value)
             break;
     }
+    leave_c_locale(host);
     return digits;
 }
 
@@ -163,7 +210,9 @@ rp_digits rp_clock(double seconds, int decimals)
     double size = rp_round(fmin(fabs(seconds), 1e9), decimals);
     int minutes = (int)(size / 60);
     rp_digits digits;
+    locale_t host = enter_c_locale();
     snprintf(digits.text, sizeof digits.text, "%s%d:%0*.*f", seconds < 0 && size > 0 ? "-" : "", minutes,
              decimals ? decimals + 3 : 2, decimals, size - minutes * 60.0);
+    leave_c_locale(host);
     return digits;
 }

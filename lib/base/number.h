@@ -12,6 +12,9 @@ bool rp_number_parse_decimal_comma(const char *text, double *value, rp_error *er
 /* As rp_number_parse, and also 1:23.5 or 1:02:03. */
 bool rp_seconds_parse(const char *text, double *seconds, rp_error *err);
 
+/* strtod, with a point for decimals. */
+double rp_strtod(const char *text, char **end);
+
 /* Rounds to 0 to 9 decimals, and never to -0. */
 double rp_round(double value, int decimals);
 double rp_clamp(double value, double low, double high);
