@@ -192,19 +192,22 @@ bool rp_expect_choice(const rp_value *found, const rp_where *place, const char *
            (rp_names_parse(names, name, value, err) || fail_as(err, place, found));
 }
 
-bool rp_field_number(const rp_value *object, const rp_where *in, const char *key, double min, double max, double *value, rp_error *err)
+bool rp_field_number(const rp_value *object, const rp_where *in, const char *key, double min, double max,
+                     double *value, rp_error *err)
 {
     const rp_value *found = rp_field(object, key);
     return !found || rp_expect_number(found, RP_IN_KEY(in, key), min, max, value, err);
 }
 
-bool rp_field_integer(const rp_value *object, const rp_where *in, const char *key, int min, int max, int *value, rp_error *err)
+bool rp_field_integer(const rp_value *object, const rp_where *in, const char *key, int min, int max,
+                      int *value, rp_error *err)
 {
     const rp_value *found = rp_field(object, key);
     return !found || rp_expect_integer(found, RP_IN_KEY(in, key), min, max, value, err);
 }
 
-bool rp_field_numbers(const rp_value *object, const rp_where *in, const char *key, double min, double max, double *values, size_t count, rp_error *err)
+bool rp_field_numbers(const rp_value *object, const rp_where *in, const char *key, double min, double max,
+                      double *values, size_t count, rp_error *err)
 {
     const rp_value *found = rp_field(object, key);
     return !found || rp_expect_numbers(found, RP_IN_KEY(in, key), min, max, values, count, err);
@@ -216,25 +219,29 @@ bool rp_field_bool(const rp_value *object, const rp_where *in, const char *key, 
     return !found || rp_expect_bool(found, RP_IN_KEY(in, key), value, err);
 }
 
-bool rp_field_string(const rp_value *object, const rp_where *in, const char *key, const char **value, rp_error *err)
+bool rp_field_string(const rp_value *object, const rp_where *in, const char *key, const char **value,
+                     rp_error *err)
 {
     const rp_value *found = rp_field(object, key);
     return !found || rp_expect_string(found, RP_IN_KEY(in, key), value, err);
 }
 
-bool rp_field_choice(const rp_value *object, const rp_where *in, const char *key, const char *const *names, int *value, rp_error *err)
+bool rp_field_choice(const rp_value *object, const rp_where *in, const char *key, const char *const *names,
+                     int *value, rp_error *err)
 {
     const rp_value *found = rp_field(object, key);
     return !found || rp_expect_choice(found, RP_IN_KEY(in, key), names, value, err);
 }
 
-bool rp_field_object(const rp_value *object, const rp_where *in, const char *key, rp_value **value, rp_error *err)
+bool rp_field_object(const rp_value *object, const rp_where *in, const char *key, rp_value **value,
+                     rp_error *err)
 {
     rp_value *found = rp_field(object, key);
     return !found || (rp_expect_object(found, RP_IN_KEY(in, key), err) && (*value = found));
 }
 
-bool rp_field_array(const rp_value *object, const rp_where *in, const char *key, size_t max_count, rp_value **value, rp_error *err)
+bool rp_field_array(const rp_value *object, const rp_where *in, const char *key, size_t max_count,
+                    rp_value **value, rp_error *err)
 {
     rp_value *found = rp_field(object, key);
     return !found || (rp_expect_list(found, RP_IN_KEY(in, key), max_count, err) && (*value = found));

@@ -41,8 +41,8 @@ bool rp_field_check_case(const rp_value *object, const rp_where *in, const char 
 
 bool rp_field_number(const rp_value *object, const rp_where *in, const char *key, double min, double max,
                      double *value, rp_error *err);
-bool rp_field_integer(const rp_value *object, const rp_where *in, const char *key, int min, int max, int *value,
-                      rp_error *err);
+bool rp_field_integer(const rp_value *object, const rp_where *in, const char *key, int min, int max,
+                      int *value, rp_error *err);
 /* An array of exactly `count` numbers. */
 bool rp_field_numbers(const rp_value *object, const rp_where *in, const char *key, double min, double max,
                       double *values, size_t count, rp_error *err);

@@ -246,8 +246,9 @@ rp_value *rp_json_parse(const char *bytes, size_t length, rp_error *err)
 {
     size_t mark_length = rp_utf8_mark_length(bytes, length);
     parser p = {.bytes = bytes + mark_length, .counted_to = bytes + mark_length, .line = 1, .err = err};
-    bool ok = (mark_length + strspn(p.bytes, " \t\r\n") < length || rp_fail(err, "is empty, expected JSON")) &&
-              rp_utf8_check(bytes, length, err) && parse(&p, length - mark_length);
+    bool ok =
+        (mark_length + strspn(p.bytes, " \t\r\n") < length || rp_fail(err, "is empty, expected JSON")) &&
+        rp_utf8_check(bytes, length, err) && parse(&p, length - mark_length);
     for (block *next; p.blocks; p.blocks = next) {
         next = p.blocks->next;
         free(p.blocks);

@@ -82,8 +82,8 @@ static bool read_items(const rp_member *row, rp_array *list, const rp_value *fou
     while (list->count < count) {
         size_t i = list->count++;
         const rp_value *item = is_named ? rp_object_at(found, i) : rp_list_at(found, i);
-        if (!read_item(row, item_of(row, list, i), item, &(rp_where){place, is_named ? item->key : NULL, i, 0},
-                       err))
+        if (!read_item(row, item_of(row, list, i), item,
+                       &(rp_where){place, is_named ? item->key : NULL, i, 0}, err))
             return rp_fail_at(err, NULL, item);
     }
     return true;
@@ -110,11 +110,9 @@ static bool read_field(const rp_member *row, void *field, const rp_value *found,
         return rp_expect_string(found, place, &text, err) && (*(char **)field = rp_strdup(text, err));
     case RP_AS_CHARS:
         return rp_expect_string(found, place, &text, err) &&
-               (strlen(text) < row->size ? memcpy(field, text, strlen(text) + 1) != NULL
-                                         : rp_fail_field(err, place, found, "at most %zu bytes", row->size - 1));
-    case RP_AS_VALUE:
-        *(const rp_value **)field = found;
-        break;
+               (strlen(text) < row->size
+                    ? memcpy(field, text, strlen(text) + 1) != NULL
+                    : rp_fail_field(err, place, found, "at most %zu bytes", row->size - 1));
     case RP_AS_STRUCT:
         return read_struct(row, field, found, place, err);
     case RP_AS_LIST:
@@ -170,9 +168,14 @@ bool rp_table_read(const rp_member *table, void *record, const rp_value *object,
     return true;
 }
 
+static bool is_list(const rp_member *row)
+{
+    return row->storage == RP_AS_LIST || row->storage == RP_AS_NAMED;
+}
+
 static void clear_field(const rp_member *row, void *field)
 {
-    if (row->storage == RP_AS_LIST || row->storage == RP_AS_NAMED) {
+    if (is_list(row)) {
         rp_array *list = field;
         for (size_t i = 0; row->within && i < list->count; i++)
             rp_table_clear(row->within, item_of(row, list, i));
@@ -200,7 +203,17 @@ bool rp_table_reread(const rp_member *row, void *record, const rp_value *found, 
 {
     clear_field(row, field_of(row, record));
     init_field(row, field_of(row, record));
-    return read_member(row, record, found, NULL, err);
+    return read_member(row, record, found, NULL, err) || (!applies(row, RP_ALL_CASES) && !err->out_of_memory);
+}
+
+void rp_table_swap(const rp_member *row, void *record, void *other)
+{
+    char *a = field_of(row, record), *b = field_of(row, other);
+    for (size_t i = 0; i < (is_list(row) ? sizeof(rp_array) : row->size); i++) {
+        char byte = a[i];
+        a[i] = b[i];
+        b[i] = byte;
+    }
 }
 
 static bool write_items(rp_value *object, const rp_member *row, const rp_array *list, rp_error *err)

@@ -15,7 +15,6 @@ typedef enum rp_storage {
     RP_AS_TEXT,     /* a string that is borrowed from the object */
     RP_AS_OWN_TEXT, /* a string that the struct owns */
     RP_AS_CHARS,    /* an array that holds a string */
-    RP_AS_VALUE,    /* an rp_value that is borrowed from the object */
     RP_AS_STRUCT,   /* a struct, by the table `within` */
     RP_AS_LIST,     /* an rp_array of up to `max` such structs; or with no table, of arrays of doubles */
     RP_AS_NAMED,    /* the same, from an object. Each struct opens with its name, which is borrowed */
@@ -44,7 +43,7 @@ typedef struct rp_member {
     rp_finisher *each, *finish;
     rp_storage storage;
     int decimals;     /* to which a number is written */
-    unsigned only;    /* bits for the cases in which a wrong value is an error; 0 for all */
+    unsigned only;    /* bits for the cases in which a wrong value is an error; 0 for any */
     bool is_optional; /* it is not written when it is 0 or empty */
     bool is_lax;      /* its name with capitals is another name, not an error */
 } rp_member;
@@ -63,6 +62,8 @@ bool rp_table_read(const rp_member *table, void *record, const rp_value *object,
                    unsigned cases, rp_error *err);
 /* Reads one member of the top level anew; NULL gives its field the usual value. */
 bool rp_table_reread(const rp_member *row, void *record, const rp_value *found, rp_error *err);
+/* Exchanges one row's field between two structs. */
+void rp_table_swap(const rp_member *row, void *record, void *other);
 /* An object of the numbers, choices, strings, lists of structs and extras. NULL means that memory ran out. */
 rp_value *rp_table_value(const rp_member *table, const void *record);
 /* Releases and zeroes what the fields own. */

@@ -148,7 +148,8 @@ bool rp_value_equal(const rp_value *a, const rp_value *b)
         return a == b;
     for (size_t i = 0; i < a->count; i++) {
         const rp_value *child = a->children->at[i];
-        if (!rp_value_equal(child, a->type == RP_VALUE_LIST ? rp_list_at(b, i) : rp_object_get(b, child->key)))
+        if (!rp_value_equal(child,
+                            a->type == RP_VALUE_LIST ? rp_list_at(b, i) : rp_object_get(b, child->key)))
             return false;
     }
     return a->type == RP_VALUE_TEXT
@@ -206,6 +207,12 @@ rp_value *rp_list_take(rp_value *list, size_t position)
     if (item)
         list->children->at[position] = NULL;
     return item;
+}
+
+void rp_list_empty(rp_value *list)
+{
+    while (rp_list_count(list))
+        rp_value_free(list->children->at[--list->count]);
 }
 
 size_t rp_object_count(const rp_value *object)

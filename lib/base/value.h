@@ -68,6 +68,7 @@ rp_value *rp_list_at(const rp_value *list, size_t position);
 bool rp_list_add(rp_value *list, rp_value *item, rp_error *err);
 /* Hands an item to the caller, and leaves NULL in its place. */
 rp_value *rp_list_take(rp_value *list, size_t position);
+void rp_list_empty(rp_value *list);
 
 /* To these, what is not an object is an empty one. Members are borrowed. */
 size_t rp_object_count(const rp_value *object);
@@ -88,8 +89,9 @@ void rp_object_remove_all(rp_value *object, const char *const *keys);
 bool rp_object_patch(rp_value **object, const rp_value *changes, rp_error *err);
 
 /* Declares `member` for the loop's body, which must not add or remove any. */
-#define RP_EACH_MEMBER(member, object) \
-    for (rp_value *const *member##_at = rp_object_members(object), *(member); ((member) = *member##_at); member##_at++)
+#define RP_EACH_MEMBER(member, object)                                                                   \
+    for (rp_value *const *member##_at = rp_object_members(object), *(member); ((member) = *member##_at); \
+         member##_at++)
 /* Behind it: the members, and then NULL. */
 rp_value *const *rp_object_members(const rp_value *object);
 

@@ -1,14 +1,18 @@
-/* analysis.h - a typed view of the `analysis` member: what was heard in the audio. Times are the song's. */
+/* analysis.h - the `analysis` member: what was heard in the audio. Times are the song's. */
 #ifndef RP_LEVEL_ANALYSIS_H
 #define RP_LEVEL_ANALYSIS_H
 
-#include "level/level.h"
+#include "base/table.h"
+#include "level/tempo.h"
+
+typedef struct rp_level rp_level;
 
 #define RP_MAX_ONSETS 2000000
 
 typedef enum rp_band { RP_BAND_LOW, RP_BAND_MIDDLE, RP_BAND_HIGH } rp_band;
 
-/* In each item, `source` is its place in the level's list, from 1; or 0 for one that is newly heard. */
+/* Each item opens with the number by which it is ordered, and closes with `source`: its place in the level's
+ * list, from 1; or 0 for one that is newly heard. */
 
 typedef struct rp_onset {
     double time_s;
@@ -55,16 +59,19 @@ typedef struct rp_analysis {
         rp_onset *items;
         size_t count, capacity;
     } onsets;
-    char *fingerprint; /* owned, or NULL: text that lib/sync makes and reads */
+    rp_tempo_map tempo; /* as the beat tracker heard it, whatever the level's is; empty if it is not known */
+    char *fingerprint;  /* owned, or NULL: text that lib/sync makes and reads */
 } rp_analysis;
 
-/* A level without the member gives an empty analysis. On failure *analysis is zeroed. */
+/* A copy of the level's, to change or to keep. On failure *analysis is zeroed. */
 bool rp_analysis_load(rp_analysis *analysis, const rp_level *level, rp_error *err);
-/* Replaces the members that this view knows, and keeps the others. Those of an item go to the items that
+/* Replaces the members that the struct knows, and keeps the others. Those of an item go to the items that
  * came from it, or if the whole list is new, to the nearest. */
 bool rp_analysis_store(const rp_analysis *analysis, rp_level *level, rp_error *err);
 /* NULL if there are no onsets. */
 const rp_onset *rp_analysis_nearest_onset(const rp_analysis *analysis, double time_s);
 void rp_analysis_clear(rp_analysis *analysis);
+/* For the table of members: numbers and orders the items that have been read. */
+rp_finisher rp_analysis_finish;
 
 #endif

@@ -1,72 +1,46 @@
 #include "level/aside.h"
 
-#include "level/document.h"
-#include "level/ids.h"
-
-#include <math.h>
-
-/* No tool re-times them, so of their coordinates only the time can be trusted. */
-static void keep_time_only(json_t *point)
+static bool follow_time(const rp_level *level, rp_anchor anchor, rp_point *point, rp_error *err)
 {
-    if (json_object_get(point, "time")) {
-        json_object_del(point, "beat");
-        json_object_del(point, "x");
-    }
+    return rp_level_locate(level, RP_ANCHOR_TIME, point->time_s, point, err) &&
+           rp_level_locate(level, anchor, rp_point_get(*point, anchor), point, err);
 }
 
-static bool read_event(rp_event *event, const json_t *stored, const rp_where *place, const rp_level *level,
-                       rp_error *err)
+/* No tool re-times them, so of their coordinates only the time can be trusted. */
+static bool bring_up_to_date(const rp_level *level, rp_event *event, rp_error *err)
 {
-    json_t *object;
-    double joint_s;
-    if (!rp_field_number(stored, place, RP_ASIDE_JOINT, -INFINITY, INFINITY, &joint_s, err) ||
-        !rp_json_copy(&object, stored, err))
-        return false;
-    keep_time_only(object);
-    keep_time_only(json_object_get(object, "end"));
-    if (level->tempo.count == 0)
-        json_object_del(object, "anchor");
-    bool ok = rp_event_read(event, object, place, level, err);
-    json_decref(object);
-    return ok;
+    event->kind = rp_type_kind(level, event->type);
+    if (!level->tempo.count)
+        event->anchor = rp_type_anchor(level, event->type, RP_ANCHOR_TIME);
+    return (follow_time(level, event->anchor, &event->at, err) &&
+            (!event->has_end || follow_time(level, event->anchor, &event->end, err)) &&
+            rp_event_default_end(level, event, err)) ||
+           rp_fail_in(err, "%s, event %s", RP_ASIDE_MEMBER, event->id);
 }
 
 bool rp_aside_load(rp_events *events, const rp_level *level, rp_error *err)
 {
-    const rp_where *place = RP_IN_KEY(NULL, RP_ASIDE_MEMBER);
-    json_t *list = NULL;
-    if (!rp_field_array(level->members, NULL, RP_ASIDE_MEMBER, RP_MAX_EVENTS, &list, err))
-        return false;
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        rp_event event;
-        if (!read_event(&event, json_array_get(list, i), RP_IN_INDEX(place, i), level, err) ||
-            !rp_events_add(events, &event, err))
-            return false;
+    size_t first = events->count;
+    bool ok = rp_events_add_copies(events, &level->aside, err);
+    for (size_t i = first; ok && i < events->count; i++) {
+        events->items[i].source_index = i - first;
+        events->items[i].disagrees = false;
+        ok = bring_up_to_date(level, &events->items[i], err);
     }
-    return !list || rp_events_give_ids(events, err);
+    return ok;
 }
 
 bool rp_aside_store(const rp_events *events, rp_level *level, rp_error *err)
 {
-    if (events->count == 0) {
+    rp_events copies = {0};
+    if (!rp_events_add_copies(&copies, events, err) ||
+        (copies.count && !rp_level_set_member(level, RP_ASIDE_MEMBER, rp_value_new(RP_VALUE_LIST), err))) {
+        rp_events_clear(&copies);
+        return false;
+    }
+    if (!copies.count)
         rp_level_remove_member(level, RP_ASIDE_MEMBER);
-        return true;
-    }
-    rp_text text = {0};
-    for (size_t i = 0; i < events->count; i++) {
-        rp_text_add_char(&text, i == 0 ? '[' : ',');
-        rp_event_write(&text, &events->items[i]);
-    }
-    rp_text_add_char(&text, ']');
-    json_t *list = rp_text_ok(&text, err) ? rp_json_parse(text.bytes, text.length, err) : NULL;
-    rp_text_clear(&text);
-    return list && rp_level_set_member(level, RP_ASIDE_MEMBER, list, err);
-}
-
-bool rp_aside_check(const rp_level *level, rp_error *err)
-{
-    rp_events events = {0};
-    bool ok = rp_aside_load(&events, level, err);
-    rp_events_clear(&events);
-    return ok;
+    rp_events_clear(&level->aside);
+    level->aside = copies;
+    return true;
 }

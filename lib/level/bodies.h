@@ -1,9 +1,10 @@
-/* bodies.h - a typed view of the `bodies` member, as it is written. Strings are borrowed from the level. */
+/* bodies.h - the `bodies` member, as it is written. Strings are borrowed from the level. */
 #ifndef RP_LEVEL_BODIES_H
 #define RP_LEVEL_BODIES_H
 
 #include "base/fields.h"
-#include "level/level.h"
+
+typedef struct rp_level rp_level;
 
 #define RP_MAX_BODIES 1000
 #define RP_MAX_PARTS 1000 /* of one body */
@@ -23,7 +24,7 @@ typedef struct rp_motion {
 typedef struct rp_shape_file {
     const char *path; /* NULL if there is none */
     double scale;     /* metres in one of its units */
-    bool has_z_up;
+    int has_z_up;
 } rp_shape_file;
 
 typedef struct rp_part_form {
@@ -38,23 +39,26 @@ typedef struct rp_part_form {
 } rp_part_form;
 
 typedef struct rp_body_form {
+    const char *name;
     rp_shape_file model;
-    double mass_kg;      /* of the whole; NAN if it is not given */
-    rp_part_form usual;  /* what a part has unless it says otherwise */
-    rp_part_form *parts; /* owned; free it, after a failure too */
-    size_t part_count;
+    double mass_kg;     /* of the whole; NAN if it is not given */
+    rp_part_form usual; /* what a part has unless it says otherwise */
+    struct {
+        rp_part_form *items; /* how they hang together is for lib/fight to check */
+        size_t count, capacity;
+    } parts;
 } rp_body_form;
 
-/* Whether the level has a body of that name; if not, the message lists those that it has. */
+/* NULL if the level has none of that name. */
+const rp_body_form *rp_body_form_find(const rp_level *level, const char *name);
+/* Whether it has; if not, the message lists those that it has. */
 bool rp_body_require(const rp_level *level, const char *name, const rp_where *place, rp_error *err);
-/* Reads a body that the level has. How its parts hang together is not checked here. */
-bool rp_body_form_read(rp_body_form *form, const rp_level *level, const char *name, rp_error *err);
 
-/* The member of that name, or 100. */
-bool rp_level_units_per_metre(const rp_level *level, double *units_per_metre, rp_error *err);
-/* Fails with `PLACE is "name", expected one of the WHAT: a, b`, listing the keys of `known`. */
+/* Fails with `PLACE is "name", expected one of the WHAT: a, b`. `known` points to a list of structs that open
+ * with their name, such as the level's bodies or an rp_index. */
+#define rp_fail_name(err, place, name, what, known) \
+    (rp_name_error(err, place, name, what, (known)->items, (known)->count, sizeof *(known)->items), false)
 void rp_name_error(rp_error *err, const rp_where *place, const char *name, const char *what,
-                   const json_t *known);
-#define rp_fail_name(err, ...) (rp_name_error(err, __VA_ARGS__), false)
+                   const void *known, size_t count, size_t item_size);
 
 #endif

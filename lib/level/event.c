@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-bool rp_event_set_member(rp_event *event, const char *key, json_t *value, rp_error *err)
+bool rp_event_set_member(rp_event *event, const char *key, rp_value *value, rp_error *err)
 {
-    return rp_json_put(&event->members, key, value, err);
+    return rp_object_put(&event->members, key, value, err);
 }
 
 bool rp_event_set_color(rp_event *event, rp_color color, rp_error *err)
 {
-    return rp_event_set_member(event, "color", json_string(rp_color_names[color]), err);
+    return rp_event_set_member(event, "color", rp_value_of_text(rp_color_names[color]), err);
 }
 
 double rp_event_end_time_s(const rp_event *event)
@@ -26,19 +26,40 @@ bool rp_event_copy(rp_event *copy, const rp_event *event, rp_error *err)
     copy->members = copy->end_members = NULL;
     copy->id = event->id ? rp_strdup(event->id, err) : NULL;
     copy->type = rp_strdup(event->type, err);
-    if ((copy->id || !event->id) && copy->type && rp_json_copy(&copy->members, event->members, err) &&
-        rp_json_copy(&copy->end_members, event->end_members, err))
+    if ((copy->id || !event->id) && copy->type && rp_value_copy(&copy->members, event->members, err) &&
+        rp_value_copy(&copy->end_members, event->end_members, err))
         return true;
     rp_event_clear(copy);
     return false;
+}
+
+static bool say_the_same(const rp_event *event, rp_point a, rp_point b, rp_point stated_a, rp_point stated_b)
+{
+    return event->disagrees ? rp_point_equal(stated_a, stated_b)
+                            : rp_point_get(a, event->anchor) == rp_point_get(b, event->anchor);
+}
+
+static bool have_same_members(const rp_value *a, const rp_value *b)
+{
+    return (!rp_object_count(a) && !rp_object_count(b)) || rp_value_equal(a, b);
+}
+
+bool rp_event_equal(const rp_event *a, const rp_event *b)
+{
+    return a->anchor == b->anchor && a->has_end == b->has_end && a->disagrees == b->disagrees &&
+           say_the_same(a, a->at, b->at, a->stated, b->stated) &&
+           (!a->has_end || (say_the_same(a, a->end, b->end, a->stated_end, b->stated_end) &&
+                            have_same_members(a->end_members, b->end_members))) &&
+           strcmp(a->id ? a->id : "", b->id ? b->id : "") == 0 && strcmp(a->type, b->type) == 0 &&
+           have_same_members(a->members, b->members);
 }
 
 void rp_event_clear(rp_event *event)
 {
     free(event->id);
     free(event->type);
-    json_decref(event->members);
-    json_decref(event->end_members);
+    rp_value_free(event->members);
+    rp_value_free(event->end_members);
     *event = (rp_event){0};
 }
 
@@ -52,6 +73,16 @@ bool rp_events_add(rp_events *events, rp_event *event, rp_error *err)
     }
     rp_event_clear(event);
     return false;
+}
+
+bool rp_events_add_copies(rp_events *events, const rp_events *others, rp_error *err)
+{
+    for (size_t i = 0; i < others->count; i++) {
+        rp_event copy;
+        if (!rp_event_copy(&copy, &others->items[i], err) || !rp_events_add(events, &copy, err))
+            return false;
+    }
+    return true;
 }
 
 size_t rp_events_remove_if(rp_events *events, bool (*is_unwanted)(const rp_event *, void *context),

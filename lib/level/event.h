@@ -2,7 +2,7 @@
 #ifndef RP_LEVEL_EVENT_H
 #define RP_LEVEL_EVENT_H
 
-#include "base/json.h"
+#include "base/fields.h"
 #include "level/point.h"
 #include "runtime/kinds.h"
 
@@ -16,32 +16,41 @@ typedef struct rp_event {
     bool anchor_is_implied; /* the document stated none */
     rp_point at, end;       /* always true to the anchor, whatever the document said */
     bool has_end;
-    json_t *members;     /* owned: all the rest, such as color, allow, props and unknown ones; or NULL */
-    json_t *end_members; /* owned: unknown members of `end`, or NULL */
+    /* Owned, or NULL: the rest of what it states, known or not, in order. rp_event_traits gives the known. */
+    rp_value *members;
+    rp_value *end_members; /* owned: unknown members of `end`, or NULL */
 
     /* The document's derived coordinates, when they differ from ours. They are written back as they came,
      * until the event is moved or the level re-timed. */
     bool disagrees;
     rp_point stated, stated_end;
     size_t source_index; /* where it stood in the `events` that were read */
+    size_t line;         /* and on which line; 0 for a new one */
 } rp_event;
+
+/* Its place in the document that was read, for a message. */
+#define RP_EVENT_PLACE(event) \
+    (&(const rp_where){RP_IN_KEY(NULL, "events"), NULL, (event)->source_index, (event)->line})
 
 typedef struct rp_events {
     rp_event *items;
     size_t count, capacity;
 } rp_events;
 
-/* Takes `value`, even on failure. */
-bool rp_event_set_member(rp_event *event, const char *key, json_t *value, rp_error *err);
+/* Takes `value`, even on failure. If it came from a user, call rp_event_check after the last. */
+bool rp_event_set_member(rp_event *event, const char *key, rp_value *value, rp_error *err);
 bool rp_event_set_color(rp_event *event, rp_color color, rp_error *err);
 /* The end's time, or the event's own if it has none. */
 double rp_event_end_time_s(const rp_event *event);
 /* On failure the copy is zeroed. */
 bool rp_event_copy(rp_event *copy, const rp_event *event, rp_error *err);
+/* Whether they say the same, but for the order of members and for coordinates that are derived. */
+bool rp_event_equal(const rp_event *a, const rp_event *b);
 void rp_event_clear(rp_event *event);
 
 /* Moves *event to the end of the list and zeroes it; on failure, clears it. */
 bool rp_events_add(rp_events *events, rp_event *event, rp_error *err);
+bool rp_events_add_copies(rp_events *events, const rp_events *others, rp_error *err);
 /* Clears those for which `is_unwanted` holds and closes up. Returns how many went. */
 size_t rp_events_remove_if(rp_events *events, bool (*is_unwanted)(const rp_event *, void *context),
                            void *context);

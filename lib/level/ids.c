@@ -7,41 +7,40 @@
 
 enum { ID_LENGTH = 7 };
 
-rp_event *rp_events_lookup(const rp_events *events, const json_t *index, const char *id)
+rp_event *rp_events_lookup(const rp_events *events, const rp_index *index, const char *id)
 {
-    const json_t *found = json_object_get(index, id);
-    return found ? &events->items[json_integer_value(found)] : NULL;
+    const size_t *position = rp_index_find(index, id);
+    return position ? &events->items[*position] : NULL;
 }
 
-json_t *rp_events_index(const rp_events *events, rp_error *err)
+bool rp_events_index(rp_index *index, const rp_events *events, rp_error *err)
 {
-    json_t *index = json_object();
-    bool ok = index || rp_fail_memory(err);
-    for (size_t i = 0; ok && i < events->count; i++) {
+    *index = (rp_index){0};
+    for (size_t i = 0; i < events->count; i++) {
         const rp_event *event = &events->items[i];
         const rp_event *namesake = event->id ? rp_events_lookup(events, index, event->id) : NULL;
-        if (event->id && (!namesake || namesake->source_index > event->source_index))
-            ok = rp_json_set(index, event->id, json_integer((json_int_t)i), err);
+        if (event->id && (!namesake || namesake->source_index > event->source_index) &&
+            !rp_index_put(index, event->id, i, err)) {
+            rp_index_clear(index);
+            return false;
+        }
     }
-    if (ok)
-        return index;
-    json_decref(index);
-    return NULL;
+    return true;
 }
 
 bool rp_events_forget_repeated_ids(rp_events *events, rp_error *err)
 {
-    json_t *index = rp_events_index(events, err);
-    if (!index)
+    rp_index index;
+    if (!rp_events_index(&index, events, err))
         return false;
     for (size_t i = 0; i < events->count; i++) {
         rp_event *event = &events->items[i];
-        if (event->id && rp_events_lookup(events, index, event->id) != event) {
+        if (event->id && rp_events_lookup(events, &index, event->id) != event) {
             free(event->id);
             event->id = NULL;
         }
     }
-    json_decref(index);
+    rp_index_clear(&index);
     return true;
 }
 
@@ -54,7 +53,7 @@ static uint64_t hash_event(const rp_event *event, rp_text *scratch)
 {
     rp_text_truncate(scratch, 0);
     rp_text_add(scratch, event->type);
-    rp_json_write_members(scratch, event->members);
+    rp_object_write_members(scratch, event->members);
     uint64_t hash =
         hash_place(rp_hash_string(event->anchor, rp_text_string(scratch)), event->at, event->anchor);
     return event->has_end ? hash_place(hash, event->end, event->anchor) : hash;
@@ -81,10 +80,10 @@ bool rp_events_give_ids(rp_events *events, rp_error *err)
     if (first == events->count)
         return true;
 
-    json_t *taken = rp_events_index(events, err);
+    rp_index taken;
     rp_text scratch = {0};
     uint64_t clashes = 0; /* counted over all events, so that many alike cost no more than others */
-    bool ok = taken != NULL;
+    bool ok = rp_events_index(&taken, events, err);
     for (size_t i = first; ok && i < events->count; i++) {
         rp_event *event = &events->items[i];
         if (event->id)
@@ -92,12 +91,12 @@ bool rp_events_give_ids(rp_events *events, rp_error *err)
         char id[ID_LENGTH + 1];
         uint64_t hash = hash_event(event, &scratch);
         spell(id, hash);
-        while (json_object_get(taken, id))
+        while (rp_index_has(&taken, id))
             spell(id, rp_hash_integer(hash, ++clashes));
         event->id = rp_strdup(id, err);
-        ok = event->id && rp_text_ok(&scratch, err) && rp_json_set(taken, id, json_null(), err);
+        ok = event->id && rp_text_ok(&scratch, err) && rp_index_put(&taken, id, 0, err);
     }
     rp_text_clear(&scratch);
-    json_decref(taken);
+    rp_index_clear(&taken);
     return ok;
 }

@@ -1,18 +1,20 @@
 #include "level/level.h"
 
-#include "base/fields.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/utf8.h"
+#include "level/format.h"
 #include "level/ids.h"
 #include "level/mark.h"
-#include "level/types.h"
 
 #include <math.h>
+#include <string.h>
 
 rp_level rp_level_empty(void)
 {
-    return (rp_level){.runner.speed = RP_DEFAULT_SPEED};
+    rp_level level = {0};
+    rp_table_init(rp_level_members, &level);
+    return level;
 }
 
 static bool copy_string(char **copy, const char *string, rp_error *err)
@@ -23,18 +25,19 @@ static bool copy_string(char **copy, const char *string, rp_error *err)
 
 bool rp_level_copy(rp_level *copy, const rp_level *level, rp_error *err)
 {
-    *copy = (rp_level){.audio = level->audio};
+    *copy = rp_level_empty();
+    copy->audio = level->audio;
     copy->audio.members = NULL;
     bool ok = copy_string(&copy->audio.path, level->audio.path, err) &&
-              rp_json_copy(&copy->audio.members, level->audio.members, err) &&
+              rp_value_copy(&copy->audio.members, level->audio.members, err) &&
               copy_string(&copy->folder, level->folder, err) &&
               rp_tempo_copy(&copy->tempo, &level->tempo, err) &&
               rp_runner_copy(&copy->runner, &level->runner, err) &&
-              rp_json_copy(&copy->members, level->members, err);
-    for (size_t i = 0; ok && i < level->events.count; i++) {
-        rp_event event;
-        ok = rp_event_copy(&event, &level->events.items[i], err) && rp_events_add(&copy->events, &event, err);
-    }
+              rp_events_add_copies(&copy->events, &level->events, err) &&
+              rp_events_add_copies(&copy->aside, &level->aside, err) &&
+              rp_value_copy(&copy->members, level->members, err);
+    RP_EACH_MEMBER (member, copy->members)
+        ok = ok && rp_level_reread(copy, member->key, err);
     if (!ok)
         rp_level_clear(copy);
     return ok;
@@ -43,28 +46,64 @@ bool rp_level_copy(rp_level *copy, const rp_level *level, rp_error *err)
 void rp_level_clear(rp_level *level)
 {
     free(level->folder);
-    free(level->audio.path);
-    json_decref(level->audio.members);
-    rp_tempo_clear(&level->tempo);
-    rp_runner_clear(&level->runner);
     rp_events_clear(&level->events);
-    json_decref(level->members);
+    rp_events_clear(&level->aside);
+    rp_table_clear(rp_level_members, level);
+    rp_value_free(level->members);
     *level = rp_level_empty();
 }
 
-json_t *rp_level_member(const rp_level *level, const char *key)
+const rp_value *rp_level_member(const rp_level *level, const char *key)
 {
     return rp_field(level->members, key);
 }
 
-bool rp_level_set_member(rp_level *level, const char *key, json_t *value, rp_error *err)
+bool rp_level_reread(rp_level *level, const char *key, rp_error *err)
 {
-    return rp_json_put(&level->members, key, value, err);
+    const rp_member *row = rp_table_find(rp_level_members, key);
+    return !row || rp_table_reread(row, level, rp_level_member(level, key), err);
+}
+
+bool rp_level_set_member(rp_level *level, const char *key, rp_value *value, rp_error *err)
+{
+    const rp_member *row = rp_table_find(rp_level_members, key);
+    rp_level trial = rp_level_empty();
+    bool ok = !row || rp_table_reread(row, &trial, value, err);
+    if (!ok)
+        rp_value_free(value);
+    ok = ok && rp_object_put(&level->members, key, value, err);
+    if (ok && row)
+        rp_table_swap(row, level, &trial);
+    rp_level_clear(&trial);
+    return ok;
+}
+
+bool rp_level_set_entry(rp_level *level, const char *key, const char *name, rp_value *value, rp_error *err)
+{
+    const rp_value *old = rp_level_member(level, key);
+    rp_value *entries =
+        rp_value_is(old, RP_VALUE_OBJECT) ? rp_value_clone(old) : rp_value_new(RP_VALUE_OBJECT);
+    if (rp_object_set(entries, name, value, err))
+        return rp_level_set_member(level, key, entries, err);
+    rp_value_free(entries);
+    return false;
 }
 
 void rp_level_remove_member(rp_level *level, const char *key)
 {
-    json_object_del(level->members, key);
+    rp_error none;
+    rp_object_remove(level->members, key);
+    rp_level_reread(level, key, &none);
+}
+
+size_t rp_level_line(const rp_level *level, const char *key)
+{
+    const rp_value *member = rp_level_member(level, key);
+    return member                       ? member->line
+           : strcmp(key, "audio") == 0  ? level->audio_line
+           : strcmp(key, "tempo") == 0  ? level->tempo_line
+           : strcmp(key, "runner") == 0 ? level->runner_line
+                                        : 0;
 }
 
 static double exact_time_s(const rp_level *level, rp_anchor coordinate, double value)
@@ -228,8 +267,10 @@ bool rp_level_renumber(rp_level *level, rp_tempo_map *tempo, rp_error *err)
         renumber_point(level, tempo, change->anchor, &change->at, &change->stated);
         change->anchor = anchor_under(tempo, change->anchor);
     }
-    if (tempo->count && level->tempo.count && !tempo->items[0].members)
-        tempo->items[0].members = json_incref(level->tempo.items[0].members);
+    if (tempo->count && level->tempo.count && !tempo->items[0].members) {
+        tempo->items[0].members = level->tempo.items[0].members;
+        level->tempo.items[0].members = NULL;
+    }
     rp_tempo_clear(&level->tempo);
     level->tempo = *tempo;
     *tempo = (rp_tempo_map){0};

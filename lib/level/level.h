@@ -1,10 +1,15 @@
-/* level.h - a level in memory. */
+/* level.h - a level in memory. It is valid from the moment that it is read. */
 #ifndef RP_LEVEL_LEVEL_H
 #define RP_LEVEL_LEVEL_H
 
 #include "base/digest.h"
+#include "level/analysis.h"
 #include "level/event.h"
+#include "level/fracture.h"
+#include "level/hit.h"
 #include "level/runner.h"
+#include "level/types.h"
+#include "runtime/rules.h"
 
 /* The `audio` member. What is not known is 0, NULL or empty. */
 typedef struct rp_recording {
@@ -13,32 +18,65 @@ typedef struct rp_recording {
     double duration_s;
     int sample_rate_hz, channels;
     rp_digest sha256;
-    json_t *members; /* owned: unknown members, or NULL */
+    rp_value *members; /* owned: unknown members, or NULL */
 } rp_recording;
 
-typedef struct rp_level {
+/* The `about` member. What is not known is NULL. */
+typedef struct rp_credits {
+    const char *title, *artist, *author, *chart;
+} rp_credits;
+
+struct rp_level {
     char *folder; /* owned: what its paths are relative to; NULL is the current folder */
+
+    /* Tools change these in place, and they are written from here. */
     rp_recording audio;
     rp_tempo_map tempo;
     rp_runner runner;
     rp_events events; /* in order of time once read or settled */
-    /* Owned, or NULL: every other member as JSON, such as types, rules, analysis, bodies and unknown ones.
-     * Files beside this one give typed views of them. */
-    json_t *members;
-} rp_level;
+    rp_events aside;  /* with their coordinates as they were stored: see aside.h */
 
-/* No audio, tempo or events, and the default speed. */
+    /* These are for reading. Each is checked and filled in when its member is read or set, and lasts until
+     * that is next set. What is written is `members`, so that a designer's order and spelling stay. */
+    rp_rules rules;
+    rp_types types;
+    struct {
+        rp_body_form *items;
+        size_t count, capacity;
+    } bodies;
+    struct {
+        rp_weapon *items;
+        size_t count, capacity;
+    } weapons;
+    double units_per_metre;
+    rp_credits about;
+    rp_analysis analysis;
+    rp_baked_fight fracture;
+
+    /* Owned, or NULL: those members as they were stated, and all the unknown ones. For `aside` it holds only
+     * its place among them. */
+    rp_value *members;
+    size_t audio_line, tempo_line, runner_line;
+};
+
+/* No audio, tempo or events, and the usual speed and rules. */
 rp_level rp_level_empty(void);
 /* On failure the copy is empty. */
 bool rp_level_copy(rp_level *copy, const rp_level *level, rp_error *err);
 /* Harmless on a zeroed struct. */
 void rp_level_clear(rp_level *level);
 
-/* Borrowed; NULL if absent. */
-json_t *rp_level_member(const rp_level *level, const char *key);
-/* Takes `value`, even on failure. */
-bool rp_level_set_member(rp_level *level, const char *key, json_t *value, rp_error *err);
+/* One of `members`. Borrowed; NULL if it is absent or null. */
+const rp_value *rp_level_member(const rp_level *level, const char *key);
+/* Checks it, and fills in its struct. Takes `value`, even on failure; a wrong one changes nothing. */
+bool rp_level_set_member(rp_level *level, const char *key, rp_value *value, rp_error *err);
+/* The same for one member of a member, such as a rule, a type or a body. */
+bool rp_level_set_entry(rp_level *level, const char *key, const char *name, rp_value *value, rp_error *err);
+/* For lib/level, after a change within a member. */
+bool rp_level_reread(rp_level *level, const char *key, rp_error *err);
 void rp_level_remove_member(rp_level *level, const char *key);
+/* The line that a member of the top level was read from, or 0. */
+size_t rp_level_line(const rp_level *level, const char *key);
 
 /* All three coordinates, rounded as they are written, of the point whose `coordinate` is `value`.
  * A beat needs a tempo. */

@@ -15,23 +15,19 @@ static uint64_t hash_number(uint64_t hash, double value)
     return rp_hash_integer(hash, (uint64_t)llround(fmod(value, 1e12) * 1e6));
 }
 
-uint64_t rp_mark_hash_value(uint64_t hash, json_t *value)
+uint64_t rp_mark_hash_value(uint64_t hash, const rp_value *value)
 {
-    const char *key;
-    size_t index;
-    json_t *inner;
     uint64_t sum = 0;
-    json_object_foreach (value, key, inner) {
-        if (strcmp(key, RP_MARK_KEY) != 0)
-            sum += rp_mark_hash_value(rp_hash_string(0, key), inner);
-    }
-    json_array_foreach (value, index, inner)
-        sum += rp_mark_hash_value(index, inner);
-    if (json_is_string(value))
-        return rp_hash_string(hash, json_string_value(value));
-    if (json_is_number(value))
-        return hash_number(hash, json_number_value(value));
-    return rp_hash_integer(hash, sum + json_is_true(value));
+    RP_EACH_MEMBER (member, value)
+        if (strcmp(member->key, RP_MARK_KEY) != 0)
+            sum += rp_mark_hash_value(rp_hash_string(0, member->key), member);
+    for (size_t i = 0; i < rp_list_count(value); i++)
+        sum += rp_mark_hash_value(i, rp_list_at(value, i));
+    if (rp_value_is(value, RP_VALUE_TEXT))
+        return rp_hash_string(hash, rp_value_text(value));
+    if (rp_value_is_number(value))
+        return hash_number(hash, rp_value_number(value));
+    return rp_hash_integer(hash, sum + rp_value_is(value, RP_VALUE_TRUE));
 }
 
 uint64_t rp_event_hash(const rp_event *event)
@@ -52,21 +48,22 @@ static mark mark_of(const rp_event *event)
 
 bool rp_event_mark(rp_event *event, rp_error *err)
 {
-    return rp_event_set_member(event, RP_MARK_KEY, json_string(mark_of(event).text), err);
+    return rp_event_set_member(event, RP_MARK_KEY, rp_value_of_text(mark_of(event).text), err);
 }
 
 bool rp_event_is_generated(const rp_event *event)
 {
-    const json_t *found = json_object_get(event->members, RP_MARK_KEY);
-    return json_is_true(found) || (json_is_string(found) && !event->disagrees &&
-                                   strcmp(json_string_value(found), mark_of(event).text) == 0);
+    const rp_value *found = rp_object_get(event->members, RP_MARK_KEY);
+    return rp_value_is(found, RP_VALUE_TRUE) || (rp_value_is(found, RP_VALUE_TEXT) && !event->disagrees &&
+                                                 strcmp(rp_value_text(found), mark_of(event).text) == 0);
 }
 
 bool rp_events_lift_marks(rp_events *events, rp_error *err)
 {
     for (size_t i = 0; i < events->count; i++) {
         rp_event *event = &events->items[i];
-        if (rp_event_is_generated(event) && !rp_event_set_member(event, RP_MARK_KEY, json_true(), err))
+        if (rp_event_is_generated(event) &&
+            !rp_event_set_member(event, RP_MARK_KEY, rp_value_of_bool(true), err))
             return false;
     }
     return true;
@@ -76,7 +73,8 @@ bool rp_events_renew_marks(rp_events *events, rp_error *err)
 {
     for (size_t i = 0; i < events->count; i++) {
         rp_event *event = &events->items[i];
-        if (json_is_true(json_object_get(event->members, RP_MARK_KEY)) && !rp_event_mark(event, err))
+        if (rp_value_is(rp_object_get(event->members, RP_MARK_KEY), RP_VALUE_TRUE) &&
+            !rp_event_mark(event, err))
             return false;
     }
     return true;
@@ -85,5 +83,5 @@ bool rp_events_renew_marks(rp_events *events, rp_error *err)
 bool rp_event_is_lock(const rp_event *event)
 {
     return event->kind == RP_KIND_CUE && event->has_end &&
-           json_is_true(json_object_get(event->members, "lock"));
+           rp_value_is(rp_object_get(event->members, "lock"), RP_VALUE_TRUE);
 }

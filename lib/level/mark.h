@@ -11,7 +11,7 @@
 #define RP_MARK_KEY "auto"
 
 /* Neither the order of members nor the spelling of numbers counts, since other tools may change those. */
-uint64_t rp_mark_hash_value(uint64_t hash, json_t *value);
+uint64_t rp_mark_hash_value(uint64_t hash, const rp_value *value);
 /* Of all that the mark covers: neither the id nor the mark itself. */
 uint64_t rp_event_hash(const rp_event *event);
 /* Marks the event, as it now is, as generated. */

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/utf8.h"
-#include "level/aside.h"
 
 #include <limits.h>
 #include <string.h>
@@ -106,45 +105,41 @@ static char *moved_path(const rp_level *level, const char *path, const rp_digest
 
 /* A job to do on each member that holds a path, but for the song's. */
 typedef struct path_job {
-    bool (*act)(const struct path_job *job, json_t *object, const char *key, const char *path, rp_error *err);
+    bool (*act)(const struct path_job *job, rp_value *object, const char *key, const char *path,
+                rp_error *err);
     const rp_level *level;
     const char *folder;
     rp_file_visitor *visit;
     void *context;
 } path_job;
 
-static bool act_on(const path_job *job, json_t *object, const char *key, rp_error *err)
+static bool act_on(const path_job *job, rp_value *object, const char *key, rp_error *err)
 {
-    const json_t *member = json_object_get(object, key);
-    return !json_string_length(member) || job->act(job, object, key, json_string_value(member), err);
+    const char *path = rp_value_text(rp_object_get(object, key));
+    return !path || !*path || job->act(job, object, key, path, err);
 }
 
 static bool act_on_sounds(const path_job *job, rp_error *err)
 {
     const rp_level *level = job->level;
-    const char *name;
-    json_t *type;
-    json_object_foreach (rp_level_member(level, "types"), name, type)
+    RP_EACH_MEMBER (type, rp_level_member(level, "types"))
         if (!act_on(job, type, "sound", err))
             return false;
     for (size_t i = 0; i < level->events.count; i++)
         if (!act_on(job, level->events.items[i].members, "sound", err))
             return false;
-    json_t *aside = rp_level_member(level, RP_ASIDE_MEMBER);
-    for (size_t i = 0; i < json_array_size(aside); i++)
-        if (!act_on(job, json_array_get(aside, i), "sound", err))
+    for (size_t i = 0; i < level->aside.count; i++)
+        if (!act_on(job, level->aside.items[i].members, "sound", err))
             return false;
     return true;
 }
 
 static bool act_on_models(const path_job *job, rp_error *err)
 {
-    const char *name;
-    json_t *body;
-    json_object_foreach (rp_level_member(job->level, "bodies"), name, body) {
-        json_t *parts = json_object_get(body, "parts");
-        for (size_t i = 0; i < json_array_size(parts); i++)
-            if (!act_on(job, json_array_get(parts, i), "mesh", err))
+    RP_EACH_MEMBER (body, rp_level_member(job->level, "bodies")) {
+        rp_value *parts = rp_object_get(body, "parts");
+        for (size_t i = 0; i < rp_list_count(parts); i++)
+            if (!act_on(job, rp_list_at(parts, i), "mesh", err))
                 return false;
         if (!act_on(job, body, "model", err))
             return false;
@@ -152,7 +147,7 @@ static bool act_on_models(const path_job *job, rp_error *err)
     return true;
 }
 
-static bool visit_member(const path_job *job, json_t *object, const char *key, const char *path,
+static bool visit_member(const path_job *job, rp_value *object, const char *key, const char *path,
                          rp_error *err)
 {
     (void)object, (void)key;
@@ -171,10 +166,11 @@ bool rp_level_visit_files(const rp_level *level, rp_file_visitor *visit, void *c
     return ok && act_on_sounds(&job, err) && act_on_models(&job, err);
 }
 
-static bool move_member(const path_job *job, json_t *object, const char *key, const char *path, rp_error *err)
+static bool move_member(const path_job *job, rp_value *object, const char *key, const char *path,
+                        rp_error *err)
 {
     char *moved = moved_path(job->level, path, &(rp_digest){0}, job->folder, err);
-    bool ok = moved && rp_json_set(object, key, json_string(moved), err);
+    bool ok = moved && (strcmp(moved, path) == 0 || rp_object_set(object, key, rp_value_of_text(moved), err));
     free(moved);
     return ok;
 }
@@ -194,7 +190,8 @@ static bool move_audio(rp_level *level, const char *folder, rp_error *err)
 bool rp_level_move(rp_level *level, const char *folder, rp_error *err)
 {
     const path_job job = {.act = move_member, .level = level, .folder = folder};
-    if (!move_audio(level, folder, err) || !act_on_sounds(&job, err) || !act_on_models(&job, err))
+    if (!move_audio(level, folder, err) || !act_on_sounds(&job, err) || !act_on_models(&job, err) ||
+        !rp_level_reread(level, "bodies", err))
         return false;
     char *copy = rp_strdup(folder, err);
     if (!copy)

@@ -19,7 +19,8 @@ bool rp_level_set_audio_path(rp_level *level, const char *file, rp_error *err);
 /* Calls `visit` with each file that the level names, as seen from the current folder, until one fails. */
 typedef bool rp_file_visitor(void *context, const char *file, rp_error *err);
 bool rp_level_visit_files(const rp_level *level, rp_file_visitor *visit, void *context, rp_error *err);
-/* Rewrites every path for a level that lies in `folder`. Absolute ones stay. */
+/* Rewrites every path for a level that lies in `folder`. Absolute ones stay. After a failure the level is
+ * fit only to be cleared. */
 bool rp_level_move(rp_level *level, const char *folder, rp_error *err);
 
 #endif

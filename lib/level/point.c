@@ -6,6 +6,16 @@
 
 const char *const rp_anchor_names[] = {"beat", "time", "x", NULL};
 
+bool rp_point_is_given(rp_point point)
+{
+    return !isnan(point.beat) || !isnan(point.time_s) || !isnan(point.x);
+}
+
+rp_anchor rp_point_first_given(rp_point point)
+{
+    return !isnan(point.beat) ? RP_ANCHOR_BEAT : !isnan(point.time_s) ? RP_ANCHOR_TIME : RP_ANCHOR_X;
+}
+
 double rp_point_get(rp_point point, rp_anchor coordinate)
 {
     return coordinate == RP_ANCHOR_BEAT ? point.beat : coordinate == RP_ANCHOR_TIME ? point.time_s : point.x;

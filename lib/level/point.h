@@ -21,6 +21,10 @@ typedef struct rp_point {
     double time_s, x;
 } rp_point;
 
+/* For a point as a hand gives it, whose other coordinates are NAN. */
+bool rp_point_is_given(rp_point point);
+rp_anchor rp_point_first_given(rp_point point);
+
 double rp_point_get(rp_point point, rp_anchor coordinate);
 void rp_point_set(rp_point *point, rp_anchor coordinate, double value);
 int rp_coordinate_decimals(rp_anchor coordinate);

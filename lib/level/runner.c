@@ -189,12 +189,12 @@ bool rp_runner_update(rp_runner *runner, const rp_tempo_map *tempo, rp_error *er
 bool rp_runner_copy(rp_runner *copy, const rp_runner *runner, rp_error *err)
 {
     *copy = (rp_runner){.origin = runner->origin, .speed = runner->speed};
-    bool ok = rp_json_copy(&copy->members, runner->members, err) &&
+    bool ok = rp_value_copy(&copy->members, runner->members, err) &&
               RP_RESERVE(copy->changes.items, copy->changes.capacity, runner->changes.count, err);
     for (size_t i = 0; ok && i < runner->changes.count; i++) {
         rp_speed_change *change = &copy->changes.items[copy->changes.count++];
         *change = runner->changes.items[i];
-        ok = rp_json_copy(&change->members, runner->changes.items[i].members, err);
+        ok = rp_value_copy(&change->members, runner->changes.items[i].members, err);
     }
     if (!ok)
         rp_runner_clear(copy);
@@ -204,8 +204,8 @@ bool rp_runner_copy(rp_runner *copy, const rp_runner *runner, rp_error *err)
 void rp_runner_clear(rp_runner *runner)
 {
     for (size_t i = 0; i < runner->changes.count; i++)
-        json_decref(runner->changes.items[i].members);
+        rp_value_free(runner->changes.items[i].members);
     free(runner->changes.items);
-    json_decref(runner->members);
+    rp_value_free(runner->members);
     *runner = (rp_runner){0};
 }

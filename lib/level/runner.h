@@ -14,12 +14,13 @@
 
 typedef struct rp_speed_change {
     rp_anchor anchor;
-    rp_point at;      /* the anchor's coordinate is given; rp_runner_update derives the others */
-    double factor;    /* of the runner's speed, from here on */
-    rp_speed_leg leg; /* derived: what it starts */
-    json_t *members;  /* owned: unknown members, or NULL */
-    bool disagrees;   /* as for an event */
+    rp_point at;       /* the anchor's coordinate is given; rp_runner_update derives the others */
+    double factor;     /* of the runner's speed, from here on */
+    rp_speed_leg leg;  /* derived: what it starts */
+    rp_value *members; /* owned: unknown members, or NULL */
+    bool disagrees;    /* as for an event */
     rp_point stated;
+    size_t source_index; /* where it stood in the list that was read */
 } rp_speed_change;
 
 typedef struct rp_runner {
@@ -28,7 +29,7 @@ typedef struct rp_runner {
         rp_speed_change *items;
         size_t count, capacity;
     } changes;
-    json_t *members;
+    rp_value *members;
 } rp_runner;
 
 /* After any change to the runner or the map: checks ranges, then orders the changes and derives them. */

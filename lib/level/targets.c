@@ -1,32 +1,27 @@
 #include "level/targets.h"
 
-#include "level/hit.h"
-#include "level/types.h"
-
-json_t *rp_targets_of(const rp_level *level, rp_error *err)
+bool rp_targets_of(rp_index *targets, const rp_level *level, rp_error *err)
 {
-    json_t *targets = json_object();
-    bool ok = targets || rp_fail_memory(err);
-    for (size_t i = 0; ok && i < level->events.count; i++) {
+    for (size_t i = 0; i < level->events.count; i++) {
         const rp_event *event = &level->events.items[i];
-        const char *id = json_string_value(rp_event_member(level, event, "target"));
-        ok = !id || !rp_event_strikes(level, event) || rp_json_set(targets, id, json_true(), err);
+        const char *id = rp_event_strikes(level, event) ? rp_event_traits(level, event).target : NULL;
+        if (id && !rp_index_put(targets, id, 0, err))
+            return false;
     }
-    if (ok)
-        return targets;
-    json_decref(targets);
-    return NULL;
+    return true;
 }
 
-json_t *rp_targets_missing(const rp_level *level, rp_error *err)
+bool rp_targets_missing(rp_index *targets, const rp_level *level, rp_error *err)
 {
-    json_t *targets = rp_targets_of(level, err);
-    for (size_t i = 0; targets && i < level->events.count; i++)
-        json_object_del(targets, level->events.items[i].id);
-    return targets;
+    if (!rp_targets_of(targets, level, err))
+        return false;
+    for (size_t i = 0; i < level->events.count; i++)
+        if (level->events.items[i].id)
+            rp_index_remove(targets, level->events.items[i].id);
+    return true;
 }
 
-bool rp_targets_hold(const json_t *targets, const rp_event *event)
+bool rp_targets_hold(const rp_index *targets, const rp_event *event)
 {
-    return event->kind == RP_KIND_BOSS && json_object_get(targets, event->id);
+    return targets && event->kind == RP_KIND_BOSS && event->id && rp_index_has(targets, event->id);
 }

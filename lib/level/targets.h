@@ -3,12 +3,14 @@
 #ifndef RP_LEVEL_TARGETS_H
 #define RP_LEVEL_TARGETS_H
 
+#include "base/index.h"
 #include "level/level.h"
 
-/* A JSON object whose keys are the ids that the level's events strike. NULL means failure. */
-json_t *rp_targets_of(const rp_level *level, rp_error *err);
+/* Adds the ids that the level's events strike. Clear the set after a failure too. */
+bool rp_targets_of(rp_index *targets, const rp_level *level, rp_error *err);
 /* The same, less the ids that its events have. */
-json_t *rp_targets_missing(const rp_level *level, rp_error *err);
-bool rp_targets_hold(const json_t *targets, const rp_event *event);
+bool rp_targets_missing(rp_index *targets, const rp_level *level, rp_error *err);
+/* `targets` may be NULL. */
+bool rp_targets_hold(const rp_index *targets, const rp_event *event);
 
 #endif

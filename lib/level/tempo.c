@@ -1,5 +1,6 @@
 #include "level/tempo.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "level/point.h"
@@ -11,8 +12,13 @@ bool rp_tempo_add(rp_tempo_map *map, rp_tempo_segment segment, rp_error *err)
                      RP_MAX_TEMPO_SEGMENTS);
     else if (RP_APPEND(map, segment, err))
         return true;
-    json_decref(segment.members);
+    rp_value_free(segment.members);
     return false;
+}
+
+static bool fail_at(rp_error *err, size_t index, const char *name)
+{
+    return rp_fail_at(err, RP_IN_KEY(RP_IN_INDEX(RP_IN_KEY(NULL, "tempo"), index), name), NULL);
 }
 
 static bool round_and_check(double *value, size_t index, const char *name, double min, double max,
@@ -20,7 +26,8 @@ static bool round_and_check(double *value, size_t index, const char *name, doubl
 {
     if (!(*value >= min && *value <= max))
         return rp_fail(err, "tempo[%zu].%s is %s, expected a number from %s to %s", index, name,
-                       rp_shortest(*value).text, rp_shortest(min).text, rp_shortest(max).text);
+                       rp_shortest(*value).text, rp_shortest(min).text, rp_shortest(max).text) ||
+               fail_at(err, index, name);
     *value = rp_round(*value, RP_TIME_DECIMALS);
     return true;
 }
@@ -49,7 +56,8 @@ bool rp_tempo_update(rp_tempo_map *map, rp_error *err)
             return false;
         if (segment->beat <= segment[-1].beat)
             return rp_fail(err, "tempo[%zu].beat is %s, expected more than the %s of the segment before", i,
-                           rp_shortest(segment->beat).text, rp_shortest(segment[-1].beat).text);
+                           rp_shortest(segment->beat).text, rp_shortest(segment[-1].beat).text) ||
+                   fail_at(err, i, "beat");
     }
     rp_tempo_derive(map);
     for (size_t i = 1; i < map->count; i++) {
@@ -63,7 +71,10 @@ bool rp_tempo_update(rp_tempo_map *map, rp_error *err)
 bool rp_tempo_set_constant(rp_tempo_map *map, double bpm, double offset_s, double meter, rp_error *err)
 {
     rp_tempo_segment only = {.bpm = bpm, .time_s = offset_s, .meter = meter};
-    only.members = map->count ? json_incref(map->items[0].members) : NULL;
+    if (map->count) {
+        only.members = map->items[0].members;
+        map->items[0].members = NULL;
+    }
     rp_tempo_clear(map);
     return rp_tempo_add(map, only, err) && rp_tempo_update(map, err);
 }
@@ -79,7 +90,7 @@ bool rp_tempo_copy(rp_tempo_map *copy, const rp_tempo_map *map, rp_error *err)
     *copy = (rp_tempo_map){0};
     for (size_t i = 0; i < map->count; i++) {
         rp_tempo_segment segment = map->items[i];
-        if (!rp_json_copy(&segment.members, map->items[i].members, err) ||
+        if (!rp_value_copy(&segment.members, map->items[i].members, err) ||
             !rp_tempo_add(copy, segment, err)) {
             rp_tempo_clear(copy);
             return false;
@@ -91,7 +102,7 @@ bool rp_tempo_copy(rp_tempo_map *copy, const rp_tempo_map *map, rp_error *err)
 void rp_tempo_clear(rp_tempo_map *map)
 {
     for (size_t i = 0; i < map->count; i++)
-        json_decref(map->items[i].members);
+        rp_value_free(map->items[i].members);
     free(map->items);
     *map = (rp_tempo_map){0};
 }

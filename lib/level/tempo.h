@@ -2,7 +2,7 @@
 #ifndef RP_LEVEL_TEMPO_H
 #define RP_LEVEL_TEMPO_H
 
-#include "base/json.h"
+#include "base/value.h"
 #include "runtime/timeline.h"
 
 #define RP_MAX_TEMPO_SEGMENTS 100000

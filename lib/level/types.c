@@ -1,179 +1,246 @@
 #include "level/types.h"
 
 #include "base/names.h"
+#include "level/format.h"
+#include "level/level.h"
 
+#include <math.h>
 #include <string.h>
+#include <strings.h>
 
-static json_t *declaration(const rp_level *level, const char *type)
+static rp_kind built_in_kind(const char *type)
 {
-    return rp_field(rp_level_member(level, "types"), type);
+    rp_kind kind = 0;
+    while (kind < RP_KIND_UNKNOWN && strcmp(type, rp_kind_names[kind]) != 0)
+        kind++;
+    return kind;
 }
 
-/* NULL at the end of the line of descent. */
-static const char *parent_of(const rp_level *level, const char *type)
+static const rp_type *find_in(const rp_types *types, const rp_value *declared, const char *type)
 {
-    const char *parent = json_string_value(rp_field(declaration(level, type), "extends"));
-    return parent ? rp_type_spelling(level, parent) : NULL;
+    size_t position = rp_object_find(declared, type);
+    return position < types->count ? &types->items[position] : NULL;
+}
+
+static const char *spelling_in(const rp_value *declared, const char *type)
+{
+    int kind = rp_names_find(rp_kind_names, type);
+    return kind >= 0 && !rp_object_get(declared, type) ? rp_kind_names[kind] : type;
+}
+
+const rp_type *rp_type_find(const rp_level *level, const char *type)
+{
+    return type && level->types.count ? find_in(&level->types, rp_level_member(level, "types"), type) : NULL;
 }
 
 const char *rp_type_spelling(const rp_level *level, const char *type)
 {
-    int kind = rp_names_find(rp_kind_names, type);
-    return kind >= 0 && !declaration(level, type) ? rp_kind_names[kind] : type;
-}
-
-static rp_kind built_in_kind(const char *type)
-{
-    int kind = rp_names_find(rp_kind_names, type);
-    return kind >= 0 && strcmp(type, rp_kind_names[kind]) == 0 ? (rp_kind)kind : RP_KIND_UNKNOWN;
+    return spelling_in(level->types.count ? rp_level_member(level, "types") : NULL, type);
 }
 
 rp_kind rp_type_kind(const rp_level *level, const char *type)
 {
-    for (int depth = 0; type && depth <= RP_MAX_TYPE_DEPTH; depth++, type = parent_of(level, type)) {
-        rp_kind kind = built_in_kind(type);
-        if (kind != RP_KIND_UNKNOWN)
-            return kind;
-    }
-    return RP_KIND_UNKNOWN;
-}
-
-json_t *rp_type_default(const rp_level *level, const char *type, const char *key)
-{
-    for (int depth = 0; type && depth <= RP_MAX_TYPE_DEPTH; depth++, type = parent_of(level, type)) {
-        json_t *value = rp_field(declaration(level, type), key);
-        if (value)
-            return value;
-    }
-    return NULL;
+    const rp_type *declared = rp_type_find(level, type);
+    return declared ? declared->kind : built_in_kind(type);
 }
 
 rp_anchor rp_type_anchor(const rp_level *level, const char *type, rp_anchor usual)
 {
-    const char *name = json_string_value(rp_type_default(level, type, "anchor"));
-    int anchor = name ? rp_names_find(rp_anchor_names, name) : -1;
-    if (anchor >= 0)
-        return (rp_anchor)anchor;
+    const rp_type *declared = rp_type_find(level, type);
+    if (declared && declared->anchor >= 0)
+        return (rp_anchor)declared->anchor;
     return rp_type_kind(level, type) == RP_KIND_PROP ? RP_ANCHOR_X : usual;
+}
+
+const rp_value *rp_type_default(const rp_level *level, const char *type, const char *key)
+{
+    for (const rp_type *declared = rp_type_find(level, type); declared; declared = declared->parent)
+        if (rp_field(declared->members, key))
+            return rp_field(declared->members, key);
+    return NULL;
 }
 
 const char *rp_type_suggest(const rp_level *level, const char *type)
 {
-    const char *name;
-    json_t *declared;
-    json_object_foreach (rp_level_member(level, "types"), name, declared)
+    for (size_t i = 0; i < level->types.count; i++) {
+        const char *name = level->types.items[i].name;
         if (strcmp(name, type) != 0 && rp_names_alike(type, name))
             return name;
+    }
     for (size_t kind = 0; rp_kind_names[kind]; kind++)
         if (rp_names_alike(type, rp_kind_names[kind]))
             return rp_kind_names[kind];
     return NULL;
 }
 
-static bool check_color(json_t *members, const rp_where *place, rp_error *err)
+static bool link_type(rp_type *type, const rp_types *types, const rp_value *declared, const rp_where *place,
+                      rp_error *err)
 {
-    int color = -1;
-    if (!rp_field_choice(members, place, "color", rp_color_names, &color, err))
-        return false;
-    return color < 0 || strcmp(json_string_value(rp_field(members, "color")), rp_color_names[color]) == 0 ||
-           rp_json_set(members, "color", json_string(rp_color_names[color]), err);
-}
-
-static bool check_allow(const json_t *members, const rp_where *place, rp_error *err)
-{
-    const json_t *allow = rp_field(members, "allow");
-    bool names_checks = !allow || json_is_array(allow);
-    for (size_t i = 0; i < json_array_size(allow); i++)
-        names_checks = names_checks && json_is_string(json_array_get(allow, i));
-    return names_checks ||
-           rp_fail_field(err, RP_IN_KEY(place, "allow"), allow, "a list of checks, such as [\"off-grid\"]");
-}
-
-bool rp_event_members_check(json_t *members, const rp_where *place, rp_kind kind, rp_error *err)
-{
-    static const char *const keys[] = {"color", "allow", "length", NULL};
-    bool is_played_by_color = rp_kind_has_color(kind);
-    const json_t *respelt = rp_field(members, "colour");
-    if (is_played_by_color && respelt && !rp_field(members, "color"))
-        return rp_fail_field(err, RP_IN_KEY(place, "colour"), respelt, "it under the name \"color\"");
-    const json_t *sound = rp_field(members, "sound");
-    if (sound && !json_is_string(sound) && !json_is_false(sound))
-        return rp_fail_field(err, RP_IN_KEY(place, "sound"), sound, "the path of an audio file, or false");
-    return rp_field_check_case(members, place, keys, err) && check_allow(members, place, err) &&
-           (!is_played_by_color || check_color(members, place, err));
-}
-
-static bool check_descent(const rp_level *level, const char *name, const rp_where *place, rp_error *err)
-{
-    const json_t *extends = rp_field(declaration(level, name), "extends");
-    const rp_where *at_extends = RP_IN_KEY(place, "extends");
-    if (built_in_kind(name) != RP_KIND_UNKNOWN)
-        return !extends ||
-               rp_fail_field(err, at_extends, extends, "none: a built-in type takes only defaults");
-    if (!json_is_string(extends))
-        return rp_fail_field(err, at_extends, extends, "the name of a type, such as \"block\"");
-    for (int depth = 0; name; depth++, name = parent_of(level, name))
-        if (depth > RP_MAX_TYPE_DEPTH)
-            return rp_fail_field(err, at_extends, extends,
-                                 "a line that reaches a built-in type in at most %d steps, with no circle",
-                                 RP_MAX_TYPE_DEPTH);
+    const rp_value *extends = rp_field(type->members, "extends");
+    type->kind = built_in_kind(type->name);
+    if (type->kind != RP_KIND_UNKNOWN)
+        return !extends || rp_fail_field(err, place, extends, "none: a built-in type takes only defaults");
+    if (!type->extends)
+        return rp_fail_field(err, place, extends, "the name of a type, such as \"block\"");
+    type->extends = spelling_in(declared, type->extends);
+    type->parent = find_in(types, declared, type->extends);
+    type->kind = built_in_kind(type->extends);
     return true;
 }
 
-bool rp_types_check(const rp_level *level, rp_error *err)
+static bool inherit(rp_type *type, const rp_where *place, rp_error *err)
 {
-    json_t *types = NULL, *declared;
-    const char *name;
-    if (!rp_field_object(level->members, NULL, "types", &types, err))
-        return false;
-    json_object_foreach (types, name, declared) {
-        const rp_where *place = RP_IN_KEY(RP_IN_KEY(NULL, "types"), name);
-        int anchor;
-        double length_beats;
-        if (!rp_value_is_object(declared, place, err) || !check_descent(level, name, place, err) ||
-            !rp_field_choice(declared, place, "anchor", rp_anchor_names, &anchor, err) ||
-            !rp_field_number(declared, place, "length", 0, RP_MAX_BEAT, &length_beats, err) ||
-            !rp_event_members_check(declared, place, rp_type_kind(level, name), err))
+    int steps = 0;
+    for (const rp_type *older = type; older; older = older->parent) {
+        if (older->extends && ++steps > RP_MAX_TYPE_DEPTH)
+            return rp_fail_field(err, place, rp_field(type->members, "extends"),
+                                 "a line that reaches a built-in type in at most %d steps, with no circle",
+                                 RP_MAX_TYPE_DEPTH);
+        type->kind = older->kind;
+        type->anchor = type->anchor >= 0 ? type->anchor : older->anchor;
+        type->length_beats = isnan(type->length_beats) ? older->length_beats : type->length_beats;
+    }
+    return true;
+}
+
+bool rp_types_finish(void *field, const rp_value *found, const rp_where *place, rp_error *err)
+{
+    rp_types *types = field;
+    for (size_t i = 0; i < types->count; i++) {
+        rp_type *type = &types->items[i];
+        type->members = rp_object_at(found, i);
+        if (!link_type(type, types, found, RP_IN_KEY(RP_IN_KEY(place, type->name), "extends"), err))
+            return rp_fail_at(err, NULL, type->members);
+    }
+    for (size_t i = 0; i < types->count; i++) {
+        rp_type *type = &types->items[i];
+        const rp_where *in = RP_IN_KEY(place, type->name);
+        if (!inherit(type, RP_IN_KEY(in, "extends"), err) ||
+            !rp_event_members_check(rp_object_at(found, i), in, type->kind, err))
             return false;
     }
     return true;
 }
 
-json_t *rp_event_member(const rp_level *level, const rp_event *event, const char *key)
+static bool read_defaults(const rp_type *type, const rp_member *table, void *record, const rp_where *place,
+                          unsigned cases, rp_error *err)
 {
-    json_t *own = rp_field(event->members, key);
-    return own ? own : rp_type_default(level, event->type, key);
+    return !type || (read_defaults(type->parent, table, record, place, cases, err) &&
+                     rp_table_read(table, record, type->members, place, cases, err));
 }
 
-double rp_event_number(const rp_level *level, const rp_event *event, const char *key, double fallback)
+bool rp_event_read_members(const rp_level *level, const rp_event *event, const rp_member *table, void *record,
+                           const rp_where *place, unsigned cases, rp_error *err)
 {
-    const json_t *member = rp_event_member(level, event, key);
-    return json_is_number(member) ? json_number_value(member) : fallback;
+    return read_defaults(rp_type_find(level, event->type), table, record, place, cases, err) &&
+           rp_table_read(table, record, event->members, place, cases, err);
 }
 
-bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
+rp_traits rp_type_traits(const rp_level *level, const char *type)
 {
-    const json_t *length = rp_type_default(level, event->type, "length");
-    if (event->has_end || (!length && event->kind != RP_KIND_HOLD))
-        return true;
-    return rp_level_set_length(level, event, length ? json_number_value(length) : rp_kinds[event->kind].beats,
-                               err);
+    rp_traits traits = {0};
+    rp_error none;
+    rp_table_init(rp_trait_members, &traits);
+    read_defaults(rp_type_find(level, type), rp_trait_members, &traits, NULL, 0, &none);
+    return traits;
+}
+
+rp_traits rp_event_traits(const rp_level *level, const rp_event *event)
+{
+    rp_traits traits = rp_type_traits(level, event->type);
+    rp_error none;
+    rp_table_read(rp_trait_members, &traits, event->members, NULL, 0, &none);
+    return traits;
 }
 
 rp_color rp_event_color(const rp_level *level, const rp_event *event)
 {
-    const char *name = json_string_value(rp_event_member(level, event, "color"));
+    const char *name = rp_value_text(rp_event_member(level, event, "color"));
     int color = name ? rp_names_find(rp_color_names, name) : -1;
     return color >= 0 ? (rp_color)color : RP_COLOR_RED;
 }
 
+const rp_value *rp_event_member(const rp_level *level, const rp_event *event, const char *key)
+{
+    const rp_value *own = rp_field(event->members, key);
+    return own ? own : rp_type_default(level, event->type, key);
+}
+
+bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
+{
+    const rp_type *type = rp_type_find(level, event->type);
+    bool has_length = type && !isnan(type->length_beats);
+    return event->has_end || (!has_length && event->kind != RP_KIND_HOLD) ||
+           rp_level_set_length(level, event, has_length ? type->length_beats : rp_kinds[event->kind].beats,
+                               err);
+}
+
+bool rp_event_members_check(rp_value *members, const rp_where *place, rp_kind kind, rp_error *err)
+{
+    rp_traits traits = {0};
+    if (!rp_table_read(rp_trait_members, &traits, members, place, rp_kinds[kind].members | RP_CASE_ANY_KIND,
+                       err))
+        return false;
+    if (!rp_kind_has_color(kind))
+        return true;
+    const rp_value *respelt = rp_field(members, "colour");
+    const char *stated = rp_value_text(rp_field(members, "color")), *name = rp_color_names[traits.color];
+    if (respelt && !stated)
+        return rp_fail_field(err, RP_IN_KEY(place, "colour"), respelt, "it under the name \"color\"");
+    return !stated || strcmp(stated, name) == 0 ||
+           rp_object_set(members, "color", rp_value_of_text(name), err);
+}
+
+bool rp_event_check(const rp_level *level, rp_event *event, const rp_where *place, rp_error *err)
+{
+    rp_traits traits;
+    bool is_embodied = rp_kind_has(event->kind, RP_MEMBER_BODY) && rp_event_member(level, event, "body");
+    return rp_event_members_check(event->members, place, event->kind, err) &&
+           (!is_embodied ||
+            rp_event_read_members(level, event, rp_trait_members, &traits, place, RP_CASE_EMBODIED, err)) &&
+           (!rp_event_strikes(level, event) || rp_hit_check(level, event, place, err));
+}
+
+static bool is_check(const rp_value *listed, const char *check)
+{
+    return rp_value_text(listed) && strcasecmp(rp_value_text(listed), check) == 0;
+}
+
+bool rp_checks_include(const rp_value *checks, const char *check)
+{
+    for (size_t i = 0; i < rp_list_count(checks); i++)
+        if (is_check(rp_list_at(checks, i), check))
+            return true;
+    return false;
+}
+
 bool rp_event_allows(const rp_level *level, const rp_event *event, const char *check)
 {
-    const json_t *allow = rp_event_member(level, event, "allow");
-    for (size_t i = 0; i < json_array_size(allow); i++) {
-        const char *const listed[] = {json_string_value(json_array_get(allow, i)), NULL};
-        if (rp_names_find(listed, check) == 0)
-            return true;
-    }
-    return false;
+    return rp_checks_include(rp_event_member(level, event, "allow"), check);
+}
+
+bool rp_level_allows(const rp_level *level, const char *check)
+{
+    return rp_checks_include(rp_level_member(level, "allow"), check);
+}
+
+bool rp_level_set_allowed(rp_level *level, const char *check, bool is_allowed, rp_error *err)
+{
+    const rp_value *old = rp_level_member(level, "allow");
+    if (rp_level_allows(level, check) == is_allowed)
+        return true;
+    if (old && !rp_value_is(old, RP_VALUE_LIST))
+        return rp_fail_field(err, RP_IN_KEY(NULL, "allow"), old, "a list of checks");
+    rp_value *checks = rp_value_new(RP_VALUE_LIST);
+    bool ok = checks || rp_fail_memory(err);
+    for (size_t i = 0; ok && i < rp_list_count(old); i++)
+        ok = is_check(rp_list_at(old, i), check) ||
+             rp_list_add(checks, rp_value_clone(rp_list_at(old, i)), err);
+    ok = ok && (!is_allowed || rp_list_add(checks, rp_value_of_text(check), err));
+    if (ok && rp_list_count(checks))
+        return rp_level_set_member(level, "allow", checks, err);
+    if (ok)
+        rp_level_remove_member(level, "allow");
+    rp_value_free(checks);
+    return ok;
 }

@@ -19,6 +19,20 @@ typedef struct rp_rules {
     double retry_beats; /* how far before a gap the runner starts again when there is no checkpoint */
 } rp_rules;
 
+/* clang-format off */
+#define RP_RULES(ROW) \
+    /*  name              field             usual min   max */ \
+    ROW("early",          early_s,          0.1,  0,    1) \
+    ROW("late",           late_s,           0.08, 0,    1) \
+    ROW("on_time",        on_time_s,        0.04, 0,    1) \
+    ROW("press_interval", press_interval_s, 0.06, 0,    1) \
+    ROW("color_change",   color_change_s,   0.1,  0,    1) \
+    ROW("jump_beats",     jump_beats,       1,    0.01, 64) \
+    ROW("max_jump_beats", max_jump_beats,   4,    0.01, 64) \
+    ROW("jump_height",    jump_height,      150,  0,    RP_MAX_HEIGHT) \
+    ROW("retry_beats",    retry_beats,      4,    0,    64)
+/* clang-format on */
+
 /* A member of rp_rules, as files name it. */
 typedef struct rp_rule {
     const char *name;

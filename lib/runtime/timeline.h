@@ -28,7 +28,7 @@ typedef struct rp_tempo_segment {
         grid_bar; /* where bars last started anew, their length, that bar's number */
 
     /* For a program that edits maps. The runtime leaves them alone. */
-    struct json_t *members; /* opaque here: what else its document says of the segment */
+    struct rp_value *members; /* opaque here: what else its document says of the segment */
     double misstated_s;     /* how much later its document put the time than it is */
 } rp_tempo_segment;
 

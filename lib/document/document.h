@@ -1,19 +1,19 @@
 /* document.h - a level as JSON text. rp-level(5) describes the form. */
-#ifndef RP_LEVEL_DOCUMENT_H
-#define RP_LEVEL_DOCUMENT_H
+#ifndef RP_DOCUMENT_DOCUMENT_H
+#define RP_DOCUMENT_DOCUMENT_H
 
-#include "base/fields.h"
 #include "level/level.h"
 
 #define RP_LEVEL_VERSION 1
 
-/* Reading fills in what a hand-written level leaves out and settles it. Duplicate ids, unknown types and
- * coordinates that disagree are kept for rp-validate. On failure *level is empty. */
+/* Reading fills in what a hand-written level leaves out and settles it. It checks the form of every
+ * member. Duplicate ids, unknown types, names that lead nowhere and coordinates that disagree are kept for
+ * rp-validate. On failure *level is empty, and err->place says where the fault is. */
 
 /* A NUL must follow the bytes. Messages do not name the file; the folder is the current one. */
 bool rp_level_parse(rp_level *level, const char *bytes, size_t length, rp_error *err);
 /* From a parsed document, which it takes and releases. */
-bool rp_level_take_json(rp_level *level, json_t *root, rp_error *err);
+bool rp_level_take_value(rp_level *level, rp_value *root, rp_error *err);
 /* Messages name the input. `base` is the folder of a level that comes from a pipe, or NULL. */
 bool rp_level_read(rp_level *level, rp_input *input, const char *base, rp_error *err);
 /* The same, and keeps the text, which the caller clears. */
@@ -38,9 +38,15 @@ typedef bool rp_level_saver(const rp_level *level, const char *path, const rp_te
 /* For a program, once, before it starts threads. */
 void rp_level_set_saver(rp_level_saver *saver);
 
-/* One event, for lists other than `events`. It is read against the level's types, tempo and runner. */
-bool rp_event_read(rp_event *event, const json_t *object, const rp_where *place, const rp_level *level,
-                   rp_error *err);
+/* One event, on one line. */
 void rp_event_write(rp_text *text, const rp_event *event);
+
+/* For work on members by name, such as a merge. The values are as a reader would parse what is written; NULL
+ * means failure. A level's has an empty list of `events`, so that only those that matter need become one. */
+rp_value *rp_level_to_value(const rp_level *level, rp_error *err);
+rp_value *rp_event_to_value(const rp_event *event, rp_error *err);
+/* Takes `object`, and reads it against the level's types, tempo and runner. On failure *event is zeroed. */
+bool rp_event_take_value(rp_event *event, rp_value *object, const rp_where *place, const rp_level *level,
+                         rp_error *err);
 
 #endif

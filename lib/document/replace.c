@@ -1,11 +1,9 @@
-#include "level/replace.h"
+#include "document/replace.h"
 
-#include "base/json_scan.h"
 #include "base/output.h"
 #include "base/path.h"
-#include "level/aside.h"
-#include "level/document.h"
-#include "level/work.h"
+#include "document/document.h"
+#include "document/work.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -13,6 +11,7 @@
 
 #define FORMAT_KEY "\"format\""
 #define FORMAT_VALUE "\"rp-level\""
+#define FIRST_EVENT "\n  \"events\": [\n" /* as rp_level_write opens a list that has any */
 
 /* The level that is to be replaced. All 0 if the file is absent, or something else. */
 typedef struct old_file {
@@ -22,11 +21,16 @@ typedef struct old_file {
     struct timespec modified;
 } old_file;
 
+static const char *skip_space(const char *text)
+{
+    return text + strspn(text, " \t\r\n");
+}
+
 bool rp_level_recognize(const rp_text *text)
 {
     for (const char *at = rp_text_string(text); (at = strstr(at, FORMAT_KEY));) {
-        at = rp_json_scan_space(at + strlen(FORMAT_KEY));
-        if (*at == ':' && strncmp(rp_json_scan_space(at + 1), FORMAT_VALUE, strlen(FORMAT_VALUE)) == 0)
+        at = skip_space(at + strlen(FORMAT_KEY));
+        if (*at == ':' && strncmp(skip_space(at + 1), FORMAT_VALUE, strlen(FORMAT_VALUE)) == 0)
             return true;
     }
     return false;
@@ -65,8 +69,7 @@ bool rp_level_is_at(const char *path, bool *is_level, rp_error *err)
 /* Events put into a level that came with none are no edit of another level's events. */
 static rp_origin origin_of_result(rp_origin origin, const rp_text *document)
 {
-    const char *events = rp_json_scan_member(rp_text_string(document), "events");
-    bool is_filled = origin.had_no_events && events && rp_json_scan_next(events);
+    bool is_filled = origin.had_no_events && strstr(rp_text_string(document), FIRST_EVENT);
     return origin.kind == RP_ORIGIN_UNKNOWN && is_filled ? (rp_origin){.recipe = origin.recipe} : origin;
 }
 
@@ -128,8 +131,7 @@ static bool expect_no_loss(const rp_replacement *job, const old_file *old, const
                        job->path, job->remedy);
     rp_level old_level;
     err->out_of_memory = false;
-    bool ok =
-        rp_level_parse(&old_level, old->text.bytes, old->text.length, err) && rp_aside_check(&old_level, err);
+    bool ok = rp_level_parse(&old_level, old->text.bytes, old->text.length, err);
     bool is_damaged = !ok && !err->out_of_memory;
     ok = ok && weigh_loss(job, old->note, &old_level, level, is_edit, err);
     rp_level_clear(&old_level);

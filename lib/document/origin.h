@@ -1,8 +1,8 @@
 /* origin.h - what a level was made from, which decides whether it may replace a file.
  * None of this is in the level, whose bytes depend on its content alone. From tool to tool it travels as the
  * modification time of the pipe, and a saved file keeps it in an extended attribute. Either may get lost. */
-#ifndef RP_LEVEL_ORIGIN_H
-#define RP_LEVEL_ORIGIN_H
+#ifndef RP_DOCUMENT_ORIGIN_H
+#define RP_DOCUMENT_ORIGIN_H
 
 #include "base/input.h"
 

@@ -1,4 +1,4 @@
-#include "level/origin.h"
+#include "document/origin.h"
 
 #include "base/path.h"
 #include "base/random.h"

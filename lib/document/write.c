@@ -1,8 +1,11 @@
-#include "level/document.h"
+#include "document/document.h"
 
 #include "base/escape.h"
+#include "base/json.h"
 #include "base/names.h"
 #include "base/output.h"
+#include "level/aside.h"
+#include "level/format.h"
 #include "level/paths.h"
 
 #include <math.h>
@@ -26,12 +29,6 @@ static void add_number(rp_text *text, const char *before, double value)
 {
     rp_text_add(text, before);
     rp_text_add_decimal(text, value, RP_TIME_DECIMALS);
-}
-
-static void add_if_set(rp_text *text, const char *before, double value)
-{
-    if (value != 0)
-        add_number(text, before, value);
 }
 
 static void add_point(rp_text *text, rp_point point)
@@ -65,49 +62,32 @@ void rp_event_write(rp_text *text, const rp_event *event)
     rp_escape_json(text, event->type);
     rp_text_add(text, ", ");
     add_anchored_point(text, event->anchor, event->disagrees ? event->stated : event->at);
-    rp_json_write_members(text, event->members);
+    rp_object_write_members(text, event->members);
     if (event->has_end) {
         rp_text_add(text, ", \"end\": {");
         add_point(text, event->disagrees ? event->stated_end : event->end);
-        rp_json_write_members(text, event->end_members);
+        rp_object_write_members(text, event->end_members);
         rp_text_add_char(text, '}');
     }
     rp_text_add_char(text, '}');
 }
 
-static void add_audio(rp_text *text, const rp_recording *audio)
+static void add_struct(rp_text *text, const rp_member *table, const void *record)
 {
-    rp_text members = {0};
-    if (audio->path) {
-        rp_text_add(&members, ", \"path\": ");
-        rp_escape_json(&members, audio->path);
-    }
-    add_if_set(&members, ", \"duration\": ", audio->duration_s);
-    add_if_set(&members, ", \"sample_rate\": ", audio->sample_rate_hz);
-    add_if_set(&members, ", \"channels\": ", audio->channels);
-    if (audio->sha256.hex[0])
-        rp_text_printf(&members, ", \"sha256\": \"%s\"", audio->sha256.hex);
-    rp_json_write_members(&members, audio->members);
-    rp_text_printf(text, ",\n  \"audio\": {%s}", members.length ? members.bytes + strlen(", ") : "");
-    text->failed |= members.failed;
-    rp_text_clear(&members);
+    rp_value *object = rp_table_value(table, record);
+    text->failed |= !object;
+    rp_value_write(text, object);
+    rp_value_free(object);
 }
 
 static void add_tempo(rp_text *text, const rp_tempo_map *map)
 {
     rp_text_add(text, ",\n  \"tempo\": [");
     for (size_t i = 0; i < map->count; i++) {
-        const rp_tempo_segment *segment = &map->items[i];
+        rp_tempo_segment segment = map->items[i];
+        segment.time_s += segment.misstated_s;
         start_line(text, i == 0, 2);
-        add_number(text, "{\"beat\": ", segment->beat);
-        add_number(text, ", \"time\": ", segment->time_s + segment->misstated_s);
-        add_number(text, ", \"bpm\": ", segment->bpm);
-        add_if_set(text, ", \"meter\": ", segment->meter);
-        add_if_set(text, ", \"stop\": ", segment->stop_s);
-        add_if_set(text, ", \"delay\": ", segment->delay_s);
-        add_if_set(text, ", \"warp\": ", segment->warp_beats);
-        rp_json_write_members(text, segment->members);
-        rp_text_add_char(text, '}');
+        add_struct(text, rp_segment_members, &segment);
     }
     rp_text_add(text, "\n  ]");
 }
@@ -116,7 +96,7 @@ static void add_runner(rp_text *text, const rp_runner *runner)
 {
     add_number(text, ",\n  \"runner\": {\"origin\": ", runner->origin);
     add_number(text, ", \"speed\": ", runner->speed);
-    rp_json_write_members(text, runner->members);
+    rp_object_write_members(text, runner->members);
     if (runner->changes.count)
         rp_text_add(text, ", \"changes\": [");
     for (size_t i = 0; i < runner->changes.count; i++) {
@@ -125,15 +105,15 @@ static void add_runner(rp_text *text, const rp_runner *runner)
         rp_text_add_char(text, '{');
         add_anchored_point(text, change->anchor, change->disagrees ? change->stated : change->at);
         add_number(text, ", \"factor\": ", change->factor);
-        rp_json_write_members(text, change->members);
+        rp_object_write_members(text, change->members);
         rp_text_add_char(text, '}');
     }
     rp_text_add(text, runner->changes.count ? "\n  ]}" : "}");
 }
 
-static void add_events(rp_text *text, const rp_events *events)
+static void add_events(rp_text *text, const char *key, const rp_events *events)
 {
-    rp_text_add(text, ",\n  \"events\": [");
+    rp_text_printf(text, ",\n  \"%s\": [", key);
     for (size_t i = 0; i < events->count; i++) {
         start_line(text, i == 0, 2);
         rp_event_write(text, &events->items[i]);
@@ -141,78 +121,112 @@ static void add_events(rp_text *text, const rp_events *events)
     rp_text_add(text, events->count ? "\n  ]" : "]");
 }
 
-static bool is_list_of_records(const json_t *value)
+static bool is_list_of_records(const rp_value *value)
 {
-    return json_is_object(json_array_get(value, 0));
+    return rp_value_is(rp_list_at(value, 0), RP_VALUE_OBJECT);
 }
 
 /* A list of records gets a line for each, as the events do, and so does what holds one. A top-level object of
  * named things, such as `types`, gets a line for each thing. */
-static bool is_spread(const json_t *value, int depth)
+static bool is_spread(const rp_value *value, int depth)
 {
-    const char *key;
-    json_t *member;
     if (depth > DEEPEST_SPREAD)
         return false;
-    json_object_foreach ((json_t *)value, key, member)
-        if (is_spread(member, depth + 1) || (depth == 1 && (json_is_object(member) || json_is_array(member))))
+    RP_EACH_MEMBER (member, value)
+        if (is_spread(member, depth + 1) ||
+            (depth == 1 && (rp_value_is(member, RP_VALUE_OBJECT) || rp_value_is(member, RP_VALUE_LIST))))
             return true;
     return is_list_of_records(value);
 }
 
-static void add_member(rp_text *text, bool is_first, int depth, const char *key, const json_t *value)
+static void add_member(rp_text *text, bool is_first, int depth, const rp_value *value)
 {
     start_line(text, is_first, depth);
-    rp_escape_json(text, key);
+    rp_escape_json(text, value->key);
     rp_text_add(text, ": ");
     if (!is_spread(value, depth)) {
-        rp_json_write(text, value);
+        rp_value_write(text, value);
         return;
     }
-    rp_text_add_char(text, json_is_array(value) ? '[' : '{');
-    for (size_t i = 0; i < json_array_size(value); i++) {
+    rp_text_add_char(text, rp_value_is(value, RP_VALUE_LIST) ? '[' : '{');
+    for (size_t i = 0; i < rp_list_count(value); i++) {
         start_line(text, i == 0, depth + 1);
-        rp_json_write(text, json_array_get(value, i));
+        rp_value_write(text, rp_list_at(value, i));
     }
-    const char *inner_key;
-    json_t *inner;
-    size_t written = 0;
-    json_object_foreach ((json_t *)value, inner_key, inner)
-        add_member(text, written++ == 0, depth + 1, inner_key, inner);
+    for (size_t i = 0; i < rp_object_count(value); i++)
+        add_member(text, i == 0, depth + 1, rp_object_at(value, i));
     start_line(text, true, depth);
-    rp_text_add_char(text, json_is_array(value) ? ']' : '}');
+    rp_text_add_char(text, rp_value_is(value, RP_VALUE_LIST) ? ']' : '}');
 }
 
 static void add_listed_members(rp_text *text, const rp_level *level, const char *const *keys)
 {
     for (; *keys; keys++)
-        if (json_object_get(level->members, *keys))
-            add_member(text, false, 1, *keys, json_object_get(level->members, *keys));
+        if (rp_object_get(level->members, *keys))
+            add_member(text, false, 1, rp_object_get(level->members, *keys));
 }
 
 void rp_level_write(rp_text *text, const rp_level *level)
 {
     rp_text_printf(text, "{\n  \"format\": \"rp-level\",\n  \"version\": %d", RP_LEVEL_VERSION);
-    if (level->audio.present)
-        add_audio(text, &level->audio);
+    if (level->audio.present) {
+        rp_text_add(text, ",\n  \"audio\": ");
+        add_struct(text, rp_audio_members, &level->audio);
+    }
     if (level->tempo.count)
         add_tempo(text, &level->tempo);
     add_runner(text, &level->runner);
     add_listed_members(text, level, DESIGNED_KEYS);
-    const char *key;
-    json_t *value;
-    json_object_foreach (level->members, key, value)
-        if (!rp_names_contain(DESIGNED_KEYS, key) && !rp_names_contain(COMPUTED_KEYS, key))
-            add_member(text, false, 1, key, value);
-    add_events(text, &level->events);
+    RP_EACH_MEMBER (member, level->members) {
+        if (level->aside.count && strcmp(member->key, RP_ASIDE_MEMBER) == 0)
+            add_events(text, RP_ASIDE_MEMBER, &level->aside);
+        else if (!rp_names_contain(DESIGNED_KEYS, member->key) &&
+                 !rp_names_contain(COMPUTED_KEYS, member->key))
+            add_member(text, false, 1, member);
+    }
+    add_events(text, "events", &level->events);
     add_listed_members(text, level, COMPUTED_KEYS);
     rp_text_add(text, "\n}\n");
+}
+
+/* Clears the text. */
+static rp_value *parse_written(rp_text *text, rp_error *err)
+{
+    rp_value *value = rp_text_ok(text, err) ? rp_json_parse(text->bytes, text->length, err) : NULL;
+    rp_text_clear(text);
+    return value;
+}
+
+rp_value *rp_level_to_value(const rp_level *level, rp_error *err)
+{
+    rp_level outline = *level;
+    rp_text text = {0};
+    outline.events.count = 0;
+    rp_level_write(&text, &outline);
+    return parse_written(&text, err);
+}
+
+rp_value *rp_event_to_value(const rp_event *event, rp_error *err)
+{
+    rp_text text = {0};
+    rp_event_write(&text, event);
+    return parse_written(&text, err);
+}
+
+/* So that no tool writes what the next would refuse. */
+static bool check_events(const rp_level *level, const rp_events *events, rp_error *err)
+{
+    for (size_t i = 0; i < events->count; i++)
+        if (!rp_event_check(level, &events->items[i], NULL, err))
+            return rp_fail_in(err, "event %s", events->items[i].id);
+    return true;
 }
 
 bool rp_level_write_for(rp_text *text, rp_level *level, const char *path, const char *base, rp_error *err)
 {
     char *folder = rp_level_folder_of(path, base, err);
-    bool ok = folder && rp_level_move(level, folder, err) && rp_level_settle(level, err);
+    bool ok = folder && rp_level_move(level, folder, err) && rp_level_settle(level, err) &&
+              check_events(level, &level->events, err) && check_events(level, &level->aside, err);
     free(folder);
     if (!ok)
         return false;

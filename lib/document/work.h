@@ -1,7 +1,7 @@
 /* work.h - what of a designer's work would be lost if one level took the place of another.
  * A designer's events are those, in play or set aside, that are not the generator's to replace. */
-#ifndef RP_LEVEL_WORK_H
-#define RP_LEVEL_WORK_H
+#ifndef RP_DOCUMENT_WORK_H
+#define RP_DOCUMENT_WORK_H
 
 #include "level/level.h"
 

@@ -1,10 +1,10 @@
 /* replace.h - save a level without losing what the file holds. rptools(7) states the rule. */
-#ifndef RP_LEVEL_REPLACE_H
-#define RP_LEVEL_REPLACE_H
+#ifndef RP_DOCUMENT_REPLACE_H
+#define RP_DOCUMENT_REPLACE_H
 
 #include "base/file_lock.h"
+#include "document/origin.h"
 #include "level/level.h"
-#include "level/origin.h"
 
 typedef struct rp_replacement {
     const char *path;      /* NULL or "-" is standard output */

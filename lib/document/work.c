@@ -1,4 +1,4 @@
-#include "level/work.h"
+#include "document/work.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -82,7 +82,7 @@ static bool loses_declarations(const rp_level *old, const rp_level *level)
 {
     static const char *const keys[] = {"types", "rules", "bodies", "weapons"};
     for (size_t i = 0; i < RP_COUNT(keys); i++)
-        if (json_object_size(rp_level_member(old, keys[i])) && !rp_level_member(level, keys[i]))
+        if (rp_object_count(rp_level_member(old, keys[i])) && !rp_level_member(level, keys[i]))
             return true;
     return false;
 }
