@@ -78,28 +78,28 @@ static bool fail_at(parser *p, const char *end)
     return false;
 }
 
-static int add(parser *p, rp_value *value)
+static int add(parser *p, rp_value model, size_t length)
 {
+    model.line = line_at(p, position(p));
+    rp_value *value =
+        rp_value_append(p->depth ? p->open[p->depth - 1] : NULL, rp_text_string(&p->key), model, length);
     if (!value)
         return rp_fail_memory(p->err);
-    value->line = line_at(p, position(p));
-    if (!p->depth) {
+    if (!p->depth)
         p->root = value;
-        return true;
-    }
-    rp_value *parent = p->open[p->depth - 1];
-    return parent->type == RP_VALUE_LIST ? rp_list_add(parent, value, p->err)
-                                         : rp_object_set(parent, rp_text_string(&p->key), value, p->err);
+    if (model.type >= RP_VALUE_LIST)
+        p->open[p->depth++] = value;
+    return true;
 }
 
 static int on_null(void *context)
 {
-    return add(context, rp_value_new(RP_VALUE_NULL));
+    return add(context, (rp_value){.type = RP_VALUE_NULL}, 0);
 }
 
 static int on_boolean(void *context, int flag)
 {
-    return add(context, rp_value_of_bool(flag));
+    return add(context, (rp_value){.type = flag ? RP_VALUE_TRUE : RP_VALUE_FALSE}, 0);
 }
 
 static int on_number(void *context, const char *digits, size_t length)
@@ -109,18 +109,18 @@ static int on_number(void *context, const char *digits, size_t length)
     if (strspn(digits, "-0123456789") >= length) {
         long long integer = strtoll(digits, NULL, 10);
         if (errno != ERANGE)
-            return add(p, rp_value_of_integer(integer));
+            return add(p, (rp_value){.type = RP_VALUE_INTEGER, .integer = integer}, 0);
     } else {
         double real = rp_strtod(digits, NULL);
         if (isfinite(real))
-            return add(p, rp_value_of_real(real));
+            return add(p, (rp_value){.type = RP_VALUE_REAL, .real = real}, 0);
     }
     return rp_fail(p->err, "the number is too big; a number that long can be kept as a string");
 }
 
 static int on_string(void *context, const unsigned char *bytes, size_t length)
 {
-    return add(context, rp_value_of_bytes((const char *)bytes, length));
+    return add(context, (rp_value){.type = RP_VALUE_TEXT, .text = (const char *)bytes}, length);
 }
 
 static int on_key(void *context, const unsigned char *bytes, size_t length)
@@ -137,11 +137,7 @@ static int open_value(parser *p, rp_value_type type)
 {
     if (p->depth == RP_MAX_JSON_DEPTH)
         return rp_fail(p->err, "this is nested more than %d deep, which is the limit", RP_MAX_JSON_DEPTH);
-    rp_value *value = rp_value_new(type);
-    if (!add(p, value))
-        return false;
-    p->open[p->depth++] = value;
-    return true;
+    return add(p, (rp_value){.type = type}, 0);
 }
 
 static int on_object(void *context)

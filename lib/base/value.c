@@ -17,17 +17,14 @@ struct rp_children {
     rp_value *at[]; /* NULL follows the last */
 };
 
-static rp_value *make(rp_value value, size_t more_bytes)
+static rp_value *make(rp_value model)
 {
-    rp_value *made = malloc(sizeof *made + more_bytes);
-    if (made)
-        *made = value;
-    return made;
+    return rp_value_append(NULL, NULL, model, 0);
 }
 
 rp_value *rp_value_new(rp_value_type type)
 {
-    return make((rp_value){.type = type}, 0);
+    return make((rp_value){.type = type});
 }
 
 rp_value *rp_value_of_bool(bool flag)
@@ -37,12 +34,12 @@ rp_value *rp_value_of_bool(bool flag)
 
 rp_value *rp_value_of_integer(int64_t integer)
 {
-    return make((rp_value){.type = RP_VALUE_INTEGER, .integer = integer}, 0);
+    return make((rp_value){.type = RP_VALUE_INTEGER, .integer = integer});
 }
 
 rp_value *rp_value_of_real(double real)
 {
-    return isfinite(real) ? make((rp_value){.type = RP_VALUE_REAL, .real = real}, 0) : NULL;
+    return isfinite(real) ? make((rp_value){.type = RP_VALUE_REAL, .real = real}) : NULL;
 }
 
 rp_value *rp_value_rounded(double number, int decimals)
@@ -52,21 +49,12 @@ rp_value *rp_value_rounded(double number, int decimals)
                                                           : rp_value_of_real(number);
 }
 
-rp_value *rp_value_of_bytes(const char *bytes, size_t length)
-{
-    rp_value *value = make((rp_value){.type = RP_VALUE_TEXT}, length + 1);
-    if (value) {
-        value->text = memcpy(value + 1, bytes, length);
-        value->text[length] = '\0';
-    }
-    return value;
-}
-
 rp_value *rp_value_of_text(const char *text)
 {
     rp_text valid = {0};
     rp_escape_invalid(&valid, text);
-    rp_value *value = valid.failed ? NULL : rp_value_of_bytes(rp_text_string(&valid), valid.length);
+    rp_value model = {.type = RP_VALUE_TEXT, .text = rp_text_string(&valid)};
+    rp_value *value = valid.failed ? NULL : rp_value_append(NULL, NULL, model, valid.length);
     rp_text_clear(&valid);
     return value;
 }
@@ -89,31 +77,28 @@ void rp_value_free(rp_value *value)
         drop_index(value->children);
         free(value->children);
     }
-    free(value->key);
+    if (value->frees_key)
+        free(value->key);
     free(value);
+}
+
+static rp_value *clone_into(rp_value *parent, const rp_value *value, bool *ok)
+{
+    rp_value *copy =
+        rp_value_append(parent, value->key, *value, value->type == RP_VALUE_TEXT ? strlen(value->text) : 0);
+    *ok = copy != NULL;
+    for (size_t i = 0; *ok && i < value->count; i++)
+        clone_into(copy, value->children->at[i], ok);
+    return copy;
 }
 
 rp_value *rp_value_clone(const rp_value *value)
 {
-    if (!value)
-        return NULL;
-    rp_value *copy = value->type == RP_VALUE_TEXT ? rp_value_of_bytes(value->text, strlen(value->text))
-                     : value->type >= RP_VALUE_LIST
-                         ? rp_value_new(value->type)
-                         : make((rp_value){.type = value->type, .integer = value->integer}, 0);
-    rp_error err;
-    bool ok = copy != NULL;
-    for (size_t i = 0; ok && i < value->count; i++) {
-        const rp_value *child = value->children->at[i];
-        ok = value->type == RP_VALUE_LIST ? rp_list_add(copy, rp_value_clone(child), &err)
-                                          : rp_object_set(copy, child->key, rp_value_clone(child), &err);
-    }
-    if (!ok) {
+    bool ok = false;
+    rp_value *copy = value ? clone_into(NULL, value, &ok) : NULL;
+    if (!ok)
         rp_value_free(copy);
-        return NULL;
-    }
-    copy->line = value->line;
-    return copy;
+    return ok ? copy : NULL;
 }
 
 bool rp_value_copy(rp_value **copy, const rp_value *value, rp_error *err)
@@ -263,6 +248,30 @@ static void update_index(rp_value *object)
             drop_index(children);
 }
 
+rp_value *rp_value_append(rp_value *parent, const char *key, rp_value model, size_t length)
+{
+    size_t key_size = rp_value_is(parent, RP_VALUE_OBJECT) ? strlen(key) + 1 : 0;
+    bool is_text = model.type == RP_VALUE_TEXT;
+    rp_value *value =
+        !parent || make_room(parent) ? malloc(sizeof *value + key_size + (is_text ? length + 1 : 0)) : NULL;
+    if (!value)
+        return NULL;
+    *value = (rp_value){
+        .key = key_size ? memcpy(value + 1, key, key_size) : NULL, .line = model.line, .type = model.type};
+    if (is_text) {
+        char *text = memcpy((char *)(value + 1) + key_size, model.text, length);
+        text[length] = '\0';
+        value->text = text;
+    } else if (model.type < RP_VALUE_LIST) {
+        value->integer = model.integer;
+    }
+    if (parent)
+        append(parent, value);
+    if (key_size)
+        update_index(parent);
+    return value;
+}
+
 bool rp_object_set(rp_value *object, const char *key, rp_value *value, rp_error *err)
 {
     size_t position = rp_object_find(object, key);
@@ -272,8 +281,10 @@ bool rp_object_set(rp_value *object, const char *key, rp_value *value, rp_error 
         rp_value_free(value);
         return rp_fail_memory(err);
     }
-    free(value->key);
+    if (value->frees_key)
+        free(value->key);
     value->key = name;
+    value->frees_key = true;
     if (position < object->count) {
         rp_value_free(object->children->at[position]);
         object->children->at[position] = value;

@@ -21,13 +21,14 @@ typedef enum rp_value_type {
 /* Read `key` and `line` freely, and the rest through the calls below. */
 typedef struct rp_value {
     char *key;          /* its name, if it is a member of an object */
-    unsigned line : 29; /* of the text that it was read from, or 0 */
+    unsigned line : 28; /* of the text that it was read from, or 0 */
     unsigned type : 3;
+    unsigned frees_key : 1; /* or else it lies in the value's own block */
     uint32_t count;
     union {
         int64_t integer;
         double real;
-        char *text;
+        const char *text;
         struct rp_children *children;
     };
 } rp_value;
@@ -41,8 +42,9 @@ rp_value *rp_value_of_real(double real);
 rp_value *rp_value_rounded(double number, int decimals);
 /* Bytes that are not UTF-8 become U+FFFD. */
 rp_value *rp_value_of_text(const char *text);
-/* For text that is known to be UTF-8. */
-rp_value *rp_value_of_bytes(const char *bytes, size_t length);
+/* For a parser, in one allocation: a value of the type, line and number of `model`, or with `length` bytes of
+ * its text. It is appended to `parent`, unless that is NULL; an object must not have the key yet. */
+rp_value *rp_value_append(rp_value *parent, const char *key, rp_value model, size_t length);
 rp_value *rp_value_clone(const rp_value *value);
 /* The same, but NULL copies as NULL. */
 bool rp_value_copy(rp_value **copy, const rp_value *value, rp_error *err);
