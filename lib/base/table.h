@@ -45,6 +45,7 @@ typedef struct rp_member {
     int decimals;     /* to which a number is written */
     unsigned only;    /* bits for the cases in which a wrong value is an error; 0 for any */
     bool is_optional; /* it is not written when it is 0 or empty */
+    bool is_partial;  /* `within` has only the members that are read */
     bool is_lax;      /* its name with capitals is another name, not an error */
 } rp_member;
 

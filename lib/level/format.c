@@ -295,14 +295,6 @@ static bool check_allow(void *field, const rp_value *found, const rp_where *plac
     return ok || rp_fail_field(err, place, found, "a list of checks, such as [\"off-grid\"]");
 }
 
-#define RECORD rp_midi_source
-static const rp_member MIDI[] = {{INTEGER("pitch", pitch, 0, 127), LAX},
-                                 {.name = "velocity", LAX},
-                                 {.name = "channel", LAX},
-                                 {.name = "duration", LAX},
-                                 {0}};
-#undef RECORD
-
 #define RECORD rp_traits
 const rp_member rp_trait_members[] = {
     {CHOICE("color", color, rp_color_names), .only = RP_MEMBER_COLOR},
@@ -316,7 +308,6 @@ const rp_member rp_trait_members[] = {
     {ROW("part", TEXT, part), LENIENT},
     {ROW("label", TEXT, label), LENIENT},
     {ROW("effect", TEXT, effect), LENIENT},
-    {ROW("midi", STRUCT, midi), .within = MIDI, LENIENT},
     {ROW("sound", NOTHING, sound), .finish = read_sound, LAX},
     {.name = "allow", .finish = check_allow},
     {.name = "length"},
@@ -341,6 +332,9 @@ static bool expect_name(void *field, const rp_value *found, const rp_where *plac
 static const rp_member POINT[] = {COORDINATES(beat, time_s, x), {0}};
 #undef RECORD
 
+static const rp_member MIDI[] = {
+    {.name = "pitch"}, {.name = "velocity"}, {.name = "channel"}, {.name = "duration"}, {0}};
+
 #define RECORD rp_stated_event
 const rp_member rp_event_members[] = {
     {ROW("id", TEXT, id), .finish = expect_name},
@@ -349,6 +343,7 @@ const rp_member rp_event_members[] = {
     COORDINATES(at.beat, at.time_s, at.x),
     {ROW("end", STRUCT, end), .within = POINT, .finish = rp_expect_place},
     {.name = "auto", LAX},
+    {.name = "midi", .within = MIDI, LAX},
     {.within = rp_trait_members}};
 #undef RECORD
 
@@ -455,6 +450,7 @@ const rp_member rp_level_members[] = {
     {.name = RP_ASIDE_MEMBER, .within = rp_aside_members, LAX},
     {ROW("analysis", STRUCT, analysis), .within = rp_analysis_members, .finish = rp_analysis_finish},
     {.name = "waveform", LAX},
-    {ROW(RP_FRACTURE_MEMBER, STRUCT, fracture), .within = FRACTURE, .finish = finish_fracture, LAX},
+    {ROW(RP_FRACTURE_MEMBER, STRUCT, fracture), .within = FRACTURE, .finish = finish_fracture,
+     .is_partial = true, LAX},
     {.name = "props", LAX},
     {0}};

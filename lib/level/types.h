@@ -31,10 +31,6 @@ typedef struct rp_own_sound {
     bool is_silent;
 } rp_own_sound;
 
-typedef struct rp_midi_source {
-    int pitch; /* 0 if it does not say */
-} rp_midi_source;
-
 /* What an event is like: its own members, or else its type's. Strings are NULL if absent, and are borrowed
  * until that member changes. */
 typedef struct rp_traits {
@@ -47,7 +43,6 @@ typedef struct rp_traits {
     const char *body; /* of a boss, as are the next two */
     double lead_beats, heading_degrees;
     const char *target, *part; /* rp_hit_of_event gives the whole of a strike */
-    rp_midi_source midi;
 } rp_traits;
 
 /* NULL if it is not declared. */

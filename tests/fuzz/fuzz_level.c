@@ -2,7 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include "check/check.h"
-#include "level/document.h"
+#include "document/document.h"
 #include "retime/retime.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 #include "base/escape.h"
-#include "base/interrupt.h"
+#include "base/index.h"
 #include "base/json.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -90,12 +90,31 @@ END_TEST
 START_TEST(json_keeps_its_numbers)
 {
     static const char source[] = "[1, 1.0, 0.1, -0.0, 1e+300, 0.30000000000000004, 9007199254740993]";
-    json_t *value = rp_json_parse(source, sizeof source - 1, &err);
+    rp_value *value = rp_json_parse(source, sizeof source - 1, &err);
     rp_text text = {0};
-    rp_json_write(&text, value);
+    rp_value_write(&text, value);
     ck_assert_str_eq(text.bytes, source);
     rp_text_clear(&text);
-    json_decref(value);
+    rp_value_free(value);
+}
+END_TEST
+
+START_TEST(an_index_agrees_with_an_array)
+{
+    size_t expected[300] = {0};
+    rp_index index = {0};
+    for (size_t step = 1; step <= 20000; step++) {
+        size_t number = rp_hash_integer(0, step) % RP_COUNT(expected);
+        rp_digits key = rp_decimal((double)number, 0);
+        const size_t *found = rp_index_find(&index, key.text);
+        ck_assert_uint_eq(found ? *found : 0, expected[number]);
+        if (step % 3)
+            ASSERT_OK(rp_index_put(&index, key.text, step, &err));
+        else
+            ck_assert(rp_index_remove(&index, key.text) == (expected[number] != 0));
+        expected[number] = step % 3 ? step : 0;
+    }
+    rp_index_clear(&index);
 }
 END_TEST
 
@@ -143,5 +162,6 @@ START_TEST(an_interrupted_thread_stops_hashing)
 END_TEST
 
 RP_TESTS(numbers_are_read_as_people_type_them, decimals_read_back_as_the_rounded_value, text_stays_text,
-         paths_lead_from_one_folder_to_another, json_keeps_its_numbers, digest_is_sha256,
-         slips_of_one_letter_are_alike, threads_do_each_job_once, an_interrupted_thread_stops_hashing)
+         paths_lead_from_one_folder_to_another, json_keeps_its_numbers, an_index_agrees_with_an_array,
+         digest_is_sha256, slips_of_one_letter_are_alike, threads_do_each_job_once,
+         an_interrupted_thread_stops_hashing)
