@@ -54,11 +54,8 @@ static void release_later(void *context, void *old)
 
 static size_t line_at(parser *p, const char *place)
 {
-    for (const char *end; place > p->counted_to; p->line++, p->counted_to = end + 1)
-        if (!(end = memchr(p->counted_to, '\n', (size_t)(place - p->counted_to))))
-            break;
-    if (place > p->counted_to)
-        p->counted_to = place;
+    for (; p->counted_to < place; p->counted_to++)
+        p->line += *p->counted_to == '\n';
     return p->line;
 }
 
@@ -70,6 +67,8 @@ static const char *position(const parser *p)
 /* Opens the message with the place of the character before `end`. */
 static bool fail_at(parser *p, const char *end)
 {
+    p->counted_to = p->bytes;
+    p->line = 1;
     size_t line = line_at(p, end), column = 0;
     for (; end > p->bytes && end[-1] != '\n'; end--)
         column += (end[-1] & 0xC0) != 0x80;
@@ -183,22 +182,24 @@ static unsigned long escaped_unit(const char *at)
     return strtoul(memcpy(digits, at + 2, 4), NULL, 16);
 }
 
-/* In a text that has parsed: the escapes that stand for no character of a C string, which yajl lets by. */
-static bool check_escapes(parser *p)
+/* In a text that has parsed: what yajl lets by, though it is no JSON or no character of a C string. */
+static const char *find_stray(const char *bytes, rp_error *err)
 {
-    for (const char *at = p->bytes; (at = strchr(at, '\\')); at += 2) {
+    for (const char *at = bytes; (at = strpbrk(at, "\\\f\v")); at += 2) {
         unsigned long unit = escaped_unit(at);
+        if (*at != '\\') {
+            rp_error_set(err, "found a control character, expected a space");
+            return at;
+        }
         if (unit >> 10 == 0xD800 >> 10 && escaped_unit(at + 6) >> 10 == 0xDC00 >> 10) {
             at += 6;
         } else if (!unit || unit >> 11 == 0xD800 >> 11) {
-            rp_error_set(p->err, "found %.6s; remove the %s from the string", at,
+            rp_error_set(err, "found %.6s; remove the %s from the string", at,
                          unit ? "half of a surrogate pair" : "NUL character");
-            p->counted_to = p->bytes;
-            p->line = 1;
-            return fail_at(p, at + 1);
+            return at;
         }
     }
-    return true;
+    return NULL;
 }
 
 static bool parse(parser *p, size_t length)
@@ -226,8 +227,9 @@ static bool parse(parser *p, size_t length)
     if (status == yajl_status_ok && p->root && !p->depth) {
         end += strspn(end, " \t\r\n");
         if (end == last)
-            return check_escapes(p);
-        rp_error_set(p->err, "there is more after the end of the document%s", likely_cause(p->bytes, end++));
+            return !(end = find_stray(p->bytes, p->err)) || fail_at(p, end + 1);
+        rp_error_set(p->err, "there is more after the end of the document%s", likely_cause(p->bytes, end));
+        end++;
     } else if (position(p) > last || (end == last && p->depth && !strchr("]}", end[-1]))) {
         rp_error_set(p->err, "the text ends; the file is cut short, or a bracket is not closed");
     } else {
