@@ -141,6 +141,12 @@ static bool applies(const rp_member *row, unsigned cases)
     return row->only ? row->only & cases : cases != 0;
 }
 
+static bool keep_extra(const rp_member *last, void *record, const rp_value *member, rp_error *err)
+{
+    return last->storage != RP_AS_EXTRAS ||
+           rp_object_put(field_of(last, record), member->key, rp_value_clone(member), err);
+}
+
 bool rp_table_read(const rp_member *table, void *record, const rp_value *object, const rp_where *place,
                    unsigned cases, rp_error *err)
 {
@@ -150,10 +156,8 @@ bool rp_table_read(const rp_member *table, void *record, const rp_value *object,
         rp_error ignored;
         if (row->name && !applies(row, cases))
             read_member(row, record, member, place, &ignored);
-        else if (row->name && !read_member(row, record, member, place, err))
-            return false;
-        else if (row->storage == RP_AS_EXTRAS &&
-                 !rp_object_put(field_of(row, record), member->key, rp_value_clone(member), err))
+        else if (row->name ? !read_member(row, record, member, place, err)
+                           : !keep_extra(row, record, member, err))
             return false;
         for (const char *at = member->key; !row->name && *at; at++)
             has_capitals |= *at >= 'A' && *at <= 'Z';

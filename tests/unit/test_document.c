@@ -302,7 +302,7 @@ static void compare_with_schema(const rp_member *table, const rp_value *part, co
         rp_object_remove(unknown, row->name);
     }
     RP_EACH_MEMBER (member, unknown)
-        ck_abort_msg("lib/level/format.c lacks %s, in the table of %s", member->key, table->name);
+        ck_abort_msg("lib/level/format.c lacks %s", member->key);
     rp_value_free(unknown);
     rp_value_free(names);
 }
