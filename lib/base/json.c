@@ -242,11 +242,9 @@ static bool parse(parser *p, size_t length)
 
 rp_value *rp_json_parse(const char *bytes, size_t length, rp_error *err)
 {
-    size_t mark_length = rp_utf8_mark_length(bytes, length);
-    parser p = {.bytes = bytes + mark_length, .counted_to = bytes + mark_length, .line = 1, .err = err};
-    bool ok =
-        (mark_length + strspn(p.bytes, " \t\r\n") < length || rp_fail(err, "is empty, expected JSON")) &&
-        rp_utf8_check(bytes, length, err) && parse(&p, length - mark_length);
+    parser p = {.bytes = bytes, .counted_to = bytes, .line = 1, .err = err};
+    bool ok = (strspn(bytes, " \t\r\n") < length || rp_fail(err, "is empty, expected JSON")) &&
+              (rp_utf8_valid(bytes) || rp_fail(err, "is not UTF-8, as JSON must be")) && parse(&p, length);
     for (block *next; p.blocks; p.blocks = next) {
         next = p.blocks->next;
         free(p.blocks);

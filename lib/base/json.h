@@ -6,7 +6,7 @@
 
 #define RP_MAX_JSON_DEPTH 200 /* so that any walk of a value may recurse */
 
-/* Parses one value, after a byte-order mark or not; a NUL must follow the `length` bytes. Each value knows
+/* Parses one value from decoded text; a NUL must follow the `length` bytes. Each value knows
  * its line. A key given twice is an error. Messages give the line and column. NULL means failure. */
 rp_value *rp_json_parse(const char *bytes, size_t length, rp_error *err);
 

@@ -136,42 +136,6 @@ static bool read_member(const rp_member *row, void *record, const rp_value *foun
            rp_fail_at(err, place, found);
 }
 
-static bool applies(const rp_member *row, unsigned cases)
-{
-    return row->only ? row->only & cases : cases != 0;
-}
-
-static bool keep_extra(const rp_member *last, void *record, const rp_value *member, rp_error *err)
-{
-    return last->storage != RP_AS_EXTRAS ||
-           rp_object_put(field_of(last, record), member->key, rp_value_clone(member), err);
-}
-
-bool rp_table_read(const rp_member *table, void *record, const rp_value *object, const rp_where *place,
-                   unsigned cases, rp_error *err)
-{
-    bool has_capitals = false;
-    RP_EACH_MEMBER (member, object) {
-        const rp_member *row = find_or_last(table, member->key);
-        rp_error ignored;
-        if (row->name && !applies(row, cases))
-            read_member(row, record, member, place, &ignored);
-        else if (row->name ? !read_member(row, record, member, place, err)
-                           : !keep_extra(row, record, member, err))
-            return false;
-        for (const char *at = member->key; !row->name && *at; at++)
-            has_capitals |= *at >= 'A' && *at <= 'Z';
-    }
-    for (const rp_member *row = table; has_capitals && row->name; row++)
-        if (!row->is_lax && applies(row, cases) &&
-            !rp_field_check_case(object, place, (const char *const[]){row->name, NULL}, err))
-            return false;
-    for (const rp_member *row = table; row->name; row++)
-        if (row->required && !rp_field_require(object, place, row->name, row->required, err))
-            return false;
-    return true;
-}
-
 static bool is_list(const rp_member *row)
 {
     return row->storage == RP_AS_LIST || row->storage == RP_AS_NAMED;
@@ -203,11 +167,56 @@ void rp_table_clear(const rp_member *table, void *record)
     while (table++->name);
 }
 
+static bool applies(const rp_member *row, unsigned cases)
+{
+    return row->only ? row->only & cases : cases != 0;
+}
+
+static bool read_in_case(const rp_member *row, void *record, const rp_value *found, const rp_where *in,
+                         unsigned cases, rp_error *err)
+{
+    rp_error fault;
+    if (applies(row, cases))
+        return read_member(row, record, found, in, err);
+    if (read_member(row, record, found, in, &fault) || !is_list(row))
+        return true;
+    clear_field(row, field_of(row, record));
+    return !fault.out_of_memory || rp_fail_memory(err);
+}
+
+static bool keep_extra(const rp_member *last, void *record, const rp_value *member, rp_error *err)
+{
+    return last->storage != RP_AS_EXTRAS ||
+           rp_object_put(field_of(last, record), member->key, rp_value_clone(member), err);
+}
+
+bool rp_table_read(const rp_member *table, void *record, const rp_value *object, const rp_where *place,
+                   unsigned cases, rp_error *err)
+{
+    bool has_capitals = false;
+    RP_EACH_MEMBER (member, object) {
+        const rp_member *row = find_or_last(table, member->key);
+        if (!(row->name ? read_in_case(row, record, member, place, cases, err)
+                        : keep_extra(row, record, member, err)))
+            return false;
+        for (const char *at = member->key; !row->name && *at; at++)
+            has_capitals |= *at >= 'A' && *at <= 'Z';
+    }
+    for (const rp_member *row = table; has_capitals && row->name; row++)
+        if (!row->is_lax && applies(row, cases) &&
+            !rp_field_check_case(object, place, (const char *const[]){row->name, NULL}, err))
+            return false;
+    for (const rp_member *row = table; row->name; row++)
+        if (row->required && !rp_field_require(object, place, row->name, row->required, err))
+            return false;
+    return true;
+}
+
 bool rp_table_reread(const rp_member *row, void *record, const rp_value *found, rp_error *err)
 {
     clear_field(row, field_of(row, record));
     init_field(row, field_of(row, record));
-    return read_member(row, record, found, NULL, err) || (!applies(row, RP_ALL_CASES) && !err->out_of_memory);
+    return read_in_case(row, record, found, NULL, RP_ALL_CASES, err);
 }
 
 void rp_table_swap(const rp_member *row, void *record, void *other)

@@ -390,7 +390,7 @@ static const rp_member ONSET[] = {
 #define HEARD(field, table) ITEMS(#field, LIST, field, table), .max = RP_MAX_ONSETS, LAX
 const rp_member rp_analysis_members[] = {{SHARE("confidence", confidence)},
                                          {HEARD(candidates, CANDIDATE)},
-                                         {TEMPO_MAP, LAX},
+                                         {TEMPO_MAP, LENIENT},
                                          {HEARD(passages, PASSAGE)},
                                          {HEARD(sections, SECTION)},
                                          {HEARD(onsets, ONSET)},

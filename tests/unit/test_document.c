@@ -136,12 +136,13 @@ END_TEST
 START_TEST(a_member_that_means_nothing_to_a_kind_may_be_anything)
 {
     rp_level level;
-    ASSERT_OK(parse(&level,
-                    "'about': 3, 'events': [{'type': 'cue', 'x': 1, 'color': '#fff', 'height': 'tall', "
-                    "'label': true}, {'type': 'boss', 'x': 2, 'lead': 'singer'},"
-                    "{'type': 'block', 'x': 3, 'speed': 'fast'}]"));
+    ASSERT_OK(parse(&level, "'analysis': {'tempo': [{'bpm': 1}, 2]}, 'allow': 0, 'about': 3, 'events': "
+                            "[{'type': 'cue', 'x': 1, 'color': '#fff', 'height': 'tall', "
+                            "'label': true}, {'type': 'boss', 'x': 2, 'lead': 'singer'},"
+                            "{'type': 'block', 'x': 3, 'speed': 'fast'}]"));
     rp_traits cue = rp_event_traits(&level, &level.events.items[0]);
     ck_assert(cue.color == RP_COLOR_RED && isnan(cue.height) && !cue.label && !level.about.title);
+    ck_assert_uint_eq(level.analysis.tempo.count, 0);
     rp_level_clear(&level);
 }
 END_TEST
