@@ -54,7 +54,7 @@ static void assert_same_bytes(const rp_level *level, const rp_text *expected)
     rp_text_clear(&text);
 }
 
-START_TEST(released_levels_keep_their_bytes_and_marks)
+START_TEST(saved_levels_keep_their_bytes_and_marks)
 {
     static const char *const paths[] = {"samples/drive.json", "samples/fugue.json"};
     for (size_t i = 0; i < RP_COUNT(paths); i++) {
@@ -319,7 +319,7 @@ START_TEST(the_tables_agree_with_the_schema)
 }
 END_TEST
 
-RP_TESTS(released_levels_keep_their_bytes_and_marks, unknown_members_ride_along_in_order,
+RP_TESTS(saved_levels_keep_their_bytes_and_marks, unknown_members_ride_along_in_order,
          a_fault_gives_its_place, a_member_that_means_nothing_to_a_kind_may_be_anything,
          members_come_from_the_nearest_type, parts_take_what_their_body_gives, a_wrong_member_changes_nothing,
          events_aside_keep_their_time, an_event_is_equal_under_a_new_speed, typed_settings_patch_members,
