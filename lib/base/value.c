@@ -344,7 +344,7 @@ bool rp_object_patch(rp_value **object, const rp_value *changes, rp_error *err)
     return true;
 }
 
-rp_value *rp_object_of(const rp_pair *pairs)
+rp_value *rp_object_of(const rp_keyed_value *pairs)
 {
     rp_value *object = rp_value_new(RP_VALUE_OBJECT);
     for (rp_error err; pairs->key; pairs++) {

@@ -97,15 +97,15 @@ bool rp_object_patch(rp_value **object, const rp_value *changes, rp_error *err);
 /* Behind it: the members, and then NULL. */
 rp_value *const *rp_object_members(const rp_value *object);
 
-typedef struct rp_pair {
+typedef struct rp_keyed_value {
     const char *key;
     rp_value *value;
-} rp_pair;
+} rp_keyed_value;
 
 /* RP_OBJECT({"key", value}, ...) and RP_LIST(value, ...) take every value, and are NULL if one of them is. */
-#define RP_OBJECT(...) rp_object_of((const rp_pair[]){__VA_ARGS__, {NULL, NULL}})
+#define RP_OBJECT(...) rp_object_of((const rp_keyed_value[]){__VA_ARGS__, {NULL, NULL}})
 #define RP_LIST(...) rp_list_of((rp_value *[]){__VA_ARGS__}, RP_COUNT(((rp_value *[]){__VA_ARGS__})))
-rp_value *rp_object_of(const rp_pair *pairs);
+rp_value *rp_object_of(const rp_keyed_value *pairs);
 rp_value *rp_list_of(rp_value *const *items, size_t count);
 
 /* Appends the value on one line, in the notation of JSON. Reals get just the digits that they need. */

@@ -122,7 +122,7 @@ static bool read_event(rp_event *event, rp_stated_event stated, const rp_where *
         (rp_point_is_given(stated.end) && !read_end(event, stated.end, RP_IN_KEY(place, "end"), level, err)))
         return false;
     keep_others(&event->members, keys);
-    return rp_event_check(level, event, place, err) && read_length(event, place, level, err);
+    return rp_event_form_check(level, event, place, err) && read_length(event, place, level, err);
 }
 
 static rp_point time_if_given(rp_point given)

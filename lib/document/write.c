@@ -217,7 +217,7 @@ rp_value *rp_event_to_value(const rp_event *event, rp_error *err)
 static bool check_events(const rp_level *level, const rp_events *events, rp_error *err)
 {
     for (size_t i = 0; i < events->count; i++)
-        if (!rp_event_check(level, &events->items[i], NULL, err))
+        if (!rp_event_form_check(level, &events->items[i], NULL, err))
             return rp_fail_in(err, "event %s", events->items[i].id);
     return true;
 }

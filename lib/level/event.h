@@ -37,7 +37,7 @@ typedef struct rp_events {
     size_t count, capacity;
 } rp_events;
 
-/* Takes `value`, even on failure. If it came from a user, call rp_event_check after the last. */
+/* Takes `value`, even on failure. If it came from a user, call rp_event_form_check after the last. */
 bool rp_event_set_member(rp_event *event, const char *key, rp_value *value, rp_error *err);
 bool rp_event_set_color(rp_event *event, rp_color color, rp_error *err);
 /* The end's time, or the event's own if it has none. */

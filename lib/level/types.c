@@ -191,7 +191,7 @@ bool rp_event_members_check(rp_value *members, const rp_where *place, rp_kind ki
            rp_object_set(members, "color", rp_value_of_text(name), err);
 }
 
-bool rp_event_check(const rp_level *level, rp_event *event, const rp_where *place, rp_error *err)
+bool rp_event_form_check(const rp_level *level, rp_event *event, const rp_where *place, rp_error *err)
 {
     rp_traits traits;
     bool is_embodied = rp_kind_has(event->kind, RP_MEMBER_BODY) && rp_event_member(level, event, "body");

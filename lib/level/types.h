@@ -75,7 +75,7 @@ bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
 bool rp_event_members_check(rp_value *members, const rp_where *place, rp_kind kind, rp_error *err);
 /* The same, and the form of a boss or a strike: all that a reader would check of the event's members.
  * Whether a body, a weapon or a target exists is for rp_fight_check. */
-bool rp_event_check(const rp_level *level, rp_event *event, const rp_where *place, rp_error *err);
+bool rp_event_form_check(const rp_level *level, rp_event *event, const rp_where *place, rp_error *err);
 
 /* Whether a list of checks, such as an `allow`, has this one in any letter case. */
 bool rp_checks_include(const rp_value *checks, const char *check);
