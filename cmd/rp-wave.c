@@ -2,12 +2,12 @@
 #include "base/output.h"
 #include "cli/report.h"
 #include "cli/song.h"
+#include "document/document.h"
 #include "draw/dat.h"
 #include "draw/embed.h"
 #include "draw/image.h"
 #include "draw/text.h"
 #include "draw/values.h"
-#include "level/document.h"
 #include "wave/settings.h"
 #include "wave/subject.h"
 #include "wave/summary.h"
@@ -133,19 +133,15 @@ static bool write_picture(const settings *chosen, subject *given, rp_peaks *peak
     rp_image_config image = {chosen->format == FORMAT_SVG ? RP_IMAGE_SVG : RP_IMAGE_PNG, (int)width,
                              (int)height, chosen->side};
     rp_peaks_config range = outline_config(chosen, 0);
-    rp_analysis analysis = {0};
     rp_view view = {.title = given->name,
                     .level = given->is_level ? &given->level : NULL,
-                    .analysis = &analysis,
+                    .analysis = &given->level.analysis,
                     .from_s = range.from_s,
                     .to_s = range.to_s};
-    bool ok = (rp_analysis_load(&analysis, &given->level, err) || rp_fail_in(err, "%s", given->name)) &&
-              compose(&view, chosen, given, width, peaks, err) &&
-              (is_text ? rp_draw_text(bytes, &view, &chosen->terminal, (int)height, err)
-                       : rp_draw_image(bytes, &view, &image, err)) &&
-              rp_file_write(chosen->output, bytes, err);
-    rp_analysis_clear(&analysis);
-    return ok;
+    return compose(&view, chosen, given, width, peaks, err) &&
+           (is_text ? rp_draw_text(bytes, &view, &chosen->terminal, (int)height, err)
+                    : rp_draw_image(bytes, &view, &image, err)) &&
+           rp_file_write(chosen->output, bytes, err);
 }
 
 static bool write_result(const settings *chosen, subject *given, rp_peaks *peaks, rp_text *bytes,

@@ -7,7 +7,7 @@
 #include "cli/help.h"
 #include "cli/protect.h"
 #include "cli/report.h"
-#include "level/origin.h"
+#include "document/origin.h"
 
 #include <math.h>
 #include <signal.h>

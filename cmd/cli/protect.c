@@ -4,9 +4,9 @@
 #include "base/names.h"
 #include "base/output.h"
 #include "base/path.h"
-#include "level/document.h"
+#include "document/document.h"
+#include "document/replace.h"
 #include "level/paths.h"
-#include "level/replace.h"
 
 #include <poll.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "play/boss.h"
 
 #include "base/number.h"
-#include "level/types.h"
+#include "level/level.h"
 #include "play/theme.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@ static void draw_plate(canvas *c, const camera *view, point feet, point middle, 
 /* It backs away from the runner for as long as its event lasts, and is then left behind. */
 void boss_draw(canvas *c, const camera *view, const rp_run *run, const rp_piece *piece)
 {
-    if (rp_event_member(run->course->level, piece->event, "body"))
+    if (rp_event_traits(run->course->level, piece->event).body)
         return;
     double time_s = rp_clamp(view->time_s, piece->time_s, piece->end_s);
     point feet = camera_point(view, rp_course_x(run->course, time_s), rp_course_floor_z(run->course, time_s));

@@ -1,7 +1,7 @@
 /* subject.c - let content decide between audio and a level. */
 #include "wave/subject.h"
 
-#include "level/document.h"
+#include "document/document.h"
 #include "level/paths.h"
 
 #include <stdlib.h>

@@ -2,8 +2,7 @@
 #include "draw/symbols.h"
 
 #include "draw/palette.h"
-#include "level/fracture.h"
-#include "level/types.h"
+#include "level/level.h"
 
 #include <math.h>
 
@@ -66,8 +65,8 @@ bool rp_view_shows_event(const rp_view *view, const rp_event *event)
 
 bool rp_view_next_break(const rp_view *view, size_t *index, double *time_s)
 {
-    while (*index < rp_fracture_break_count(view->level)) {
-        *time_s = rp_fracture_break_time_s(view->level, (*index)++);
+    while (*index < view->level->fracture.breaks.count) {
+        *time_s = view->level->fracture.breaks.items[(*index)++].time_s;
         if (*time_s >= view->from_s && *time_s <= view->to_s)
             return true;
     }

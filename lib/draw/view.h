@@ -4,7 +4,7 @@
 
 #include "audio/peaks.h"
 #include "base/number.h"
-#include "level/analysis.h"
+#include "level/level.h"
 
 /* It borrows all that it points to. */
 typedef struct rp_view {
