@@ -7,7 +7,7 @@
 #include "beat/taps.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "level/document.h"
+#include "document/document.h"
 #include "level/paths.h"
 #include "sync/guard.h"
 

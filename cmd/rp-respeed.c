@@ -1,7 +1,7 @@
 /* rp-respeed - re-time a level. */
 #include "cli/options.h"
 #include "cli/report.h"
-#include "level/document.h"
+#include "document/document.h"
 #include "respeed/audio.h"
 #include "respeed/tempo.h"
 #include "retime/retime.h"

@@ -36,7 +36,7 @@ void rp_respeed_audio_expect_sense(const char *path)
 
 static size_t count_aside(const rp_level *level)
 {
-    return json_array_size(rp_level_member(level, RP_ASIDE_MEMBER));
+    return rp_list_count(rp_level_member(level, RP_ASIDE_MEMBER));
 }
 
 /* The old path would name another recording than a piped one. */

@@ -1,6 +1,6 @@
 #include "respeed/tempo.h"
 
-#include "level/types.h"
+#include "level/level.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -125,33 +125,33 @@ bool rp_check_pointer(rp_findings *findings, const char *file, bool is_same_file
     return rp_findings_add(findings, &finding, err);
 }
 
-static json_t *list_edits(const rp_alignment *alignment, rp_error *err)
+static rp_value *list_edits(const rp_alignment *alignment, rp_error *err)
 {
-    json_t *list = json_array();
+    rp_value *list = rp_value_new(RP_VALUE_LIST);
     for (size_t i = 0; list && i < alignment->edits.count; i++) {
         const rp_audio_edit *edit = &alignment->edits.items[i];
-        json_t *object = RP_JSON_OBJECT({"kind", json_string(rp_audio_edit_kind_names[edit->kind])},
-                                        {"time", rp_json_rounded(edit->time_s, 3)},
-                                        {"length", rp_json_rounded(edit->length_s, 4)},
-                                        {"shift_ms", rp_json_rounded(1000 * edit->shift_s, 1)});
-        if (!rp_json_append(list, object, err)) {
-            json_decref(list);
+        rp_value *object = RP_OBJECT({"kind", rp_value_of_text(rp_audio_edit_kind_names[edit->kind])},
+                                     {"time", rp_value_rounded(edit->time_s, 3)},
+                                     {"length", rp_value_rounded(edit->length_s, 4)},
+                                     {"shift_ms", rp_value_rounded(1000 * edit->shift_s, 1)});
+        if (!rp_list_add(list, object, err)) {
+            rp_value_free(list);
             return NULL;
         }
     }
     return list;
 }
 
-static json_t *list_stretches(const rp_alignment *alignment, rp_error *err)
+static rp_value *list_stretches(const rp_alignment *alignment, rp_error *err)
 {
-    json_t *list = json_array();
+    rp_value *list = rp_value_new(RP_VALUE_LIST);
     rp_stretched_span stretch;
     for (rp_stretch_cursor cursor = {0}; list && rp_change_next_stretch(alignment, &cursor, &stretch);) {
-        json_t *object = RP_JSON_OBJECT({"time", rp_json_rounded(stretch.start_s, 3)},
-                                        {"length", rp_json_rounded(stretch.end_s - stretch.start_s, 3)},
-                                        {"speed", rp_json_rounded(1 / stretch.ratio, 6)});
-        if (!rp_json_append(list, object, err)) {
-            json_decref(list);
+        rp_value *object = RP_OBJECT({"time", rp_value_rounded(stretch.start_s, 3)},
+                                     {"length", rp_value_rounded(stretch.end_s - stretch.start_s, 3)},
+                                     {"speed", rp_value_rounded(1 / stretch.ratio, 6)});
+        if (!rp_list_add(list, object, err)) {
+            rp_value_free(list);
             return NULL;
         }
     }
@@ -197,9 +197,9 @@ bool rp_check_alignment(rp_findings *findings, const char *file, const rp_alignm
         return true;
     bool is_edited = change == RP_CHANGE_EDITED, may_stretch = is_edited || change == RP_CHANGE_STRETCHED;
     rp_finding finding = finding_about_audio(checks[change], rp_round(place_s(alignment, change), 3));
-    if ((is_edited && !rp_json_put(&finding.details, "edits", list_edits(alignment, err), err)) ||
-        (may_stretch && !rp_json_put(&finding.details, "stretches", list_stretches(alignment, err), err))) {
-        json_decref(finding.details);
+    if ((is_edited && !rp_object_put(&finding.details, "edits", list_edits(alignment, err), err)) ||
+        (may_stretch && !rp_object_put(&finding.details, "stretches", list_stretches(alignment, err), err))) {
+        rp_value_free(finding.details);
         return false;
     }
     rp_text_printf(&finding.message, "%s ", rp_path_is_stream(file) ? "stdin" : file);

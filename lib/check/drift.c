@@ -4,8 +4,8 @@
 
 #include "base/number.h"
 #include "beat/mend.h"
+#include "level/level.h"
 #include "level/mark.h"
-#include "level/types.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "level/types.h"
+#include "level/level.h"
 
 #include <assert.h>
 #include <math.h>
@@ -109,12 +109,17 @@ static void clear_finding(rp_finding *finding)
     rp_text_clear(&finding->message);
     rp_text_clear(&finding->fix);
     rp_text_clear(&finding->alternative);
-    json_decref(finding->details);
+    rp_value_free(finding->details);
     finding->details = NULL;
 }
 
 bool rp_findings_add(rp_findings *findings, rp_finding *finding, rp_error *err)
 {
+    if (!finding->line && finding->member)
+        finding->line = rp_level_line(findings->level, finding->member);
+    else if (!finding->line && finding->event)
+        finding->line = finding->event->line;
+    finding->line += !finding->line;
     bool is_wanted = rp_findings_want(findings, finding->check, finding->event);
     bool ok = rp_text_ok(&finding->message, err) && rp_text_ok(&finding->fix, err) &&
               rp_text_ok(&finding->alternative, err) && (!is_wanted || RP_APPEND(findings, *finding, err));

@@ -5,8 +5,6 @@
 #include "level/level.h"
 
 #define RP_MAX_FINDING_FIGURES 6
-/* Of `details`: the keys and indexes that lead to the member that a finding is about. It gives the line. */
-#define RP_FINDING_PATH "path"
 
 typedef enum rp_check {
     RP_CHECK_FORM,
@@ -44,12 +42,13 @@ typedef struct rp_finding {
     rp_text alternative;          /* another one, or empty */
     const char *alternative_does; /* static, such as "keep the edit" */
     const char *member;           /* static: the level's member that it is about, if no event; or NULL */
+    size_t line; /* of the document, from 1. Left 0, it becomes the member's or the event's */
     struct rp_figure {
         const char *name; /* static, such as "error_ms" */
         double value;
     } figures[RP_MAX_FINDING_FIGURES];
     size_t figure_count;
-    json_t *details; /* owned, or NULL: further members for the JSON report */
+    rp_value *details; /* owned, or NULL: further members for the JSON report */
 } rp_finding;
 
 /* Starts zeroed but for the first four. */

@@ -5,21 +5,11 @@
 #include "base/random.h"
 #include "fight/fight.h"
 #include "level/aside.h"
-#include "level/fracture.h"
 #include "level/ids.h"
-#include "level/rules.h"
-#include "level/types.h"
+#include "level/level.h"
 #include "sync/fingerprint.h"
 
 #include <math.h>
-
-/* Each fails if its member is ill-formed. */
-static bool (*const VIEWS[])(const rp_level *, rp_error *) = {
-    rp_aside_check,
-    rp_rules_check,
-    rp_fight_check,
-    rp_fracture_check,
-};
 
 bool rp_check_unreadable(rp_findings *findings, rp_error *err)
 {
@@ -27,6 +17,7 @@ bool rp_check_unreadable(rp_findings *findings, rp_error *err)
         return false;
     rp_finding finding = rp_finding_at(RP_CHECK_FORM, NAN);
     rp_text_add(&finding.message, err->message);
+    finding.line = err->place.line;
     return rp_findings_add(findings, &finding, err);
 }
 
@@ -35,9 +26,7 @@ bool rp_check_form(rp_findings *findings, rp_analysis *analysis, rp_error *err)
     bool is_sound = rp_analysis_load(analysis, findings->level, err) &&
                     (!analysis->fingerprint || rp_fingerprint_check(analysis->fingerprint, err));
     bool ok = is_sound || rp_check_unreadable(findings, err);
-    for (size_t i = 0; ok && i < RP_COUNT(VIEWS); i++)
-        ok = VIEWS[i](findings->level, err) || rp_check_unreadable(findings, err);
-    return ok;
+    return ok && (rp_fight_check(findings->level, err) || rp_check_unreadable(findings, err));
 }
 
 static bool report_repeat(rp_findings *findings, const rp_event *event, const rp_event *first, rp_error *err)
@@ -73,13 +62,13 @@ bool rp_check_ids(rp_findings *findings, rp_error *err)
         return false;
     if (!may_repeat)
         return true;
-    json_t *index = rp_events_index(events, err);
-    bool ok = index;
+    rp_index index;
+    bool ok = rp_events_index(&index, events, err);
     for (size_t i = 0; ok && i < events->count; i++) {
-        const rp_event *event = &events->items[i], *first = rp_events_lookup(events, index, event->id);
+        const rp_event *event = &events->items[i], *first = rp_events_lookup(events, &index, event->id);
         ok = first == event || report_repeat(findings, event, first, err);
     }
-    json_decref(index);
+    rp_index_clear(&index);
     return ok;
 }
 
@@ -88,7 +77,7 @@ static bool is_unknown(const rp_findings *findings, const rp_event *event)
     return event->kind == RP_KIND_UNKNOWN && rp_findings_want(findings, RP_CHECK_UNKNOWN_TYPE, event);
 }
 
-static bool report_type(rp_findings *findings, const rp_event *event, json_int_t count, rp_error *err)
+static bool report_type(rp_findings *findings, const rp_event *event, int64_t count, rp_error *err)
 {
     const char *likely = rp_type_suggest(findings->level, event->type);
     rp_finding finding = rp_finding_about(RP_CHECK_UNKNOWN_TYPE, event);
@@ -112,22 +101,22 @@ static bool report_type(rp_findings *findings, const rp_event *event, json_int_t
 bool rp_check_types(rp_findings *findings, rp_error *err)
 {
     const rp_events *events = &findings->level->events;
-    json_t *counts = NULL;
+    rp_value *counts = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < events->count; i++) {
         const char *type = events->items[i].type;
         if (is_unknown(findings, &events->items[i]))
-            ok = rp_json_put(&counts, type,
-                             json_integer(json_integer_value(json_object_get(counts, type)) + 1), err);
+            ok = rp_object_put(&counts, type,
+                               rp_value_of_integer(rp_value_integer(rp_object_get(counts, type)) + 1), err);
     }
-    for (size_t i = 0; ok && json_object_size(counts) > 0; i++) {
+    for (size_t i = 0; ok && rp_object_count(counts) > 0; i++) {
         const rp_event *event = &events->items[i];
-        const json_t *count = is_unknown(findings, event) ? json_object_get(counts, event->type) : NULL;
+        const rp_value *count = is_unknown(findings, event) ? rp_object_get(counts, event->type) : NULL;
         if (count) {
-            ok = report_type(findings, event, json_integer_value(count), err);
-            json_object_del(counts, event->type);
+            ok = report_type(findings, event, rp_value_integer(count), err);
+            rp_object_remove(counts, event->type);
         }
     }
-    json_decref(counts);
+    rp_value_free(counts);
     return ok;
 }

@@ -3,7 +3,7 @@
 #define RP_CHECK_FORM_H
 
 #include "check/finding.h"
-#include "level/analysis.h"
+#include "level/level.h"
 
 /* Turns a failure to read the level into a finding, unless memory ran out. */
 bool rp_check_unreadable(rp_findings *findings, rp_error *err);

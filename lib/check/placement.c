@@ -129,7 +129,7 @@ bool rp_check_grid(rp_findings *findings, rp_error *err)
 
 bool rp_check_set_aside(rp_findings *findings, rp_error *err)
 {
-    size_t count = json_array_size(rp_level_member(findings->level, RP_ASIDE_MEMBER));
+    size_t count = findings->level->aside.count;
     if (count == 0)
         return true;
     rp_finding finding = rp_finding_at(RP_CHECK_SET_ASIDE, NAN);

@@ -44,7 +44,7 @@ void rp_report_github(rp_text *text, const rp_verdict *verdict, bool strict)
         const rp_finding *finding = &verdict->findings.items[i];
         rp_text_printf(text, "::%s file=", strict ? "error" : rp_finding_severity(finding));
         escape_lines(text, file, "%\n:,");
-        rp_text_printf(text, ",line=%zu,title=%s::", verdict->lines[i], rp_check_names[finding->check]);
+        rp_text_printf(text, ",line=%zu,title=%s::", finding->line, rp_check_names[finding->check]);
         rp_finding_tell(&raw, finding);
         rp_finding_tell_fixes(&raw, finding);
         rp_report_add_escaped(text, &raw, escape_message);

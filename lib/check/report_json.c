@@ -19,7 +19,7 @@ static void add_number(rp_text *text, const char *key, double value, int decimal
     rp_text_printf(text, ", \"%s\": %s", key, isfinite(value) ? rp_decimal(value, decimals).text : "null");
 }
 
-static void add_finding(rp_text *text, const rp_finding *finding, size_t line)
+static void add_finding(rp_text *text, const rp_finding *finding)
 {
     rp_text_printf(text, "{\"check\": \"%s\"", rp_check_names[finding->check]);
     add_string(text, "severity", rp_finding_severity(finding));
@@ -29,10 +29,10 @@ static void add_finding(rp_text *text, const rp_finding *finding, size_t line)
     add_string(text, "fix", finding->fix.bytes);
     if (finding->alternative.length > 0)
         add_string(text, "alternative", finding->alternative.bytes);
-    rp_text_printf(text, ", \"line\": %zu", line);
+    rp_text_printf(text, ", \"line\": %zu", finding->line);
     for (size_t i = 0; i < finding->figure_count; i++)
         add_number(text, finding->figures[i].name, finding->figures[i].value, RP_TIME_DECIMALS);
-    rp_json_write_members(text, finding->details);
+    rp_object_write_members(text, finding->details);
     rp_text_add_char(text, '}');
 }
 
@@ -47,7 +47,7 @@ void rp_report_json(rp_text *text, const rp_verdict *verdict)
     rp_text_printf(text, ", \"ok\": %s, \"findings\": [", verdict->passes ? "true" : "false");
     for (size_t i = 0; i < verdict->findings.count; i++) {
         rp_text_add(text, i > 0 ? ", " : "");
-        add_finding(text, &verdict->findings.items[i], verdict->lines[i]);
+        add_finding(text, &verdict->findings.items[i]);
     }
     rp_text_add_char(text, ']');
     add_string(text, "listened", listening_names[verdict->listening]);

@@ -26,7 +26,7 @@ static void add_failure(rp_text *text, const rp_verdict *verdict, size_t index)
                *element = finding->check == RP_CHECK_FORM ? "error" : "failure";
     open_case(text, verdict);
     rp_text_printf(text, "%zu. %s, line %zu\">\n      <%s type=\"%s\" message=\"", index + 1, check,
-                   verdict->lines[index], element, check);
+                   finding->line, element, check);
     rp_escape_xml(text, rp_text_string(&finding->message));
     rp_text_add(text, "\">");
     add_account(text, finding);

@@ -19,7 +19,7 @@ static void add_finding(rp_text *text, const rp_verdict *verdict, size_t index, 
     const rp_finding *finding = &verdict->findings.items[index];
     rp_text raw = {0};
     rp_escape_terminal(text, verdict->name);
-    rp_text_printf(text, ":%zu: %s%s: %s:%s ", verdict->lines[index],
+    rp_text_printf(text, ":%zu: %s%s: %s:%s ", finding->line,
                    !with_color                           ? ""
                    : rp_check_is_warning(finding->check) ? YELLOW
                                                          : RED,

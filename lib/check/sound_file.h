@@ -3,7 +3,7 @@
 #ifndef RP_CHECK_SOUND_FILE_H
 #define RP_CHECK_SOUND_FILE_H
 
-#include "level/analysis.h"
+#include "level/level.h"
 #include "sync/envelope.h"
 
 #include <pthread.h>

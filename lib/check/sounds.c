@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "level/level.h"
 #include "level/paths.h"
-#include "level/types.h"
 
 #include <stdlib.h>
 
@@ -24,15 +24,16 @@ static bool check_file(rp_findings *findings, const rp_event *event, const char 
 bool rp_check_sounds(rp_findings *findings, rp_error *err)
 {
     const rp_level *level = findings->level;
-    json_t *checked_paths = json_object();
+    rp_value *checked_paths = rp_value_new(RP_VALUE_OBJECT);
     bool ok = checked_paths || rp_fail_memory(err);
     for (size_t i = 0; ok && i < level->events.count; i++) {
         const rp_event *event = &level->events.items[i];
-        const char *path = json_string_value(rp_event_member(level, event, "sound"));
-        if (path && *path && !json_object_get(checked_paths, path) &&
+        const char *path = rp_value_text(rp_event_member(level, event, "sound"));
+        if (path && *path && !rp_object_get(checked_paths, path) &&
             rp_findings_want(findings, RP_CHECK_SOUND_MISSING, event))
-            ok = rp_json_set(checked_paths, path, json_true(), err) && check_file(findings, event, path, err);
+            ok = rp_object_set(checked_paths, path, rp_value_of_bool(true), err) &&
+                 check_file(findings, event, path, err);
     }
-    json_decref(checked_paths);
+    rp_value_free(checked_paths);
     return ok;
 }

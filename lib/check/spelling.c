@@ -20,25 +20,26 @@ typedef struct search {
     } slips[MOST_FINDINGS];
 } search;
 
-static bool add_steps(json_t *path, const rp_where *place, rp_error *err)
+static bool add_steps(rp_value *path, const rp_where *place, rp_error *err)
 {
     return !place ||
            (add_steps(path, place->parent, err) &&
-            rp_json_append(
-                path, place->key ? json_string(place->key) : json_integer((json_int_t)place->index), err));
+            rp_list_add(
+                path, place->key ? rp_value_of_text(place->key) : rp_value_of_integer((int64_t)place->index),
+                err));
 }
 
 /* The option of rp-place that sets a member, with its value. False if there is none. */
-static bool add_setting(rp_text *fix, const char *meant, const json_t *value)
+static bool add_setting(rp_text *fix, const char *meant, const rp_value *value)
 {
     static const char *const places[] = {"id", "type", "anchor", "beat", "time", "x", "end", "extends", NULL};
     bool is_length = strcmp(meant, "length") == 0;
-    if (rp_names_contain(places, meant) || (is_length && !(json_number_value(value) > 0)))
+    if (rp_names_contain(places, meant) || (is_length && !(rp_value_number(value) > 0)))
         return false;
     rp_text setting = {0};
     if (!is_length)
         rp_text_printf(&setting, "%s=", meant);
-    rp_json_write(&setting, value);
+    rp_value_write(&setting, value);
     rp_fix_add_option(fix, is_length ? "--length" : "--set", rp_text_string(&setting));
     fix->failed |= setting.failed;
     rp_text_clear(&setting);
@@ -46,7 +47,7 @@ static bool add_setting(rp_text *fix, const char *meant, const json_t *value)
 }
 
 /* rp-place can change the members of an event, and of a type. */
-static void write_fixes(const search *s, rp_finding *finding, const rp_where *place, const json_t *value,
+static void write_fixes(const search *s, rp_finding *finding, const rp_where *place, const rp_value *value,
                         const char *meant)
 {
     const rp_where *holder = place->parent, *list = holder ? holder->parent : NULL;
@@ -84,21 +85,22 @@ static bool has_room(search *s, const char *typed)
     return false;
 }
 
-static bool report(void *context, const rp_where *place, const json_t *value, const char *meant)
+static bool report(void *context, const rp_where *place, const rp_value *value, const char *meant)
 {
     search *s = context;
     if (!rp_findings_want(s->findings, RP_CHECK_MISSPELT, s->event) || !has_room(s, place->key))
         return true;
-    json_t *path = json_array();
+    rp_value *path = rp_value_new(RP_VALUE_LIST);
     if (!(path || rp_fail_memory(s->err)) || !add_steps(path, place, s->err)) {
-        json_decref(path);
+        rp_value_free(path);
         return false;
     }
     rp_finding finding =
         s->event ? rp_finding_about(RP_CHECK_MISSPELT, s->event) : rp_finding_at(RP_CHECK_MISSPELT, NAN);
-    finding.details = RP_JSON_OBJECT({RP_FINDING_PATH, path}, {"meant", json_string(meant)});
+    finding.details = RP_OBJECT({"path", path}, {"meant", rp_value_of_text(meant)});
     if (!finding.details)
         return rp_fail_memory(s->err);
+    finding.line = value->line;
     rp_where_write(&finding.message, place);
     rp_text_printf(&finding.message, " is ignored; is it \"%s\"? A name of your own can start with x-",
                    meant);
@@ -108,11 +110,11 @@ static bool report(void *context, const rp_where *place, const json_t *value, co
 
 static bool search_timing(search *s, const rp_level *level)
 {
-    const rp_term *runner_terms = rp_terms_within(rp_level_terms, "runner");
-    const rp_term *segment_terms = rp_terms_within(rp_level_terms, "tempo");
+    const rp_member *runner_terms = rp_terms_within(rp_level_members, "runner");
+    const rp_member *segment_terms = rp_terms_within(rp_level_members, "tempo");
     const rp_where *tempo = RP_IN_KEY(NULL, "tempo"), *runner = RP_IN_KEY(NULL, "runner"),
                    *changes = RP_IN_KEY(runner, "changes");
-    bool ok = rp_terms_find_slips(rp_terms_within(rp_level_terms, "audio"), level->audio.members,
+    bool ok = rp_terms_find_slips(rp_terms_within(rp_level_members, "audio"), level->audio.members,
                                   RP_IN_KEY(NULL, "audio"), report, s);
     for (size_t i = 0; ok && i < level->tempo.count; i++)
         ok = rp_terms_find_slips(segment_terms, level->tempo.items[i].members, RP_IN_INDEX(tempo, i), report,
@@ -130,13 +132,13 @@ static bool search_timing(search *s, const rp_level *level)
 
 static bool search_events(search *s, const rp_events *events)
 {
-    const rp_term *end_terms = rp_terms_within(rp_event_terms, "end");
+    const rp_member *end_terms = rp_terms_within(rp_event_members, "end");
     const rp_where *list = RP_IN_KEY(NULL, "events");
     bool ok = true;
     for (size_t i = 0; ok && i < events->count; i++) {
         s->event = &events->items[i];
         const rp_where *place = RP_IN_INDEX(list, s->event->source_index);
-        ok = rp_terms_find_slips(rp_event_terms, s->event->members, place, report, s) &&
+        ok = rp_terms_find_slips(rp_event_members, s->event->members, place, report, s) &&
              rp_terms_find_slips(end_terms, s->event->end_members, RP_IN_KEY(place, "end"), report, s);
     }
     return ok;
@@ -148,7 +150,7 @@ bool rp_check_spelling(rp_findings *findings, rp_error *err)
     if (!rp_findings_want(findings, RP_CHECK_MISSPELT, NULL) || rp_object_allows_slips(level->members))
         return true;
     search s = {.findings = findings, .err = err, .first = findings->count};
-    bool ok = rp_terms_find_slips(rp_level_terms, level->members, NULL, report, &s) &&
+    bool ok = rp_terms_find_slips(rp_level_members, level->members, NULL, report, &s) &&
               search_timing(&s, level) && search_events(&s, &level->events);
     for (size_t i = 0; ok && s.first + i < findings->count; i++) {
         rp_finding *finding = &findings->items[s.first + i];

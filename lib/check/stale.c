@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "fight/baked.h"
-#include "level/fracture.h"
+#include "level/level.h"
 
 #include <math.h>
 
@@ -12,7 +12,9 @@ static void explain(rp_finding *finding, const rp_level *level, const rp_fight *
     size_t breaks = 0;
     for (size_t i = 0; i < fight->attacks.count; i++) {
         const rp_attack *attack = &fight->attacks.items[i];
-        double baked_s = attack->blow.breaks ? rp_fracture_break_time_s(level, breaks++) : NAN;
+        double baked_s = attack->blow.breaks && breaks < level->fracture.breaks.count
+                             ? level->fracture.breaks.items[breaks++].time_s
+                             : NAN;
         if (fabs(baked_s - attack->time_s) >= 1e-3 && fabs(baked_s) <= RP_MAX_TIME_S) {
             finding->time_s = attack->time_s;
             rp_text_printf(
@@ -28,7 +30,7 @@ static void explain(rp_finding *finding, const rp_level *level, const rp_fight *
 
 static void write_fix(const rp_findings *findings, rp_text *fix)
 {
-    double fps = rp_fracture_fps(findings->level);
+    double fps = findings->level->fracture.fps;
     rp_findings_open_fix(findings, fix, "rp-fracture");
     if (fps >= RP_FRACTURE_MIN_FPS && fps < RP_FRACTURE_MAX_FPS)
         rp_fix_add_option(fix, "--fps", rp_shortest(fps).text);
@@ -38,7 +40,7 @@ static void write_fix(const rp_findings *findings, rp_text *fix)
 bool rp_check_stale_fracture(rp_findings *findings, rp_error *err)
 {
     const rp_level *level = findings->level;
-    if (!rp_fracture_digest(level) || !rp_findings_want(findings, RP_CHECK_STALE_FRACTURE, NULL))
+    if (!level->fracture.digest || !rp_findings_want(findings, RP_CHECK_STALE_FRACTURE, NULL))
         return true;
     rp_fight fight;
     bool is_fresh = false;

@@ -73,12 +73,12 @@ static bool list_events(rp_finding *finding, const rp_course *course, const rp_c
 {
     static const char *const reasons[] = {"inside-hold", "color-change", "press-rate", "landing",
                                           "gap-too-long"};
-    if (!rp_json_put(&finding->details, "reason", json_string(reasons[clash->reason]), err) ||
-        !rp_json_put(&finding->details, "clashes_with", json_array(), err))
+    if (!rp_object_put(&finding->details, "reason", rp_value_of_text(reasons[clash->reason]), err) ||
+        !rp_object_put(&finding->details, "clashes_with", rp_value_new(RP_VALUE_LIST), err))
         return false;
     for (size_t i = 0; i < clash->other_count; i++) {
         const char *id = course->pieces.items[clash->others[i]].id;
-        if (!rp_json_append(json_object_get(finding->details, "clashes_with"), rp_json_text(id), err))
+        if (!rp_list_add(rp_object_get(finding->details, "clashes_with"), rp_value_of_text(id), err))
             return false;
     }
     return true;

@@ -6,11 +6,10 @@
 #include "check/audio.h"
 #include "check/check.h"
 #include "check/form.h"
-#include "check/lines.h"
 #include "check/music.h"
 #include "check/sounds.h"
+#include "document/document.h"
 #include "level/course.h"
-#include "level/document.h"
 #include "level/paths.h"
 #include "sync/compare.h"
 
@@ -27,13 +26,10 @@ typedef struct inquiry {
     bool is_grid_judged;
 } inquiry;
 
-static bool read_level(rp_verdict *verdict, rp_text *source, const char *path, const char *base,
-                       rp_error *err)
+static bool read_level(rp_verdict *verdict, const char *path, const char *base, rp_error *err)
 {
     rp_input input;
-    bool ok = rp_input_open(&input, path, err) && rp_input_spool(&input, err) &&
-              (!rp_input_is_json(&input) || rp_input_read_text(&input, source, NULL, err)) &&
-              rp_level_read(&verdict->level, &input, base, err);
+    bool ok = rp_input_open(&input, path, err) && rp_level_read(&verdict->level, &input, base, err);
     verdict->findings.path = input.path;
     rp_input_close(&input);
     size_t length = strlen(verdict->name); /* the report names the file */
@@ -203,18 +199,15 @@ bool rp_verdict_reach(rp_verdict *verdict, const char *path, const rp_check_sett
                                       .ignored = settings->ignored & ~(1U << RP_CHECK_FORM),
                                       .base = settings->base};
     inquiry state = {.verdict = verdict, .settings = settings, .songs = songs};
-    rp_text source = {0};
-    bool ok = (read_level(verdict, &source, path, settings->base, err) && check_level(&state, err)) ||
+    bool ok = (read_level(verdict, path, settings->base, err) && check_level(&state, err)) ||
               rp_check_unreadable(&verdict->findings, err);
-    verdict->lines = ok ? rp_findings_lines(&verdict->findings, rp_text_string(&source), err) : NULL;
-    rp_text_clear(&source);
     rp_analysis_clear(&state.analysis);
     rp_drift_clear(&state.drift);
     for (size_t i = 0; i < verdict->findings.count; i++)
         verdict->warnings += rp_check_is_warning(verdict->findings.items[i].check);
     verdict->errors = verdict->findings.count - verdict->warnings;
     verdict->passes = verdict->errors == 0 && !(settings->strict && verdict->warnings > 0);
-    return verdict->lines || rp_fail_in(err, "%s", verdict->name);
+    return ok || rp_fail_in(err, "%s", verdict->name);
 }
 
 void rp_verdict_clear(rp_verdict *verdict)
@@ -224,6 +217,4 @@ void rp_verdict_clear(rp_verdict *verdict)
     rp_proof_clear(&verdict->proof);
     rp_alignment_clear(&verdict->alignment);
     rp_level_clear(&verdict->level);
-    free(verdict->lines);
-    verdict->lines = NULL;
 }

@@ -27,7 +27,6 @@ typedef struct rp_verdict {
     const char *name; /* the path, or "stdin" */
     rp_level level;
     rp_findings findings;
-    size_t *lines; /* of the file, for each finding */
     size_t errors, warnings;
     bool passes;
     rp_listening listening;

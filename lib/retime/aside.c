@@ -20,7 +20,7 @@ static bool snap_to_grid(const rp_level *level, rp_event *event, rp_error *err)
 static bool take(rp_level *level, rp_event *event, bool restores, rp_error *err)
 {
     bool is_generated = rp_event_is_generated(event);
-    json_object_del(event->members, RP_ASIDE_JOINT);
+    rp_object_remove(event->members, RP_ASIDE_JOINT);
     bool ok = !restores || (snap_to_grid(level, event, err) && (!is_generated || rp_event_mark(event, err)) &&
                             rp_events_add(&level->events, event, err));
     rp_event_clear(event);
@@ -47,12 +47,12 @@ static bool take_named(rp_level *level, rp_events *aside, const char *id, bool r
 
 static bool restore_struck_bosses(rp_level *level, rp_events *aside, rp_error *err)
 {
-    json_t *targets = rp_targets_missing(level, err);
-    bool ok = targets;
+    rp_index targets = {0};
+    bool ok = rp_targets_missing(&targets, level, err);
     for (size_t i = 0; ok && i < aside->count; i++)
-        ok = !rp_targets_hold(targets, &aside->items[i]) || take(level, &aside->items[i], true, err);
+        ok = !rp_targets_hold(&targets, &aside->items[i]) || take(level, &aside->items[i], true, err);
     rp_events_remove_if(aside, is_taken, NULL);
-    json_decref(targets);
+    rp_index_clear(&targets);
     return ok;
 }
 

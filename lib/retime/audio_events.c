@@ -130,7 +130,7 @@ static void move_speed_changes(const mover *move)
         /* Of those in one cut, the last holds. */
         if (kept > 0 && change.anchor == RP_ANCHOR_TIME &&
             runner->changes.items[kept - 1].at.time_s == change.at.time_s)
-            json_decref(runner->changes.items[--kept].members);
+            rp_value_free(runner->changes.items[--kept].members);
         runner->changes.items[kept++] = change;
     }
     runner->changes.count = kept;
@@ -138,19 +138,19 @@ static void move_speed_changes(const mover *move)
 
 static bool note_joint(rp_event *event, double time_s, rp_error *err)
 {
-    return rp_event_set_member(event, RP_ASIDE_JOINT, rp_json_rounded(time_s, 3), err);
+    return rp_event_set_member(event, RP_ASIDE_JOINT, rp_value_rounded(time_s, 3), err);
 }
 
 /* One whose music was cut stays with the music before its joint, whatever now follows that: so it is in its
  * place again when the cut is undone. The same joint is never found at quite the same time. */
 static bool move_waiting_event(mover move, rp_event *event, rp_error *err)
 {
-    const json_t *joint = json_object_get(event->members, RP_ASIDE_JOINT);
-    double joint_s = json_number_value(joint);
-    if (move.alignment && json_is_number(joint))
+    const rp_value *joint = rp_object_get(event->members, RP_ASIDE_JOINT);
+    double joint_s = rp_value_number(joint);
+    if (move.alignment && rp_value_is_number(joint))
         move.carrier = excerpt_for(move.alignment, fmax(0, joint_s - JOINT_REACH_S));
     else
-        json_object_del(event->members, RP_ASIDE_JOINT);
+        rp_object_remove(event->members, RP_ASIDE_JOINT);
     move_event(&move, event);
     return !move.carrier ||
            note_joint(event,
@@ -180,7 +180,7 @@ static void keep_boss(const mover *move, rp_event *boss, rp_point old)
 
 /* Moves the bosses if `targets` is given, and otherwise all the rest. Leaves the events that stay in the
  * level, even on failure. */
-static bool move_some_events(const mover *move, const json_t *targets, rp_events *aside, rp_error *err)
+static bool move_some_events(const mover *move, const rp_index *targets, rp_events *aside, rp_error *err)
 {
     rp_events *events = &move->level->events;
     size_t kept = 0;
@@ -211,9 +211,10 @@ static bool move_events(const mover *move, rp_events *aside, rp_error *err)
     bool ok = true;
     for (size_t i = 0; ok && i < aside->count; i++)
         ok = move_waiting_event(*move, &aside->items[i], err);
-    json_t *targets = ok && move_some_events(move, NULL, aside, err) ? rp_targets_of(move->level, err) : NULL;
-    ok = targets && move_some_events(move, targets, aside, err);
-    json_decref(targets);
+    rp_index targets = {0};
+    ok = ok && move_some_events(move, NULL, aside, err) && rp_targets_of(&targets, move->level, err) &&
+         move_some_events(move, &targets, aside, err);
+    rp_index_clear(&targets);
     return ok;
 }
 
@@ -242,12 +243,11 @@ static bool set_clashes_aside(mover *move, rp_events *aside, rp_error *err)
              (rp_event_copy(&copy, &level->events.items[i], err) && rp_events_add(&near, &copy, err));
     }
     rp_thinning thinning = {.is_protected = is_far_from_joints, .context = move};
-    json_t *index = ok && rp_thin(level, &thinning, err) ? rp_events_index(&level->events, err) : NULL;
-    ok = index;
+    rp_index ids = {0};
+    ok = ok && rp_thin(level, &thinning, err) && rp_events_index(&ids, &level->events, err);
     for (size_t i = 0; ok && i < near.count; i++)
-        ok = rp_events_lookup(&level->events, index, near.items[i].id) ||
-             rp_events_add(aside, &near.items[i], err);
-    json_decref(index);
+        ok = rp_index_has(&ids, near.items[i].id) || rp_events_add(aside, &near.items[i], err);
+    rp_index_clear(&ids);
     rp_events_clear(&near);
     return ok;
 }

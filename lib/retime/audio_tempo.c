@@ -27,7 +27,7 @@ static bool copy_segment(builder *build, const rp_tempo_segment *old, rp_error *
                                 .stop_s = old->stop_s,
                                 .delay_s = old->delay_s,
                                 .warp_beats = old->warp_beats};
-    return rp_json_copy(&segment.members, old->members, err) && rp_tempo_add(build->map, segment, err);
+    return rp_value_copy(&segment.members, old->members, err) && rp_tempo_add(build->map, segment, err);
 }
 
 /* Those after one old beat, up to and including another. */

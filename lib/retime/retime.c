@@ -201,7 +201,7 @@ bool rp_retime_remove_change(rp_level *level, const rp_position *position, rp_er
     }
     level->runner.changes.count -= count;
     for (size_t i = 0; i < count; i++)
-        json_decref(first[i].members);
+        rp_value_free(first[i].members);
     if (position)
         *first = level->runner.changes.items[level->runner.changes.count];
     return rp_level_follow_anchors(level, err);

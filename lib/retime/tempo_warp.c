@@ -43,7 +43,7 @@ static bool split_at_bends(rp_tempo_map *map, const rp_tempo_map *old, const rp_
             return false;
         for (; copied < old->count && old->items[copied].beat < beat + SAME_BEAT; copied++) {
             rp_tempo_segment segment = old->items[copied];
-            if (!rp_json_copy(&segment.members, old->items[copied].members, err) ||
+            if (!rp_value_copy(&segment.members, old->items[copied].members, err) ||
                 !rp_tempo_add(map, segment, err))
                 return false;
         }

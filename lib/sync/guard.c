@@ -1,7 +1,6 @@
 #include "sync/guard.h"
 
 #include "base/escape.h"
-#include "base/fields.h"
 #include "base/path.h"
 #include "sync/change.h"
 #include "sync/compare.h"
@@ -35,7 +34,7 @@ static bool refuse(const char *level_path, const rp_input *sound, const rp_align
 
 bool rp_sync_expect_unchanged(const rp_level *level, const char *level_path, rp_input *sound, rp_error *err)
 {
-    const char *fingerprint = json_string_value(rp_field(rp_level_member(level, "analysis"), "fingerprint"));
+    const char *fingerprint = level->analysis.fingerprint;
     rp_digest digest;
     if (!fingerprint && !level->audio.sha256.hex[0])
         return true;
