@@ -4,7 +4,7 @@
 #include "fracture/bake.h"
 #include "fracture/shatter.h"
 #include "fracture/stream.h"
-#include "level/fracture.h"
+#include "level/level.h"
 
 int main(int argc, char **argv)
 {

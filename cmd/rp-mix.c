@@ -7,8 +7,8 @@
 #include "cli/position.h"
 #include "cli/report.h"
 #include "cli/sound_options.h"
+#include "document/document.h"
 #include "document/replay.h"
-#include "level/document.h"
 #include "mix/render.h"
 
 #include <math.h>

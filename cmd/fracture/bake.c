@@ -7,10 +7,9 @@
 #include "cli/options.h"
 #include "cli/report.h"
 #include "debris/debris.h"
+#include "document/document.h"
 #include "fight/baked.h"
 #include "fight/fight.h"
-#include "level/document.h"
-#include "level/fracture.h"
 
 _Static_assert(RP_FRACTURE_MIN_FPS == RP_DEBRIS_MIN_FPS && RP_FRACTURE_MAX_FPS == RP_DEBRIS_MAX_FPS,
                "--fps has one range");

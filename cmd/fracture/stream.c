@@ -3,8 +3,8 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/options.h"
+#include "document/document.h"
 #include "fight/referee.h"
-#include "level/document.h"
 
 #include <unistd.h>
 

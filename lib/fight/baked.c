@@ -3,27 +3,27 @@
 #include "base/digest.h"
 #include "base/memory.h"
 #include "fight/record.h"
-#include "level/fracture.h"
 
 #include <string.h>
 
-enum { DIGEST_LETTERS = 16, FRAME_NUMBERS = 7, ROTATION_DECIMALS = 5 };
+enum { DIGEST_LETTERS = 16, ROTATION_DECIMALS = 5 };
 
-static json_t *seconds(double time_s)
+static rp_value *seconds(double time_s)
 {
-    return rp_json_rounded(time_s, RP_TIME_DECIMALS);
+    return rp_value_rounded(time_s, RP_TIME_DECIMALS);
 }
 
-static json_t *record_of_attack(const rp_fight *fight, const rp_attack *attack, json_t *members)
+static rp_value *record_of_attack(const rp_fight *fight, const rp_attack *attack, rp_value *members)
 {
     const rp_event *event = fight->course.pieces.items[attack->piece].event;
     return rp_record_join(
-        RP_JSON_OBJECT({"time", seconds(attack->time_s)}, {"event", json_string(event->id)}), members);
+        RP_OBJECT({"time", seconds(attack->time_s)}, {"event", rp_value_of_text(event->id)}), members);
 }
 
-static json_t *record_attacks(const rp_fight *fight)
+static rp_value *record_attacks(const rp_fight *fight)
 {
-    json_t *hits = json_array(), *misses = json_array(), *breaks = json_array();
+    rp_value *hits = rp_value_new(RP_VALUE_LIST), *misses = rp_value_new(RP_VALUE_LIST),
+             *breaks = rp_value_new(RP_VALUE_LIST);
     for (size_t i = 0; i < fight->attacks.count; i++) {
         const rp_attack *attack = &fight->attacks.items[i];
         const rp_fighter *fighter = &fight->bosses.items[attack->boss].fighter;
@@ -31,16 +31,17 @@ static json_t *record_attacks(const rp_fight *fight)
             hits = rp_record_append(hits,
                                     record_of_attack(fight, attack, rp_record_hit(fighter, &attack->blow)));
         } else {
-            json_t *miss = RP_JSON_OBJECT({"target", json_string(fighter->name)},
-                                          {"reason", json_string(rp_aiming_reason(attack->outcome))});
+            rp_value *miss = RP_OBJECT({"target", rp_value_of_text(fighter->name)},
+                                       {"reason", rp_value_of_text(rp_aiming_reason(attack->outcome))});
             misses = rp_record_append(misses, record_of_attack(fight, attack, miss));
         }
         if (attack->blow.breaks) {
-            json_t *record = rp_record_break(fighter, &attack->blow, fight->body_cache.units_per_metre);
+            rp_value *record =
+                rp_record_break(fighter, &attack->blow, fight->body_cache.level->units_per_metre);
             breaks = rp_record_append(breaks, record_of_attack(fight, attack, record));
         }
     }
-    return RP_JSON_OBJECT({"hits", hits}, {"misses", misses}, {"breaks", breaks});
+    return RP_OBJECT({"hits", hits}, {"misses", misses}, {"breaks", breaks});
 }
 
 static void add_number(rp_text *text, double value)
@@ -75,10 +76,10 @@ static void describe_fall(rp_text *text, const rp_fight *fight, const rp_fall *f
 }
 
 /* It covers results, not how the level spells them: a moved file or an edit elsewhere leaves it alone. */
-static bool take_digest(rp_digest *digest, const rp_fight *fight, const json_t *attacks, rp_error *err)
+static bool take_digest(rp_digest *digest, const rp_fight *fight, const rp_value *attacks, rp_error *err)
 {
     rp_text text = {0};
-    rp_json_write(&text, attacks);
+    rp_value_write(&text, attacks);
     for (size_t i = 0; i < fight->bosses.count; i++) {
         const rp_boss *boss = &fight->bosses.items[i];
         add_vector(&text, (rp_vec3){boss->event->at.time_s, boss->event->at.x, boss->heading_degrees});
@@ -94,95 +95,85 @@ static bool take_digest(rp_digest *digest, const rp_fight *fight, const json_t *
 
 bool rp_baked_is_fresh(const rp_level *level, const rp_fight *fight, bool *is_fresh, rp_error *err)
 {
-    const char *baked = rp_fracture_digest(level);
-    json_t *attacks = record_attacks(fight);
+    const char *baked = level->fracture.digest;
+    rp_value *attacks = record_attacks(fight);
     rp_digest digest;
     bool ok = attacks ? take_digest(&digest, fight, attacks, err) : rp_fail_memory(err);
     *is_fresh = ok && baked && strcmp(baked, digest.hex) == 0;
-    json_decref(attacks);
+    rp_value_free(attacks);
     return ok;
 }
 
-static json_t *record_frame(rp_transform pose)
+static rp_value *record_frame(rp_transform pose)
 {
     const double rotation[] = {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w};
-    json_t *frame = rp_record_vector(pose.position, RP_X_DECIMALS);
+    rp_value *frame = rp_record_vector(pose.position, RP_X_DECIMALS);
     for (size_t i = 0; i < RP_COUNT(rotation); i++)
-        frame = rp_record_append(frame, rp_json_rounded(rotation[i], ROTATION_DECIMALS));
+        frame = rp_record_append(frame, rp_value_rounded(rotation[i], ROTATION_DECIMALS));
     return frame;
 }
 
-static json_t *record_flight(const rp_fight *fight, const rp_fall *fall, const rp_trajectory *track)
+static rp_value *record_flight(const rp_fight *fight, const rp_fall *fall, const rp_trajectory *track)
 {
     const rp_fighter *fighter = &rp_fall_boss(fight, fall)->fighter;
     size_t top = fall->fragment.top;
-    json_t *frames = json_array();
+    rp_value *frames = rp_value_new(RP_VALUE_LIST);
     for (size_t i = 0; frames && i < track->count; i++)
         frames = rp_record_append(frames, record_frame(track->poses[i]));
-    return RP_JSON_OBJECT({"time", seconds(track->start_s)}, {"target", json_string(fighter->name)},
-                          {"part", json_string(fighter->body->parts.items[top].name)},
-                          {"parts", rp_record_parts(fighter, top)},
-                          {"pivot", rp_record_vector(fall->fragment.mass.centre, RP_X_DECIMALS)},
-                          {"rests", json_boolean(track->rests)}, {"frames", frames});
+    return RP_OBJECT({"time", seconds(track->start_s)}, {"target", rp_value_of_text(fighter->name)},
+                     {"part", rp_value_of_text(fighter->body->parts.items[top].name)},
+                     {"parts", rp_record_parts(fighter, top)},
+                     {"pivot", rp_record_vector(fall->fragment.mass.centre, RP_X_DECIMALS)},
+                     {"rests", rp_value_of_bool(track->rests)}, {"frames", frames});
 }
 
 bool rp_baked_store(rp_level *level, const rp_fight *fight, const rp_trajectory *tracks, double fps,
                     rp_error *err)
 {
-    json_t *attacks = record_attacks(fight);
+    rp_value *attacks = record_attacks(fight);
     rp_digest digest;
     if (!(attacks ? take_digest(&digest, fight, attacks, err) : rp_fail_memory(err))) {
-        json_decref(attacks);
+        rp_value_free(attacks);
         return false;
     }
-    json_t *debris = json_array();
+    rp_value *debris = rp_value_new(RP_VALUE_LIST);
     for (size_t i = 0; i < fight->falls.count; i++)
         if (tracks[i].count > 0)
             debris = rp_record_append(debris, record_flight(fight, &fight->falls.items[i], &tracks[i]));
-    json_t *old = rp_level_member(level, RP_FRACTURE_MEMBER);
-    json_t *baked = json_is_object(old) ? json_incref(old) : json_object();
-    baked = rp_record_join(baked, RP_JSON_OBJECT({"digest", json_string(digest.hex)}, {"fps", seconds(fps)}));
-    baked = rp_record_join(rp_record_join(baked, attacks), RP_JSON_OBJECT({"debris", debris}));
+    const rp_value *old = rp_level_member(level, RP_FRACTURE_MEMBER);
+    rp_value *baked = old ? rp_value_clone(old) : rp_value_new(RP_VALUE_OBJECT);
+    baked = rp_record_join(baked, RP_OBJECT({"digest", rp_value_of_text(digest.hex)}, {"fps", seconds(fps)}));
+    baked = rp_record_join(rp_record_join(baked, attacks), RP_OBJECT({"debris", debris}));
     return rp_level_set_member(level, RP_FRACTURE_MEMBER, baked, err);
 }
 
-static bool load_frame(rp_trajectory *track, const json_t *frame, const rp_where *place, rp_error *err)
+static bool load_track(rp_trajectory *track, const rp_baked_flight *flight, rp_error *err)
 {
-    double numbers[FRAME_NUMBERS];
-    for (size_t i = 0; i < FRAME_NUMBERS; i++)
-        if (!rp_value_number(json_array_get(frame, i), RP_IN_INDEX(place, i), -1e18, 1e18, &numbers[i], err))
-            return false;
-    rp_quat rotation = {numbers[3], numbers[4], numbers[5], numbers[6]};
-    track->poses[track->count++] = (rp_transform){rp_vec3_of(numbers), rp_quat_unit(rotation)};
-    return true;
-}
-
-static bool load_track(rp_trajectory *track, const json_t *flight, const rp_where *in, rp_error *err)
-{
-    json_t *frames = NULL;
-    if (!rp_value_is_object(flight, in, err) ||
-        !rp_field_array(flight, in, "frames", SIZE_MAX, &frames, err) ||
-        !RP_RESERVE(track->poses, track->capacity, json_array_size(frames) + 1, err))
+    track->rests = flight->rests;
+    if (!RP_RESERVE(track->poses, track->capacity, flight->frames.count + 1, err))
         return false;
-    for (size_t i = 0; i < json_array_size(frames); i++)
-        if (!load_frame(track, json_array_get(frames, i), RP_IN_INDEX(RP_IN_KEY(in, "frames"), i), err))
-            return false;
-    return rp_field_bool(flight, in, "rests", &track->rests, err);
+    for (; track->count < flight->frames.count; track->count++) {
+        const double *frame = flight->frames.items[track->count];
+        rp_quat rotation = {frame[3], frame[4], frame[5], frame[6]};
+        track->poses[track->count] = (rp_transform){rp_vec3_of(frame), rp_quat_unit(rotation)};
+    }
+    return true;
 }
 
 bool rp_baked_load_tracks(rp_trajectory *tracks, const rp_level *level, const rp_fight *fight, rp_error *err)
 {
-    const json_t *debris = json_object_get(rp_level_member(level, RP_FRACTURE_MEMBER), "debris");
+    const rp_baked_fight *baked = &level->fracture;
     const rp_where *in = RP_IN_KEY(RP_IN_KEY(NULL, RP_FRACTURE_MEMBER), "debris");
     for (size_t i = 0, flight = 0; i < fight->falls.count; i++) {
         const rp_fall *fall = &fight->falls.items[i];
         if (!rp_fall_motion(fight, fall)->simulate)
             continue;
+        if (flight == baked->debris.count)
+            return rp_fail_field(err, RP_IN_INDEX(in, flight), NULL, "an object");
         tracks[i].start_s = fight->attacks.items[fall->attack].time_s;
-        tracks[i].fps = rp_fracture_fps(level);
-        if (!load_track(&tracks[i], json_array_get(debris, flight), RP_IN_INDEX(in, flight), err))
+        tracks[i].fps = baked->fps;
+        if (!load_track(&tracks[i], &baked->debris.items[flight++], err))
             return false;
-        flight++;
     }
     return true;
 }

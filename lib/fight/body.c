@@ -7,7 +7,7 @@
 
 typedef struct builder {
     rp_body *body;
-    rp_body_form form;
+    const rp_body_form *form;
     rp_shaper shaper;
     const rp_where *in;
     const rp_part_form *forms[RP_MAX_PARTS]; /* for each part, its entry in `parts` or NULL */
@@ -15,7 +15,7 @@ typedef struct builder {
 
 static const rp_part_form *form_of(const builder *b, size_t part)
 {
-    return b->forms[part] ? b->forms[part] : &b->form.usual;
+    return b->forms[part] ? b->forms[part] : &b->form->usual;
 }
 
 static bool has_shape(const rp_part_form *form)
@@ -27,17 +27,17 @@ static bool has_shape(const rp_part_form *form)
 static bool add_entry(builder *b, const rp_part_form *form, const rp_where *place, rp_error *err)
 {
     rp_body *body = b->body;
-    const json_t *known = json_object_get(body->names, form->name);
-    json_int_t index = known ? json_integer_value(known) : (json_int_t)body->parts.count;
-    if (index < 0)
+    const size_t *known = rp_index_find(&body->names, form->name);
+    size_t index = known ? *known : body->parts.count;
+    if (known && index >= RP_MAX_PARTS)
         return rp_fail(err, "\"%s\" is a node with no mesh: name a part instead", form->name) ||
                rp_fail_in_field(err, place);
     if (known && b->forms[index])
         return rp_fail(err, "there is a part called \"%s\" already: rename one", form->name) ||
                rp_fail_in_field(err, place);
     if (!known && !has_shape(form))
-        return b->form.model.path
-                   ? rp_fail_name(err, RP_IN_KEY(place, "name"), form->name, "model's nodes", body->names)
+        return b->form->model.path
+                   ? rp_fail_name(err, RP_IN_KEY(place, "name"), form->name, "model's nodes", &body->names)
                    : rp_fail_field(err, RP_IN_KEY(place, "size"), NULL, "3 numbers, or else a \"mesh\"");
     if (!known && !rp_body_add_part(body, form->name, err))
         return rp_fail_in_field(err, b->in);
@@ -50,8 +50,8 @@ static bool add_entry(builder *b, const rp_part_form *form, const rp_where *plac
 static bool add_entries(builder *b, rp_error *err)
 {
     const rp_where *in_parts = RP_IN_KEY(b->in, "parts");
-    for (size_t i = 0; i < b->form.part_count; i++)
-        if (!add_entry(b, &b->form.parts[i], RP_IN_INDEX(in_parts, i), err))
+    for (size_t i = 0; i < b->form->parts.count; i++)
+        if (!add_entry(b, &b->form->parts.items[i], RP_IN_INDEX(in_parts, i), err))
             return false;
     for (size_t i = 0; i < b->body->parts.count; i++) {
         const rp_part_form *form = form_of(b, i);
@@ -62,7 +62,7 @@ static bool add_entries(builder *b, rp_error *err)
         part->motion = form->motion;
         if (form->parent &&
             !rp_body_find(b->body, form->parent,
-                          RP_IN_KEY(RP_IN_INDEX(in_parts, (size_t)(form - b->form.parts)), "parent"),
+                          RP_IN_KEY(RP_IN_INDEX(in_parts, (size_t)(form - b->form->parts.items)), "parent"),
                           &part->parent, NULL, err))
             return false;
     }
@@ -101,7 +101,7 @@ static bool finish_shapes(rp_body *body, rp_error *err)
 static bool weigh(builder *b, rp_error *err)
 {
     rp_part *parts = b->body->parts.items;
-    double left_kg = b->form.mass_kg, shared_volume = 0;
+    double left_kg = b->form->mass_kg, shared_volume = 0;
     for (size_t i = 0; i < b->body->parts.count; i++) {
         if (isnan(form_of(b, i)->mass_kg))
             shared_volume += parts[i].mass.volume;
@@ -110,7 +110,7 @@ static bool weigh(builder *b, rp_error *err)
     }
     if (shared_volume > 0 && left_kg < RP_MIN_MASS_KG)
         return rp_fail(err, "its mass of %g kg leaves nothing for the parts that state none: raise it",
-                       b->form.mass_kg);
+                       b->form->mass_kg);
     for (size_t i = 0; i < b->body->parts.count; i++) {
         double mass_kg = form_of(b, i)->mass_kg;
         if (isnan(mass_kg))
@@ -131,13 +131,13 @@ static void choose_vital(builder *b)
         if (part->depth == 0 && (!largest || part->mass.volume > largest->mass.volume))
             largest = part;
     }
-    if (largest && b->form.model.path)
+    if (largest && b->form->model.path)
         largest->vital = true;
 }
 
 static bool build(builder *b, rp_error *err)
 {
-    const rp_shape_file *model = &b->form.model;
+    const rp_shape_file *model = &b->form->model;
     if (model->path && !b->shaper.triangles)
         return true;
     if (model->path && !rp_shape_from_nodes(b->body, &b->shaper, model, err))
@@ -151,17 +151,15 @@ static bool build(builder *b, rp_error *err)
     return true;
 }
 
-bool rp_body_load(rp_body *body, const rp_level *level, const char *name, size_t *triangles, rp_error *err)
+bool rp_body_load(rp_body *body, const rp_level *level, const rp_body_form *form, size_t *triangles,
+                  rp_error *err)
 {
-    const char *kept_name = json_object_iter_key(json_object_iter_at(rp_level_member(level, "bodies"), name));
-    *body = (rp_body){.name = kept_name, .bounds = RP_BOX_EMPTY};
+    *body = (rp_body){.name = form->name, .bounds = RP_BOX_EMPTY};
     builder b = {.body = body,
+                 .form = form,
                  .shaper = {.level = level, .triangles = triangles},
-                 .in = RP_IN_KEY(RP_IN_KEY(NULL, "bodies"), name)};
-    bool ok = rp_level_units_per_metre(level, &b.shaper.units_per_metre, err) &&
-              rp_body_form_read(&b.form, level, name, err) && build(&b, err);
-    free(b.form.parts);
-    return ok;
+                 .in = RP_IN_KEY(RP_IN_KEY(NULL, "bodies"), form->name)};
+    return build(&b, err);
 }
 
 void rp_body_clear(rp_body *body)
@@ -175,19 +173,18 @@ void rp_body_clear(rp_body *body)
         free(body->sockets.items[i].name);
     free(body->parts.items);
     free(body->sockets.items);
-    json_decref(body->names);
+    rp_index_clear(&body->names);
     *body = (rp_body){0};
 }
 
 bool rp_body_find(const rp_body *body, const char *name, const rp_where *place, size_t *part,
                   const rp_socket **socket, rp_error *err)
 {
-    const json_t *known = json_object_get(body->names, name);
+    const size_t *known = rp_index_find(&body->names, name);
     if (!known)
-        return rp_fail_name(err, place, name, "body's parts", body->names);
-    json_int_t index = json_integer_value(known);
-    const rp_socket *found = index < 0 ? &body->sockets.items[-1 - index] : NULL;
-    *part = found ? found->part : (size_t)index;
+        return rp_fail_name(err, place, name, "body's parts", &body->names);
+    const rp_socket *found = *known >= RP_MAX_PARTS ? &body->sockets.items[*known - RP_MAX_PARTS] : NULL;
+    *part = found ? found->part : *known;
     if (socket)
         *socket = found;
     return true;

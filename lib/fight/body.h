@@ -2,7 +2,8 @@
 #ifndef RP_FIGHT_BODY_H
 #define RP_FIGHT_BODY_H
 
-#include "level/bodies.h"
+#include "base/index.h"
+#include "level/level.h"
 #include "model/bvh.h"
 #include "model/mass.h"
 
@@ -41,14 +42,15 @@ typedef struct rp_body {
         rp_socket *items;
         size_t count, capacity;
     } sockets;
-    json_t *names; /* to the index of a part, or to -1 less that of a socket */
+    rp_index names; /* to the index of a part, or to RP_MAX_PARTS more than that of a socket */
     rp_box bounds;
 } rp_body;
 
-/* Makes the level's body of that name, which it must have. *triangles counts those loaded so far; with NULL
+/* Makes one of the level's bodies. *triangles counts those loaded so far; with NULL
  * no file is opened, parts get no shapes, and a body that is made from a model gets no parts.
  * Clear the body afterwards, even on failure. */
-bool rp_body_load(rp_body *body, const rp_level *level, const char *name, size_t *triangles, rp_error *err);
+bool rp_body_load(rp_body *body, const rp_level *level, const rp_body_form *form, size_t *triangles,
+                  rp_error *err);
 void rp_body_clear(rp_body *body);
 
 /* The part of that name, or the one that holds the socket of that name, which is then *socket; or NULL. */

@@ -6,13 +6,12 @@
 
 typedef struct rp_body_cache {
     const rp_level *level; /* borrowed: its bodies and weapons must stay as they are */
-    double units_per_metre;
     bool has_shapes;
     rp_body *bodies; /* with room for all of the level's */
     size_t count, triangles;
 } rp_body_cache;
 
-/* Checks the weapons. Without shapes, bodies are loaded as rp_body_load does with no files.
+/* Without shapes, bodies are loaded as rp_body_load does with no files.
  * Clear the cache afterwards, even on failure. */
 bool rp_body_cache_open(rp_body_cache *cache, const rp_level *level, bool has_shapes, rp_error *err);
 void rp_body_cache_clear(rp_body_cache *cache);

@@ -3,7 +3,6 @@
 #define RP_FIGHT_DAMAGE_H
 
 #include "fight/body.h"
-#include "level/hit.h"
 
 typedef struct rp_part_state {
     double hp;

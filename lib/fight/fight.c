@@ -2,15 +2,8 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "level/course.h"
-#include "level/types.h"
 
-#include <string.h>
-
-#define MAX_LEAD_BEATS 64
 #define MOMENT_S 1e-3 /* over which a boss's speed is taken */
-
-#define PLACE_OF(event) RP_IN_INDEX(RP_IN_KEY(NULL, "events"), (event)->source_index)
 
 /* When the runner reaches the place at which the boss stands at `time_s`. */
 static double reached_s(const rp_fight *fight, const rp_boss *boss, double time_s)
@@ -39,53 +32,40 @@ const rp_motion *rp_fall_motion(const rp_fight *fight, const rp_fall *fall)
     return &rp_fall_boss(fight, fall)->fighter.body->parts.items[fall->fragment.top].motion;
 }
 
-static bool read_number(const rp_level *level, const rp_event *event, const char *key, double min, double max,
-                        double *value, rp_error *err)
-{
-    const json_t *found = rp_event_member(level, event, key);
-    return !found || rp_value_number(found, RP_IN_KEY(PLACE_OF(event), key), min, max, value, err);
-}
-
 /* `ids` leads from each boss's id to its index. */
-static bool add_boss(rp_fight *fight, const rp_event *event, json_t **ids, rp_error *err)
+static bool add_boss(rp_fight *fight, const rp_event *event, rp_index *ids, rp_error *err)
 {
-    const rp_level *level = fight->body_cache.level;
-    const json_t *name = rp_event_member(level, event, "body");
-    const rp_where *place = RP_IN_KEY(PLACE_OF(event), "body");
-    if (!name)
+    rp_traits traits = rp_event_traits(fight->body_cache.level, event);
+    if (!traits.body)
         return true;
-    if (!json_is_string(name))
-        return rp_fail_field(err, place, name, "the name of a body");
     if (fight->bosses.count == RP_MAX_BOSSES)
         return rp_fail(err, "more than %d bosses have bodies, which is the limit", RP_MAX_BOSSES);
-    rp_boss boss = {.event = event, .lead_beats = 1, .fighter.name = event->id};
-    const rp_body *body = rp_body_cache_body(&fight->body_cache, json_string_value(name), place, err);
-    return body && read_number(level, event, "lead", 0, MAX_LEAD_BEATS, &boss.lead_beats, err) &&
-           read_number(level, event, "heading", -360, 360, &boss.heading_degrees, err) &&
-           (json_object_get(*ids, event->id) ||
-            rp_json_put(ids, event->id, json_integer((json_int_t)fight->bosses.count), err)) &&
+    rp_boss boss = {event, traits.lead_beats, traits.heading_degrees, {.name = event->id}};
+    const rp_body *body =
+        rp_body_cache_body(&fight->body_cache, traits.body, RP_IN_KEY(RP_EVENT_PLACE(event), "body"), err);
+    return body && (rp_index_has(ids, event->id) || rp_index_put(ids, event->id, fight->bosses.count, err)) &&
            RP_APPEND(&fight->bosses, boss, err) &&
            rp_fighter_equip(&fight->bosses.items[fight->bosses.count - 1].fighter, body, err);
 }
 
 /* A point or a ray is in the body's own axes, since the boss moves; a direction alone is in the level's. */
-static bool read_strike(const rp_fight *fight, const rp_event *event, const json_t *ids, size_t *boss_index,
+static bool read_strike(const rp_fight *fight, const rp_event *event, const rp_index *ids, size_t *boss_index,
                         rp_sight *sight, rp_weapon *weapon, rp_error *err)
 {
     rp_hit_form hit;
     if (!rp_hit_of_event(&hit, fight->body_cache.level, event, err))
         return false;
-    const json_t *index = json_object_get(ids, hit.target);
+    const size_t *index = rp_index_find(ids, hit.target);
     if (!index)
-        return rp_fail_name(err, RP_IN_KEY(PLACE_OF(event), "target"), hit.target, "bosses that have a body",
-                            ids);
-    *boss_index = (size_t)json_integer_value(index);
+        return rp_fail_name(err, RP_IN_KEY(RP_EVENT_PLACE(event), "target"), hit.target,
+                            "bosses that have a body", ids);
+    *boss_index = *index;
     *weapon = hit.weapon;
     const rp_boss *boss = &fight->bosses.items[*boss_index];
     if (boss->fighter.body->parts.count == 0)
         return true; /* its model was not opened */
     if (!rp_sight_of(sight, boss->fighter.body, &hit, (rp_transform){.rotation = RP_QUAT_IDENTITY},
-                     PLACE_OF(event), err))
+                     RP_EVENT_PLACE(event), err))
         return false;
     if (!hit.has_ray)
         sight->direction = rp_quat_rotate(rp_quat_from_heading(-boss->heading_degrees), sight->direction);
@@ -93,7 +73,7 @@ static bool read_strike(const rp_fight *fight, const rp_event *event, const json
 }
 
 /* A part that is named with no target would be passed over in silence. */
-static bool check_strike(const rp_fight *fight, const rp_event *event, const json_t *ids, rp_error *err)
+static bool check_strike(const rp_fight *fight, const rp_event *event, const rp_index *ids, rp_error *err)
 {
     const rp_level *level = fight->body_cache.level;
     size_t boss;
@@ -101,23 +81,23 @@ static bool check_strike(const rp_fight *fight, const rp_event *event, const jso
     rp_weapon weapon;
     if (rp_event_strikes(level, event))
         return read_strike(fight, event, ids, &boss, &sight, &weapon, err);
-    if (!ids)
+    if (ids->count == 0)
         return true;
     bool can_strike = rp_kind_has(event->kind, RP_MEMBER_TARGET);
-    const json_t *target = rp_field(event->members, "target");
+    const rp_value *target = rp_field(event->members, "target");
     static const char *const keys[] = {"target", NULL};
-    if (can_strike && !rp_field_check_case(event->members, PLACE_OF(event), keys, err))
+    if (can_strike && !rp_field_check_case(event->members, RP_EVENT_PLACE(event), keys, err))
         return false;
     if (can_strike && rp_field(event->members, "part"))
-        return rp_fail_field(err, RP_IN_KEY(PLACE_OF(event), "target"), NULL,
+        return rp_fail_field(err, RP_IN_KEY(RP_EVENT_PLACE(event), "target"), NULL,
                              "the id of a boss, to go with its part");
-    if (json_is_string(target) && json_object_get(ids, json_string_value(target)))
-        return rp_fail_field(err, RP_IN_KEY(PLACE_OF(event), "target"), target,
+    if (rp_value_is(target, RP_VALUE_TEXT) && rp_index_has(ids, rp_value_text(target)))
+        return rp_fail_field(err, RP_IN_KEY(RP_EVENT_PLACE(event), "target"), target,
                              "none: only a shot or a block can strike");
     return true;
 }
 
-static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, json_t **ids, rp_error *err)
+static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, rp_index *ids, rp_error *err)
 {
     *fight = (rp_fight){0};
     const rp_events *events = &level->events;
@@ -125,7 +105,7 @@ static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, 
     for (size_t i = 0; ok && i < events->count; i++)
         ok = events->items[i].kind != RP_KIND_BOSS || add_boss(fight, &events->items[i], ids, err);
     for (size_t i = 0; ok && i < events->count; i++)
-        ok = check_strike(fight, &events->items[i], *ids, err);
+        ok = check_strike(fight, &events->items[i], ids, err);
     return ok;
 }
 
@@ -173,7 +153,7 @@ static bool add_falls(rp_fight *fight, size_t attack, rp_error *err)
     return ok;
 }
 
-static bool carry_out(rp_fight *fight, size_t index, const json_t *ids, rp_error *err)
+static bool carry_out(rp_fight *fight, size_t index, const rp_index *ids, rp_error *err)
 {
     rp_attack *attack = &fight->attacks.items[index];
     rp_sight sight = {0};
@@ -187,29 +167,29 @@ static bool carry_out(rp_fight *fight, size_t index, const json_t *ids, rp_error
     double x_before = rp_boss_pose(fight, boss, attack->time_s - MOMENT_S).position.x;
     fighter->velocity = (rp_vec3){(fighter->pose.position.x - x_before) / MOMENT_S, 0, 0};
     rp_spot spot;
-    attack->outcome = rp_fighter_aim(fighter, sight, fight->body_cache.units_per_metre, &spot);
+    attack->outcome = rp_fighter_aim(fighter, sight, fight->body_cache.level->units_per_metre, &spot);
     if (attack->outcome == RP_AIM_HITS)
-        attack->blow = rp_fighter_take_hit(fighter, spot, &weapon, fight->body_cache.units_per_metre);
+        attack->blow = rp_fighter_take_hit(fighter, spot, &weapon, fight->body_cache.level->units_per_metre);
     return !attack->blow.breaks || add_falls(fight, index, err);
 }
 
 bool rp_fight_plan(rp_fight *fight, const rp_level *level, rp_error *err)
 {
-    json_t *ids = NULL;
+    rp_index ids = {0};
     bool ok = read_fight(fight, level, true, &ids, err) &&
-              (!ids || (rp_course_build(&fight->course, level, err) && list_attacks(fight, err)));
+              (ids.count == 0 || (rp_course_build(&fight->course, level, err) && list_attacks(fight, err)));
     for (size_t i = 0; ok && i < fight->attacks.count; i++)
-        ok = carry_out(fight, i, ids, err);
-    json_decref(ids);
+        ok = carry_out(fight, i, &ids, err);
+    rp_index_clear(&ids);
     return ok;
 }
 
 bool rp_fight_check(const rp_level *level, rp_error *err)
 {
     rp_fight fight;
-    json_t *ids = NULL;
+    rp_index ids = {0};
     bool ok = read_fight(&fight, level, false, &ids, err) && rp_body_cache_load_all(&fight.body_cache, err);
-    json_decref(ids);
+    rp_index_clear(&ids);
     rp_fight_clear(&fight);
     return ok;
 }

@@ -69,7 +69,7 @@ static bool run_batch(batch *b, rp_trajectory *tracks, const rp_fight *fight, si
                       rp_error *err)
 {
     rp_debris_config config = rp_debris_defaults();
-    config.units_per_metre = fight->body_cache.units_per_metre;
+    config.units_per_metre = fight->body_cache.level->units_per_metre;
     config.ground = fight->falls.items[first].ground_z;
     config.fps = fps;
     bool ok = true;

@@ -5,9 +5,9 @@
 #include "fight/arena.h"
 
 /* `type`, the members, which it takes, and the arena's time. */
-void rp_tell(rp_text *out, const rp_arena *arena, const char *type, json_t *members);
+void rp_tell(rp_text *out, const rp_arena *arena, const char *type, rp_value *members);
 /* An actor's name, and with `is_placed` its position, velocity, heading and pitch. */
-json_t *rp_tell_of_actor(const rp_arena *arena, size_t actor, bool is_placed);
+rp_value *rp_tell_of_actor(const rp_arena *arena, size_t actor, bool is_placed);
 void rp_tell_body(rp_text *out, const rp_arena *arena, size_t actor);
 void rp_tell_bullet(rp_text *out, const rp_arena *arena, const rp_bullet *bullet);
 void rp_tell_spent(rp_text *out, const rp_arena *arena, const rp_bullet *bullet);

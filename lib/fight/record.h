@@ -7,15 +7,15 @@
 
 #define RP_FINE_DECIMALS 6 /* of directions, rotations and spins */
 
-json_t *rp_record_vector(rp_vec3 vector, int decimals);
+rp_value *rp_record_vector(rp_vec3 vector, int decimals);
 /* The names of the parts that left with `top`. */
-json_t *rp_record_parts(const rp_fighter *fighter, size_t top);
-json_t *rp_record_hit(const rp_fighter *fighter, const rp_blow *blow);
-json_t *rp_record_break(const rp_fighter *fighter, const rp_blow *blow, double units_per_metre);
+rp_value *rp_record_parts(const rp_fighter *fighter, size_t top);
+rp_value *rp_record_hit(const rp_fighter *fighter, const rp_blow *blow);
+rp_value *rp_record_break(const rp_fighter *fighter, const rp_blow *blow, double units_per_metre);
 
 /* These take both values, either of which may be NULL. */
 /* The members of `first`, then those of `second`. */
-json_t *rp_record_join(json_t *first, json_t *second);
-json_t *rp_record_append(json_t *array, json_t *item);
+rp_value *rp_record_join(rp_value *first, rp_value *second);
+rp_value *rp_record_append(rp_value *list, rp_value *item);
 
 #endif

@@ -1,5 +1,6 @@
 #include "fight/referee.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "fight/fight.h"
@@ -22,7 +23,7 @@ static bool restart(rp_referee *referee, rp_error *err)
 {
     rp_arena *arena = &referee->arena;
     rp_arena_clear(arena);
-    arena->units_per_metre = referee->fight.body_cache.units_per_metre;
+    arena->units_per_metre = referee->fight.body_cache.level->units_per_metre;
     referee->winner = RP_TEAM_NONE;
     referee->has_begun = false;
     for (size_t i = 0; i < referee->fight.bosses.count; i++) {
@@ -111,7 +112,7 @@ static bool take_hit(rp_referee *referee, size_t index, const rp_hit_form *hit, 
     if (outcome == RP_AIM_HITS)
         land_hit(referee, index, spot, &hit->weapon, NULL);
     else if (outcome == RP_AIM_MISSES)
-        rp_tell(referee->out, arena, "miss", RP_JSON_OBJECT({"target", json_string(fighter.name)}));
+        rp_tell(referee->out, arena, "miss", RP_OBJECT({"target", rp_value_of_text(fighter.name)}));
     else
         return rp_fail(err, "%s cannot be hit there: %s", fighter.name, rp_aiming_reason(outcome));
     return true;
@@ -260,13 +261,13 @@ static bool act(rp_referee *referee, const rp_request *request, size_t index, rp
     default:
         if (request->verb == RP_VERB_RESET && !restart(referee, err))
             return false;
-        rp_tell(referee->out, &referee->arena, rp_verb_names[request->verb], json_object());
+        rp_tell(referee->out, &referee->arena, rp_verb_names[request->verb], rp_value_new(RP_VALUE_OBJECT));
         return true;
     }
 }
 
 /* Clients' clocks differ, so a time that has passed means now. */
-static bool obey(rp_referee *referee, const json_t *line, rp_error *err)
+static bool obey(rp_referee *referee, const rp_value *line, rp_error *err)
 {
     rp_request request;
     size_t index = RP_NO_ACTOR;
@@ -280,18 +281,18 @@ static bool obey(rp_referee *referee, const json_t *line, rp_error *err)
 }
 
 /* It names the player, so that a client among many can tell that the line was its own. */
-static void tell_error(const rp_referee *referee, const json_t *line, const rp_error *fault)
+static void tell_error(const rp_referee *referee, const rp_value *line, const rp_error *fault)
 {
-    json_t *members =
-        RP_JSON_OBJECT({"line", json_integer(referee->lines)}, {"message", rp_json_text(fault->message)});
-    json_t *player = json_object_get(line, "player");
-    if (json_is_string(player) && json_string_length(player) <= RP_MAX_NAME_BYTES)
-        members = rp_record_join(members, RP_JSON_OBJECT({"player", json_incref(player)}));
+    rp_value *members = RP_OBJECT({"line", rp_value_of_integer(referee->lines)},
+                                  {"message", rp_value_of_text(fault->message)});
+    const char *player = rp_value_text(rp_object_get(line, "player"));
+    if (player && strlen(player) <= RP_MAX_NAME_BYTES)
+        members = rp_record_join(members, RP_OBJECT({"player", rp_value_of_text(player)}));
     rp_tell(referee->out, &referee->arena, "error", members);
 }
 
 /* A blank line leaves *line NULL. Programs write these, so there is no encoding to guess. */
-static bool parse_line(json_t **line, const char *bytes, size_t length, rp_error *err)
+static bool parse_line(rp_value **line, const char *bytes, size_t length, rp_error *err)
 {
     rp_text text = {0};
     rp_text_add_bytes(&text, bytes, length);
@@ -307,7 +308,7 @@ bool rp_referee_answer(rp_referee *referee, const char *bytes, size_t length, rp
     referee->out = out;
     referee->lines++;
     rp_error fault = {0};
-    json_t *line = NULL;
+    rp_value *line = NULL;
     if (length > RP_MAX_LINE_BYTES)
         rp_error_set(&fault, "the line is over %d bytes, which is the limit", RP_MAX_LINE_BYTES);
     else if (!parse_line(&line, bytes, length, &fault))
@@ -316,7 +317,7 @@ bool rp_referee_answer(rp_referee *referee, const char *bytes, size_t length, rp
         return true;
     if (!line || !obey(referee, line, &fault))
         tell_error(referee, line, &fault);
-    json_decref(line);
+    rp_value_free(line);
     return fault.out_of_memory ? rp_fail_memory(err) : rp_text_ok(out, err);
 }
 

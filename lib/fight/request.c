@@ -13,20 +13,19 @@ static const char *const KEYS[] = {"type", "time",     "player",    "target",  "
                                    "part", "weapon",   "direction", NULL};
 
 /* A client may add members of its own, but a slip in one of these would silently give the default. */
-static bool check_spelling(const json_t *line, rp_error *err)
+static bool check_spelling(const rp_value *line, rp_error *err)
 {
     static const char *const keys[] = {"weapon",   "damage",   "direction",
                                        "position", "velocity", "contact_time"};
-    const char *typed;
-    json_t *value;
-    json_object_foreach ((json_t *)line, typed, value)
+    RP_EACH_MEMBER (member, line)
         for (size_t i = 0; i < RP_COUNT(keys); i++)
-            if (!rp_field(line, keys[i]) && strcmp(typed, keys[i]) != 0 && rp_names_alike(typed, keys[i]))
-                return rp_fail(err, "there is a member \"%s\", expected \"%s\"", typed, keys[i]);
+            if (!rp_field(line, keys[i]) && strcmp(member->key, keys[i]) != 0 &&
+                rp_names_alike(member->key, keys[i]))
+                return rp_fail(err, "there is a member \"%s\", expected \"%s\"", member->key, keys[i]);
     return true;
 }
 
-static bool read_actor(rp_request *request, const json_t *line, rp_error *err)
+static bool read_actor(rp_request *request, const rp_value *line, rp_error *err)
 {
     bool may_be_boss = request->verb == RP_VERB_MOVE || request->verb == RP_VERB_TURN;
     const char *key =
@@ -39,7 +38,7 @@ static bool read_actor(rp_request *request, const json_t *line, rp_error *err)
                           RP_MAX_NAME_BYTES));
 }
 
-static bool read_placing(rp_request *request, const json_t *line, rp_error *err)
+static bool read_placing(rp_request *request, const rp_value *line, rp_error *err)
 {
     return rp_field_numbers(line, NULL, "position", -RP_MAX_X, RP_MAX_X, request->position, 3, err) &&
            rp_field_numbers(line, NULL, "velocity", -RP_MAX_BODY_UNITS, RP_MAX_BODY_UNITS, request->velocity,
@@ -48,19 +47,19 @@ static bool read_placing(rp_request *request, const json_t *line, rp_error *err)
            rp_field_number(line, NULL, "pitch", -90, 90, &request->pitch_degrees, err);
 }
 
-static bool require_either(const json_t *line, const char *key, const char *other, const char *expected,
+static bool require_either(const rp_value *line, const char *key, const char *other, const char *expected,
                            rp_error *err)
 {
     return rp_field(line, other) || rp_field_require(line, NULL, key, expected, err);
 }
 
-static bool read_body(rp_request *request, const json_t *line, const rp_level *level, rp_error *err)
+static bool read_body(rp_request *request, const rp_value *line, const rp_level *level, rp_error *err)
 {
     return rp_field_string(line, NULL, "body", &request->body, err) &&
            (!request->body || rp_body_require(level, request->body, RP_IN_KEY(NULL, "body"), err));
 }
 
-static bool read_team(rp_request *request, const json_t *line, rp_error *err)
+static bool read_team(rp_request *request, const rp_value *line, rp_error *err)
 {
     int team = RP_TEAM_NONE;
     bool ok = rp_field_choice(line, NULL, "team", rp_team_names, &team, err);
@@ -69,7 +68,7 @@ static bool read_team(rp_request *request, const json_t *line, rp_error *err)
 }
 
 /* A player fires the level's weapons as they are: figures of its own would let it cheat by accident. */
-static bool read_shot(rp_request *request, const json_t *line, const rp_level *level, rp_error *err)
+static bool read_shot(rp_request *request, const rp_value *line, const rp_level *level, rp_error *err)
 {
     static const char *const fixed[] = {"mass", "speed", "damage", "position"};
     for (size_t i = 0; i < RP_COUNT(fixed); i++)
@@ -83,7 +82,7 @@ static bool read_shot(rp_request *request, const json_t *line, const rp_level *l
            rp_field_direction(line, NULL, request->direction, err);
 }
 
-static bool read_hit(rp_request *request, const json_t *line, const rp_level *level, rp_error *err)
+static bool read_hit(rp_request *request, const rp_value *line, const rp_level *level, rp_error *err)
 {
     const rp_hit_form *hit = &request->hit;
     if (!rp_hit_read(&request->hit, line, NULL, level, err))
@@ -94,7 +93,7 @@ static bool read_hit(rp_request *request, const json_t *line, const rp_level *le
            rp_field_require(line, NULL, "part", "its name, or else a \"point\" or a \"ray\"", err);
 }
 
-static bool read_details(rp_request *request, const json_t *line, const rp_level *level, rp_error *err)
+static bool read_details(rp_request *request, const rp_value *line, const rp_level *level, rp_error *err)
 {
     switch (request->verb) {
     case RP_VERB_HIT:
@@ -122,7 +121,7 @@ static bool read_details(rp_request *request, const json_t *line, const rp_level
     }
 }
 
-bool rp_request_read(rp_request *request, const json_t *line, const rp_level *level, rp_error *err)
+bool rp_request_read(rp_request *request, const rp_value *line, const rp_level *level, rp_error *err)
 {
     *request = (rp_request){.time_s = NAN,
                             .team = RP_TEAM_NONE,
@@ -131,8 +130,9 @@ bool rp_request_read(rp_request *request, const json_t *line, const rp_level *le
                             .direction = {NAN},
                             .heading_degrees = NAN,
                             .pitch_degrees = NAN};
-    if (!json_is_object(line))
-        return rp_fail(err, "the line is a list, expected one object");
+    if (!rp_value_is(line, RP_VALUE_OBJECT))
+        return rp_fail(err, "the line is %s, expected one object",
+                       rp_value_is(line, RP_VALUE_LIST) ? "a list" : "a bare value");
     int verb = 0;
     if (!rp_field_check_case(line, NULL, KEYS, err) || !check_spelling(line, err) ||
         !rp_field_require(line, NULL, "type", "hit, join, move, fire or another kind of line", err) ||

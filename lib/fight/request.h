@@ -37,6 +37,6 @@ typedef struct rp_request {
     rp_hit_form hit; /* of a hit; to fire, its weapon and the part that fires */
 } rp_request;
 
-bool rp_request_read(rp_request *request, const json_t *line, const rp_level *level, rp_error *err);
+bool rp_request_read(rp_request *request, const rp_value *line, const rp_level *level, rp_error *err);
 
 #endif

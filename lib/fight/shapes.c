@@ -1,5 +1,6 @@
 #include "fight/shapes.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "level/paths.h"
@@ -9,10 +10,10 @@
 #define THINNEST 1e-3 /* of a part's diagonal: a flat one still needs a volume and an inertia */
 #define SHORTEST_DIAGONAL 1e-6
 
-static bool add_name(rp_body *body, const char *name, json_int_t index, char **copy, rp_error *err)
+static bool add_name(rp_body *body, const char *name, size_t index, char **copy, rp_error *err)
 {
     *copy = rp_strdup(name, err);
-    return *copy && rp_json_put(&body->names, name, json_integer(index), err);
+    return *copy && rp_index_put(&body->names, name, index, err);
 }
 
 bool rp_body_add_part(rp_body *body, const char *name, rp_error *err)
@@ -21,22 +22,22 @@ bool rp_body_add_part(rp_body *body, const char *name, rp_error *err)
     if (index == RP_MAX_PARTS)
         return rp_fail(err, "it has more than %d parts, which is the limit: join some", RP_MAX_PARTS);
     return RP_APPEND(&body->parts, (rp_part){.parent = RP_NO_PART}, err) &&
-           add_name(body, name, (json_int_t)index, &body->parts.items[index].name, err);
+           add_name(body, name, index, &body->parts.items[index].name, err);
 }
 
 static bool add_socket(rp_body *body, const char *name, size_t part, rp_vec3 at, rp_error *err)
 {
     size_t index = body->sockets.count;
     return RP_APPEND(&body->sockets, ((rp_socket){NULL, part, at}), err) &&
-           add_name(body, name, -1 - (json_int_t)index, &body->sockets.items[index].name, err);
+           add_name(body, name, RP_MAX_PARTS + index, &body->sockets.items[index].name, err);
 }
 
 /* *upright takes the model's coordinates to the body's. Clear the model afterwards, even on failure. */
 static bool open_model(rp_model *model, rp_affine *upright, const rp_shaper *shaper,
                        const rp_shape_file *file, rp_error *err)
 {
-    *upright =
-        rp_affine_upright(file->has_z_up ? RP_UP_Z : RP_UP_Y, RP_UP_Z, file->scale * shaper->units_per_metre);
+    *upright = rp_affine_upright(file->has_z_up ? RP_UP_Z : RP_UP_Y, RP_UP_Z,
+                                 file->scale * shaper->level->units_per_metre);
     char *path = rp_level_find_file(shaper->level, file->path, err);
     bool ok = path &&
               ((rp_path_is_file(path) && !rp_path_is_stream(path)) ||
@@ -70,31 +71,25 @@ static void find_owners(node_role *roles, const rp_model *model)
 }
 
 /* A name that is taken gets a number: leg, leg#2. `repeats` keeps the last one tried for each. */
-static char *unique_name(const rp_body *body, const char *wanted, json_t **repeats, rp_error *err)
+static char *unique_name(const rp_body *body, const char *wanted, rp_index *repeats, rp_error *err)
 {
-    json_t *valid = rp_json_text(wanted[0] ? wanted : "part");
-    if (!valid) {
-        rp_error_set_memory(err);
-        return NULL;
-    }
-    const char *stem = json_string_value(valid);
-    json_int_t repeat = json_integer_value(json_object_get(*repeats, stem));
-    char *name = rp_strdup(stem, err);
-    while (name && json_object_get(body->names, name)) {
+    rp_text valid = {0};
+    rp_escape_invalid(&valid, wanted[0] ? wanted : "part");
+    const char *stem = rp_text_string(&valid);
+    const size_t *tried = rp_index_find(repeats, stem);
+    size_t number = tried ? *tried : 1;
+    char *name = rp_text_ok(&valid, err) ? rp_strdup(stem, err) : NULL;
+    while (name && rp_index_has(&body->names, name)) {
         free(name);
-        name = rp_format(err, "%s#%lld", stem, (long long)++repeat + 1);
+        name = rp_index_put(repeats, stem, ++number, err) ? rp_format(err, "%s#%zu", stem, number) : NULL;
     }
-    if (name && repeat > 0 && !rp_json_put(repeats, stem, json_integer(repeat), err)) {
-        free(name);
-        name = NULL;
-    }
-    json_decref(valid);
+    rp_text_clear(&valid);
     return name;
 }
 
 /* A socket above every part, such as the model's root, goes to the first. */
-static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_affine upright, json_t **repeats,
-                     rp_error *err)
+static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_affine upright,
+                     rp_index *repeats, rp_error *err)
 {
     size_t above = role->part;
     char *name = unique_name(body, node->name, repeats, err);
@@ -113,7 +108,7 @@ bool rp_shape_from_nodes(rp_body *body, const rp_shaper *shaper, const rp_shape_
 {
     rp_model model = {0};
     rp_affine upright;
-    json_t *repeats = NULL;
+    rp_index repeats = {0};
     node_role *roles = open_model(&model, &upright, shaper, file, err)
                            ? rp_alloc(model.node_count, sizeof *roles, err)
                            : NULL;
@@ -127,7 +122,7 @@ bool rp_shape_from_nodes(rp_body *body, const rp_shaper *shaper, const rp_shape_
              (node->mesh.triangle_count == 0 ||
               rp_mesh_append(&body->parts.items[roles[i].part].mesh, &node->mesh, upright, err));
     }
-    json_decref(repeats);
+    rp_index_clear(&repeats);
     free(roles);
     rp_model_clear(&model);
     return ok;

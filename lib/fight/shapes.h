@@ -6,7 +6,6 @@
 
 typedef struct rp_shaper {
     const rp_level *level;
-    double units_per_metre;
     size_t *triangles; /* loaded so far */
 } rp_shaper;
 

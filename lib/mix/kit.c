@@ -1,20 +1,19 @@
 #include "mix/kit.h"
 
-#include "base/fields.h"
+#include "base/index.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "level/paths.h"
-#include "level/types.h"
 
 #include <string.h>
 
-#define SILENCE (-1)
+#define SILENCE SIZE_MAX
 
 struct rp_kit {
     int rate_hz;
     rp_clip clips[RP_SOUND_COUNT + RP_KIT_MAX_FILES]; /* the built-in ones come first */
-    int count;
-    json_t *assigned, *learnt; /* from a name, and from a path in the level, to an index or SILENCE */
+    size_t count;
+    rp_index assigned, learnt; /* from a name, and from a path in the level, to an index or SILENCE */
 };
 
 rp_kit *rp_kit_new(int rate_hz, rp_error *err)
@@ -23,11 +22,9 @@ rp_kit *rp_kit_new(int rate_hz, rp_error *err)
     if (!kit)
         return NULL;
     kit->rate_hz = rate_hz;
-    kit->assigned = json_object();
-    kit->learnt = json_object();
-    bool ok = (kit->assigned && kit->learnt) || rp_fail_memory(err);
+    bool ok = true;
     for (; ok && kit->count < RP_SOUND_COUNT; kit->count++)
-        ok = rp_sound_render(&kit->clips[kit->count], kit->count, rate_hz, err);
+        ok = rp_sound_render(&kit->clips[kit->count], (rp_sound)kit->count, rate_hz, err);
     if (ok)
         return kit;
     rp_kit_free(kit);
@@ -38,20 +35,20 @@ void rp_kit_free(rp_kit *kit)
 {
     if (!kit)
         return;
-    for (int i = 0; i < kit->count; i++)
+    for (size_t i = 0; i < kit->count; i++)
         rp_clip_clear(&kit->clips[i]);
-    json_decref(kit->assigned);
-    json_decref(kit->learnt);
+    rp_index_clear(&kit->assigned);
+    rp_index_clear(&kit->learnt);
     free(kit);
 }
 
-static bool add_file(rp_kit *kit, json_t *table, const char *key, const char *path, rp_error *err)
+static bool add_file(rp_kit *kit, rp_index *table, const char *key, const char *path, rp_error *err)
 {
-    if (kit->count == (int)RP_COUNT(kit->clips))
+    if (kit->count == RP_COUNT(kit->clips))
         return rp_fail(err, "more than %d sound files; let events share them", RP_KIT_MAX_FILES);
     return rp_clip_read(&kit->clips[kit->count], path, kit->rate_hz, RP_MIX_CHANNELS, RP_KIT_MAX_SOUND_S,
                         err) &&
-           rp_json_set(table, key, json_integer(kit->count++), err);
+           rp_index_put(table, key, kit->count++, err);
 }
 
 /* The name as the kit spells it, or NULL. */
@@ -78,20 +75,20 @@ bool rp_kit_assign(rp_kit *kit, const rp_level *level, const char *assignment, r
         ok = rp_names_parse(rp_sound_names, typed, &unused, err) ||
              rp_fail_in(err, "not a type of this level, nor a sound");
     else if (strcmp(path, "none") == 0)
-        ok = rp_json_set(kit->assigned, name, json_integer(SILENCE), err);
+        ok = rp_index_put(&kit->assigned, name, SILENCE, err);
     else
-        ok = add_file(kit, kit->assigned, name, path, err);
+        ok = add_file(kit, &kit->assigned, name, path, err);
     free(typed);
     return ok;
 }
 
 static bool learn_event(rp_kit *kit, const rp_level *level, const rp_event *event, rp_error *err)
 {
-    const char *path = json_string_value(rp_event_member(level, event, "sound"));
-    if (!path || json_object_get(kit->assigned, event->type) || json_object_get(kit->learnt, path))
+    const char *path = rp_event_traits(level, event).sound.path;
+    if (!path || rp_index_has(&kit->assigned, event->type) || rp_index_has(&kit->learnt, path))
         return true;
     char *found = rp_level_find_file(level, path, err);
-    bool ok = found && (add_file(kit, kit->learnt, path, found, err) || rp_fail_in(err, "sound"));
+    bool ok = found && (add_file(kit, &kit->learnt, path, found, err) || rp_fail_in(err, "sound"));
     free(found);
     return ok;
 }
@@ -104,16 +101,15 @@ bool rp_kit_learn(rp_kit *kit, const rp_level *level, rp_error *err)
     return true;
 }
 
-static const rp_clip *clip_of(const rp_kit *kit, const json_t *entry)
+static const rp_clip *clip_of(const rp_kit *kit, size_t index)
 {
-    json_int_t index = json_integer_value(entry);
     return index == SILENCE || kit->clips[index].frames == 0 ? NULL : &kit->clips[index];
 }
 
 const rp_clip *rp_kit_sound(const rp_kit *kit, rp_sound sound)
 {
-    const json_t *entry = json_object_get(kit->assigned, rp_sound_names[sound]);
-    return entry ? clip_of(kit, entry) : &kit->clips[sound];
+    const size_t *entry = rp_index_find(&kit->assigned, rp_sound_names[sound]);
+    return entry ? clip_of(kit, *entry) : &kit->clips[sound];
 }
 
 static const rp_clip *built_in_sound(const rp_kit *kit, const rp_level *level, const rp_event *event)
@@ -129,13 +125,13 @@ static const rp_clip *built_in_sound(const rp_kit *kit, const rp_level *level, c
 
 const rp_clip *rp_kit_event_sound(const rp_kit *kit, const rp_level *level, const rp_event *event)
 {
-    const json_t *entry = json_object_get(kit->assigned, event->type);
-    const json_t *own = entry ? NULL : rp_event_member(level, event, "sound");
-    if (json_is_false(own))
+    const size_t *entry = rp_index_find(&kit->assigned, event->type);
+    rp_own_sound own = rp_event_traits(level, event).sound;
+    if (!entry && own.is_silent)
         return NULL;
-    if (json_is_string(own))
-        entry = json_object_get(kit->learnt, json_string_value(own));
+    if (!entry && own.path)
+        entry = rp_index_find(&kit->learnt, own.path);
     if (!entry && event->kind != RP_KIND_UNKNOWN)
-        entry = json_object_get(kit->assigned, rp_kind_names[event->kind]);
-    return entry ? clip_of(kit, entry) : built_in_sound(kit, level, event);
+        entry = rp_index_find(&kit->assigned, rp_kind_names[event->kind]);
+    return entry ? clip_of(kit, *entry) : built_in_sound(kit, level, event);
 }

@@ -1,6 +1,7 @@
 #include "model/gltf.h"
 
 #include "base/input.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "model/model.h"
@@ -61,17 +62,17 @@ static bool open_glb(rp_gltf *gltf, rp_bytes file, rp_error *err)
     return gltf->root != NULL;
 }
 
-static bool check_document(const json_t *root, rp_error *err)
+static bool check_document(const rp_value *root, rp_error *err)
 {
     static const char *const hiding_geometry[] = {"KHR_draco_mesh_compression", "EXT_meshopt_compression",
                                                   "KHR_meshopt_compression", "EXT_mesh_gpu_instancing"};
-    const json_t *version = rp_field(rp_field(root, "asset"), "version");
-    if (!json_is_string(version) || strncmp(json_string_value(version), "2.", 2) != 0)
+    const rp_value *version = rp_field(rp_field(root, "asset"), "version");
+    if (!rp_value_is(version, RP_VALUE_TEXT) || strncmp(rp_value_text(version), "2.", 2) != 0)
         return rp_fail_field(err, RP_IN_KEY(RP_IN_KEY(NULL, "asset"), "version"), version,
                              "\"2.0\", as in glTF 2");
-    const json_t *required = rp_field(root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
+    const rp_value *required = rp_field(root, "extensionsRequired");
+    for (size_t i = 0; i < rp_list_count(required); i++) {
+        const char *name = rp_value_text(rp_list_at(required, i));
         for (size_t j = 0; name && j < RP_COUNT(hiding_geometry); j++)
             if (strcmp(name, hiding_geometry[j]) == 0)
                 return rp_fail(err, "needs %s, which is not supported; export it again without", name);
@@ -81,7 +82,7 @@ static bool check_document(const json_t *root, rp_error *err)
 
 static size_t buffer_count(const rp_gltf *gltf)
 {
-    return json_array_size(rp_field(gltf->root, "buffers"));
+    return rp_list_count(rp_field(gltf->root, "buffers"));
 }
 
 bool rp_gltf_open(rp_gltf *gltf, const char *bytes, size_t size, const char *folder, rp_error *err)
@@ -102,27 +103,26 @@ void rp_gltf_close(rp_gltf *gltf)
     for (size_t i = 0; gltf->buffers && i < buffer_count(gltf); i++)
         rp_text_clear(&gltf->buffers[i]);
     free(gltf->buffers);
-    json_decref(gltf->root);
+    rp_value_free(gltf->root);
     *gltf = (rp_gltf){0};
 }
 
-bool rp_gltf_find(const rp_gltf *gltf, const json_t *index, const rp_where *place, const char *list,
+bool rp_gltf_find(const rp_gltf *gltf, const rp_value *index, const rp_where *place, const char *list,
                   rp_gltf_item *item, rp_error *err)
 {
     *item = (rp_gltf_item){.list.key = list, .at.parent = &item->list};
     if (!index)
         return true;
-    const json_t *items = rp_field(gltf->root, list);
-    double number = json_is_number(index) ? json_number_value(index) : -1;
-    if (number < 0 || number >= (double)json_array_size(items) || number != floor(number))
-        return rp_fail_field(err, place, index, "the index of one of the %zu %s", json_array_size(items),
-                             list);
+    const rp_value *items = rp_field(gltf->root, list);
+    double number = rp_value_is_number(index) ? rp_value_number(index) : -1;
+    if (number < 0 || number >= (double)rp_list_count(items) || number != floor(number))
+        return rp_fail_field(err, place, index, "the index of one of the %zu %s", rp_list_count(items), list);
     item->at.index = (size_t)number;
-    item->json = json_array_get(items, item->at.index);
-    return rp_value_is_object(item->json, &item->at, err);
+    item->json = rp_list_at(items, item->at.index);
+    return rp_expect_object(item->json, &item->at, err);
 }
 
-bool rp_gltf_follow(const rp_gltf *gltf, const json_t *object, const rp_where *in, const char *key,
+bool rp_gltf_follow(const rp_gltf *gltf, const rp_value *object, const rp_where *in, const char *key,
                     const char *list, rp_gltf_item *item, rp_error *err)
 {
     return rp_gltf_find(gltf, rp_field(object, key), RP_IN_KEY(in, key), list, item, err);
@@ -160,10 +160,10 @@ static bool stays_in_folder(const char *name)
     return name[0] != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../") && !strstr(name, "://");
 }
 
-static bool read_beside(const rp_gltf *gltf, const json_t *uri, const rp_where *place, rp_text *bytes,
+static bool read_beside(const rp_gltf *gltf, const rp_value *uri, const rp_where *place, rp_text *bytes,
                         rp_error *err)
 {
-    char *name = decode_percents(json_string_value(uri), err), *path = NULL;
+    char *name = decode_percents(rp_value_text(uri), err), *path = NULL;
     bool ok = name && ((gltf->folder && stays_in_folder(name)) ||
                        rp_fail_field(err, place, uri, "a file in or below the model's folder"));
     path = ok ? rp_path_join(gltf->folder, name, err) : NULL;
@@ -187,12 +187,12 @@ static bool count_loaded(rp_gltf *gltf, const rp_text *bytes, rp_error *err)
 
 static bool read_uri(rp_gltf *gltf, const rp_gltf_item *owner, rp_text *bytes, rp_error *err)
 {
-    const json_t *uri = rp_field(owner->json, "uri");
+    const rp_value *uri = rp_field(owner->json, "uri");
     const rp_where *place = RP_IN_KEY(&owner->at, "uri");
-    if (!json_is_string(uri))
+    if (!rp_value_is(uri, RP_VALUE_TEXT))
         return rp_fail_field(err, place, uri, "the name of a file, or data");
-    bool is_data = strncasecmp(json_string_value(uri), "data:", 5) == 0;
-    bool ok = is_data ? decode_data(json_string_value(uri), place, bytes, err)
+    bool is_data = strncasecmp(rp_value_text(uri), "data:", 5) == 0;
+    bool ok = is_data ? decode_data(rp_value_text(uri), place, bytes, err)
                       : read_beside(gltf, uri, place, bytes, err);
     if (ok && count_loaded(gltf, bytes, err))
         return true;
@@ -214,7 +214,7 @@ static bool read_buffer(rp_gltf *gltf, const rp_gltf_item *buffer, rp_bytes *byt
 }
 
 /* Drops the byteOffset of an object from the front of the bytes, which must still hold `needed`. */
-static bool skip_offset(const json_t *object, const rp_where *in, size_t needed, rp_bytes *bytes,
+static bool skip_offset(const rp_value *object, const rp_where *in, size_t needed, rp_bytes *bytes,
                         rp_error *err)
 {
     int offset = 0;
@@ -228,7 +228,7 @@ static bool skip_offset(const json_t *object, const rp_where *in, size_t needed,
 }
 
 /* The bytes of the bufferView that an object names. *stride is left alone unless the view has one. */
-static bool read_view(rp_gltf *gltf, const json_t *object, const rp_where *in, rp_bytes *bytes, int *stride,
+static bool read_view(rp_gltf *gltf, const rp_value *object, const rp_where *in, rp_bytes *bytes, int *stride,
                       rp_error *err)
 {
     rp_gltf_item view, buffer;
@@ -249,7 +249,7 @@ static size_t type_size(int type)
 }
 
 /* Finds the bytes for a layout whose type, width and count, of 1 or more, are set. */
-static bool locate(rp_gltf *gltf, const json_t *object, const rp_where *in, layout *l, rp_error *err)
+static bool locate(rp_gltf *gltf, const rp_value *object, const rp_where *in, layout *l, rp_error *err)
 {
     size_t element = l->width * type_size(l->type);
     int stride = (int)element;
@@ -274,13 +274,13 @@ static double number_at(const layout *l, size_t element, size_t component)
     return l->normalized ? fmax(value / largest, -1) : value;
 }
 
-static bool read_type(const json_t *object, const rp_where *in, int last, layout *l, rp_error *err)
+static bool read_type(const rp_value *object, const rp_where *in, int last, layout *l, rp_error *err)
 {
     return rp_field_require(object, in, "componentType", "a type of number", err) &&
            rp_field_integer(object, in, "componentType", RP_GLTF_INT8, last, &l->type, err);
 }
 
-static bool read_count(const json_t *object, const rp_where *in, int most, layout *l, rp_error *err)
+static bool read_count(const rp_value *object, const rp_where *in, int most, layout *l, rp_error *err)
 {
     int count = 0;
     bool ok = rp_field_require(object, in, "count", "a number of elements", err) &&
@@ -293,7 +293,7 @@ static bool read_count(const json_t *object, const rp_where *in, int most, layou
 static bool apply_sparse(rp_gltf *gltf, const rp_gltf_item *accessor, layout changes, rp_gltf_values *values,
                          rp_error *err)
 {
-    const json_t *sparse = rp_field(accessor->json, "sparse"), *indices = rp_field(sparse, "indices");
+    const rp_value *sparse = rp_field(accessor->json, "sparse"), *indices = rp_field(sparse, "indices");
     if (!sparse)
         return true;
     const rp_where *in = RP_IN_KEY(&accessor->at, "sparse"), *in_indices = RP_IN_KEY(in, "indices");
@@ -315,7 +315,7 @@ static bool apply_sparse(rp_gltf *gltf, const rp_gltf_item *accessor, layout cha
     return true;
 }
 
-bool rp_gltf_read_accessor(rp_gltf *gltf, const json_t *object, const rp_where *in, const char *key,
+bool rp_gltf_read_accessor(rp_gltf *gltf, const rp_value *object, const rp_where *in, const char *key,
                            size_t width, rp_gltf_values *values, rp_error *err)
 {
     static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3"};
@@ -325,8 +325,8 @@ bool rp_gltf_read_accessor(rp_gltf *gltf, const json_t *object, const rp_where *
         return false;
     if (!accessor.json)
         return true;
-    const json_t *shape = rp_field(accessor.json, "type");
-    if (!json_is_string(shape) || strcmp(json_string_value(shape), shapes[width - 1]) != 0)
+    const rp_value *shape = rp_field(accessor.json, "type");
+    if (!rp_value_is(shape, RP_VALUE_TEXT) || strcmp(rp_value_text(shape), shapes[width - 1]) != 0)
         return rp_fail_field(err, RP_IN_KEY(&accessor.at, "type"), shape, "\"%s\" for %s", shapes[width - 1],
                              key);
     layout l = {.width = width};

@@ -29,7 +29,7 @@ typedef struct rp_bytes {
 } rp_bytes;
 
 typedef struct rp_gltf {
-    json_t *root;
+    rp_value *root;
     const char *folder; /* borrowed; NULL if no file may be opened */
     rp_bytes chunk;     /* borrowed: the binary part of a GLB */
     rp_text *buffers;   /* each read when it is first needed */
@@ -38,7 +38,7 @@ typedef struct rp_gltf {
 
 /* An element of one of the document's lists. It points into itself, so it is never copied. */
 typedef struct rp_gltf_item {
-    json_t *json; /* NULL if there was no reference to follow */
+    rp_value *json; /* NULL if there was no reference to follow */
     rp_where list, at;
 } rp_gltf_item;
 
@@ -54,14 +54,14 @@ bool rp_gltf_open(rp_gltf *gltf, const char *bytes, size_t size, const char *fol
 void rp_gltf_close(rp_gltf *gltf);
 
 /* Finds the object that `index`, which stands at `place`, names in a list. A NULL index names nothing. */
-bool rp_gltf_find(const rp_gltf *gltf, const json_t *index, const rp_where *place, const char *list,
+bool rp_gltf_find(const rp_gltf *gltf, const rp_value *index, const rp_where *place, const char *list,
                   rp_gltf_item *item, rp_error *err);
 /* The same, for an index that is a member of an object. */
-bool rp_gltf_follow(const rp_gltf *gltf, const json_t *object, const rp_where *in, const char *key,
+bool rp_gltf_follow(const rp_gltf *gltf, const rp_value *object, const rp_where *in, const char *key,
                     const char *list, rp_gltf_item *item, rp_error *err);
 /* Reads the accessor that a member names, of 1, 2 or 3 numbers an element; none if there is no such member.
  */
-bool rp_gltf_read_accessor(rp_gltf *gltf, const json_t *object, const rp_where *in, const char *key,
+bool rp_gltf_read_accessor(rp_gltf *gltf, const rp_value *object, const rp_where *in, const char *key,
                            size_t width, rp_gltf_values *values, rp_error *err);
 /* Appends the bytes of an image. */
 bool rp_gltf_read_image(rp_gltf *gltf, const rp_gltf_item *image, rp_text *bytes, rp_error *err);

@@ -29,13 +29,13 @@ static const char *media_type(const rp_text *image)
 }
 
 /* A texture that cannot be had is no reason to refuse the shape, so only a lack of memory fails. */
-static bool read_base_image(reader *r, const json_t *surface, rp_material *material, rp_error *err)
+static bool read_base_image(reader *r, const rp_value *surface, rp_material *material, rp_error *err)
 {
-    const json_t *use = rp_field(surface, "baseColorTexture");
+    const rp_value *use = rp_field(surface, "baseColorTexture");
     rp_gltf_item texture, source;
     if (!rp_gltf_follow(&r->gltf, use, NULL, "index", "textures", &texture, err) ||
         !rp_gltf_follow(&r->gltf, texture.json, NULL, "source", "images", &source, err) || !source.json ||
-        json_number_value(rp_field(use, "texCoord")) != 0)
+        rp_value_number(rp_field(use, "texCoord")) != 0)
         return true;
     rp_model_image *image = &r->model->images[source.at.index];
     if (!image->media_type) {
@@ -52,7 +52,7 @@ static bool read_base_image(reader *r, const json_t *surface, rp_material *mater
     return true;
 }
 
-static bool read_material(reader *r, const json_t *json, const rp_where *in, rp_error *err)
+static bool read_material(reader *r, const rp_value *json, const rp_where *in, rp_error *err)
 {
     const char *name = "";
     rp_material *material =
@@ -60,7 +60,7 @@ static bool read_material(reader *r, const json_t *json, const rp_where *in, rp_
     if (!material)
         return false;
     *material = (rp_material){material->name, {1, 1, 1, 1}, 1, 1, RP_MESH_NONE};
-    const json_t *surface = rp_field(json, "pbrMetallicRoughness");
+    const rp_value *surface = rp_field(json, "pbrMetallicRoughness");
     const rp_where *at = RP_IN_KEY(in, "pbrMetallicRoughness");
     return rp_field_numbers(surface, at, "baseColorFactor", 0, 1, material->color, 4, err) &&
            rp_field_number(surface, at, "metallicFactor", 0, 1, &material->metallic, err) &&
@@ -70,15 +70,14 @@ static bool read_material(reader *r, const json_t *json, const rp_where *in, rp_
 
 static bool read_materials(reader *r, rp_error *err)
 {
-    size_t image_count = json_array_size(rp_field(r->gltf.root, "images"));
+    size_t image_count = rp_list_count(rp_field(r->gltf.root, "images"));
     r->model->images = rp_alloc(image_count, sizeof *r->model->images, err);
     if (!r->model->images)
         return false;
     r->model->image_count = image_count;
-    const json_t *materials = rp_field(r->gltf.root, "materials");
-    for (size_t i = 0; i < json_array_size(materials); i++)
-        if (!read_material(r, json_array_get(materials, i), RP_IN_INDEX(RP_IN_KEY(NULL, "materials"), i),
-                           err))
+    const rp_value *materials = rp_field(r->gltf.root, "materials");
+    for (size_t i = 0; i < rp_list_count(materials); i++)
+        if (!read_material(r, rp_list_at(materials, i), RP_IN_INDEX(RP_IN_KEY(NULL, "materials"), i), err))
             return false;
     return true;
 }
@@ -88,9 +87,9 @@ static rp_vec3 vec3_from(const double *numbers)
     return (rp_vec3){numbers[0], numbers[1], numbers[2]};
 }
 
-static bool read_vertices(reader *r, const json_t *primitive, const rp_where *in, rp_error *err)
+static bool read_vertices(reader *r, const rp_value *primitive, const rp_where *in, rp_error *err)
 {
-    const json_t *attributes = rp_field(primitive, "attributes");
+    const rp_value *attributes = rp_field(primitive, "attributes");
     const rp_where *at = RP_IN_KEY(in, "attributes");
     if (!rp_gltf_read_accessor(&r->gltf, attributes, at, "POSITION", 3, &r->points, err) ||
         !rp_gltf_read_accessor(&r->gltf, attributes, at, "NORMAL", 3, &r->normals, err) ||
@@ -119,7 +118,7 @@ static size_t index_place(int mode, size_t nth, size_t corner)
     return nth + (nth % 2 == 1 && corner > 0 ? 3 - corner : corner);
 }
 
-static bool read_triangles(reader *r, const json_t *primitive, const rp_where *in, int mode, rp_error *err)
+static bool read_triangles(reader *r, const rp_value *primitive, const rp_where *in, int mode, rp_error *err)
 {
     rp_gltf_item material;
     if (!rp_gltf_follow(&r->gltf, primitive, in, "material", "materials", &material, err) ||
@@ -149,14 +148,14 @@ static bool read_triangles(reader *r, const json_t *primitive, const rp_where *i
 
 static bool read_mesh(reader *r, const rp_gltf_item *mesh, rp_affine map, rp_mesh *out, rp_error *err)
 {
-    json_t *primitives = NULL;
+    rp_value *primitives = NULL;
     if (!rp_field_array(mesh->json, &mesh->at, "primitives", RP_MODEL_MAX_MATERIALS, &primitives, err))
         return false;
-    for (size_t i = 0; i < json_array_size(primitives); i++) {
-        const json_t *primitive = json_array_get(primitives, i);
+    for (size_t i = 0; i < rp_list_count(primitives); i++) {
+        const rp_value *primitive = rp_list_at(primitives, i);
         const rp_where *in = RP_IN_INDEX(RP_IN_KEY(&mesh->at, "primitives"), i);
         int mode = TRIANGLES;
-        if (!rp_value_is_object(primitive, in, err) ||
+        if (!rp_expect_object(primitive, in, err) ||
             !rp_field_integer(primitive, in, "mode", 0, TRIANGLE_FAN, &mode, err))
             return false;
         rp_mesh_reset(&r->primitive);
@@ -222,35 +221,35 @@ static bool place_node(reader *r, const rp_gltf_item *source, uint32_t parent, r
 }
 
 /* Places the nodes whose indices a member lists. */
-static bool place_listed(reader *r, const json_t *owner, const rp_where *in, const char *key, uint32_t parent,
-                         rp_error *err)
+static bool place_listed(reader *r, const rp_value *owner, const rp_where *in, const char *key,
+                         uint32_t parent, rp_error *err)
 {
-    json_t *list = NULL;
+    rp_value *list = NULL;
     bool ok = rp_field_array(owner, in, key, RP_MODEL_MAX_NODES, &list, err);
-    for (size_t i = 0; ok && i < json_array_size(list); i++) {
+    for (size_t i = 0; ok && i < rp_list_count(list); i++) {
         rp_gltf_item node;
-        ok = rp_gltf_find(&r->gltf, json_array_get(list, i), RP_IN_INDEX(RP_IN_KEY(in, key), i), "nodes",
-                          &node, err) &&
+        ok = rp_gltf_find(&r->gltf, rp_list_at(list, i), RP_IN_INDEX(RP_IN_KEY(in, key), i), "nodes", &node,
+                          err) &&
              place_node(r, &node, parent, err);
     }
     return ok;
 }
 
 /* Without a scene, every node that is no other's child is a root. */
-static bool place_parentless(reader *r, const json_t *nodes, rp_error *err)
+static bool place_parentless(reader *r, const rp_value *nodes, rp_error *err)
 {
-    size_t count = json_array_size(nodes);
+    size_t count = rp_list_count(nodes);
     bool *is_child = rp_alloc(count, sizeof *is_child, err), ok = is_child != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        const json_t *children = rp_field(json_array_get(nodes, i), "children");
-        for (size_t j = 0; j < json_array_size(children); j++) {
-            double child = json_number_value(json_array_get(children, j));
+        const rp_value *children = rp_field(rp_list_at(nodes, i), "children");
+        for (size_t j = 0; j < rp_list_count(children); j++) {
+            double child = rp_value_number(rp_list_at(children, j));
             if (child >= 0 && child < (double)count)
                 is_child[(size_t)child] = true;
         }
     }
     for (size_t i = 0; ok && i < count; i++) {
-        rp_gltf_item node = {json_array_get(nodes, i), {.key = "nodes"}, {&node.list, NULL, i}};
+        rp_gltf_item node = {rp_list_at(nodes, i), {.key = "nodes"}, {.parent = &node.list, .index = i}};
         ok = is_child[i] || place_node(r, &node, RP_MESH_NONE, err);
     }
     free(is_child);
@@ -259,18 +258,18 @@ static bool place_parentless(reader *r, const json_t *nodes, rp_error *err)
 
 static bool read_scene(reader *r, rp_error *err)
 {
-    const json_t *root = r->gltf.root, *nodes = rp_field(root, "nodes");
+    const rp_value *root = r->gltf.root, *nodes = rp_field(root, "nodes");
     rp_gltf_item scene;
-    r->placed = rp_alloc(json_array_size(nodes), sizeof *r->placed, err);
+    r->placed = rp_alloc(rp_list_count(nodes), sizeof *r->placed, err);
     if (!r->placed || !rp_gltf_follow(&r->gltf, root, NULL, "scene", "scenes", &scene, err))
         return false;
     if (!scene.json)
-        scene.json = json_array_get(rp_field(root, "scenes"), 0);
+        scene.json = rp_list_at(rp_field(root, "scenes"), 0);
     bool ok = scene.json ? place_listed(r, scene.json, &scene.at, "nodes", RP_MESH_NONE, err)
                          : place_parentless(r, nodes, err);
     for (uint32_t i = 0; ok && i < r->sources.count; i++) {
         size_t source = r->sources.items[i];
-        ok = place_listed(r, json_array_get(nodes, source), RP_IN_INDEX(RP_IN_KEY(NULL, "nodes"), source),
+        ok = place_listed(r, rp_list_at(nodes, source), RP_IN_INDEX(RP_IN_KEY(NULL, "nodes"), source),
                           "children", i, err);
     }
     return ok;

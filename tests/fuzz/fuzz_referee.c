@@ -1,8 +1,9 @@
 /* Whatever the lines, the referee goes on, and answers with whole lines of JSON. */
 #include "fuzz/fuzz.h"
 
+#include "base/json.h"
+#include "document/document.h"
 #include "fight/referee.h"
-#include "level/document.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,11 +45,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         end = strchr(line, '\n');
         if (!end)
             abort();
-        json_t *answer = json_loadb(line, (size_t)(end - line), JSON_REJECT_DUPLICATES, NULL);
-        if (!json_is_string(json_object_get(answer, "type")) ||
-            !json_is_number(json_object_get(answer, "time")))
+        rp_text copy = rp_fuzz_text((const uint8_t *)line, (size_t)(end - line));
+        rp_value *answer = rp_json_parse(rp_text_string(&copy), copy.length, &err);
+        if (!rp_value_is(rp_object_get(answer, "type"), RP_VALUE_TEXT) ||
+            !rp_value_is_number(rp_object_get(answer, "time")))
             abort();
-        json_decref(answer);
+        rp_value_free(answer);
+        rp_text_clear(&copy);
     }
     rp_text_clear(&out);
     return 0;
