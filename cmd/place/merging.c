@@ -2,13 +2,13 @@
 
 #include "base/output.h"
 #include "cli/report.h"
-#include "level/document.h"
+#include "document/document.h"
 #include "merge/merge.h"
 
 static int preferred = -1;
 
 const rp_option rp_merging_options[] = {
-    RP_OPT_CHOICE("prefer", &preferred, rp_side_names, "settle conflicts in favour of one side"),
+    RP_OPT_CHOICE("prefer", &preferred, rp_merge_side_names, "settle conflicts in favour of one side"),
     RP_OPT_END,
 };
 
@@ -38,15 +38,15 @@ int rp_merging_run(rp_words files, const char *output)
     if (files.count != 3)
         rp_cli_misuse("--merge takes three levels: BASE OURS THEIRS");
     rp_error err;
-    rp_merge merge = {.preferred = preferred < 0 ? RP_SIDE_OURS : (rp_side)preferred};
+    rp_merge merge = {.preferred = preferred < 0 ? RP_MERGE_OURS : (rp_merge_side)preferred};
     bool ok = load_base(&merge.base, files.items[0], &err) &&
               rp_level_load(&merge.ours, files.items[1], NULL, &err) &&
               rp_level_load(&merge.theirs, files.items[2], NULL, &err) && rp_merge_run(&merge, &err) &&
               write_as_it_is(&merge.result, output, &err);
-    size_t conflict_count = ok ? json_array_size(merge.conflicts) : 0;
+    size_t conflict_count = ok ? rp_list_count(merge.conflicts) : 0;
     for (size_t i = 0; i < conflict_count; i++)
-        rp_cli_remark("conflict in %s; kept %s", json_string_value(json_array_get(merge.conflicts, i)),
-                      rp_side_names[merge.preferred]);
+        rp_cli_remark("conflict in %s; kept %s", rp_value_text(rp_list_at(merge.conflicts, i)),
+                      rp_merge_side_names[merge.preferred]);
     rp_merge_clear(&merge);
     return conflict_count && preferred < 0 ? RP_EXIT_FAILED : rp_cli_finish(ok, &err);
 }

@@ -48,5 +48,8 @@ rp_value *rp_event_to_value(const rp_event *event, rp_error *err);
 /* Takes `object`, and reads it against the level's types, tempo and runner. On failure *event is zeroed. */
 bool rp_event_take_value(rp_event *event, rp_value *object, const rp_where *place, const rp_level *level,
                          rp_error *err);
+/* The same for an event that comes from another level: it follows its anchor, and takes its type's meaning.
+ */
+bool rp_event_reread(rp_event *event, const rp_where *place, const rp_level *level, rp_error *err);
 
 #endif

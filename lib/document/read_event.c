@@ -71,7 +71,8 @@ static void keep_others(rp_value **members, const char *const *keys)
 static bool read_end(rp_event *event, rp_point given, const rp_where *place, const rp_level *level,
                      rp_error *err)
 {
-    event->end_members = rp_object_take(event->members, "end");
+    if (!event->end_members)
+        event->end_members = rp_object_take(event->members, "end");
     if (!locate_given(level, event->anchor, &given, &event->end, err))
         return rp_fail_in_field(err, place);
     if (rp_point_get(event->end, event->anchor) < rp_point_get(event->at, event->anchor))
@@ -170,6 +171,25 @@ bool rp_event_take_value(rp_event *event, rp_value *object, const rp_where *plac
                          rp_error *err)
 {
     return take(event, object, place, level, false, err);
+}
+
+/* What a document would have to state of a point. */
+static rp_point as_given(const rp_event *event, rp_point point, rp_point stated)
+{
+    rp_point given = {NAN, NAN, NAN};
+    rp_point_set(&given, event->anchor, rp_point_get(point, event->anchor));
+    return event->disagrees ? stated : given;
+}
+
+bool rp_event_reread(rp_event *event, const rp_where *place, const rp_level *level, rp_error *err)
+{
+    rp_stated_event stated = {
+        NULL, event->type, (int)event->anchor, as_given(event, event->at, event->stated),
+        event->has_end ? as_given(event, event->end, event->stated_end) : (rp_point){NAN, NAN, NAN}};
+    if (read_event(event, stated, place, level, err))
+        return true;
+    rp_event_clear(event);
+    return false;
 }
 
 bool rp_aside_take_value(rp_event *event, rp_value *object, const rp_where *place, const rp_level *level,

@@ -1,4 +1,4 @@
-#include "merge/generated.h"
+#include "merge/join.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -22,14 +22,13 @@ typedef struct spans {
 static bool add_new_runs(spans *runs, const rp_events *own, const rp_events *other, const rp_events *base,
                          rp_error *err)
 {
-    json_t *other_ids = rp_events_index(other, err),
-           *base_ids = other_ids ? rp_events_index(base, err) : NULL;
-    bool ok = base_ids != NULL;
+    rp_index other_ids = {0}, base_ids = {0};
+    bool ok = rp_events_index(&other_ids, other, err) && rp_events_index(&base_ids, base, err);
     const size_t first = runs->count;
     for (size_t i = 0; ok && i < own->count; i++) {
         const rp_event *event = &own->items[i];
         double time_s = event->at.time_s;
-        if (json_object_get(other_ids, event->id) || json_object_get(base_ids, event->id) ||
+        if (rp_index_has(&other_ids, event->id) || rp_index_has(&base_ids, event->id) ||
             !rp_event_is_generated(event))
             continue;
         if (runs->count > first && time_s - runs->items[runs->count - 1].to_s <= LONGEST_REST_S)
@@ -37,8 +36,8 @@ static bool add_new_runs(spans *runs, const rp_events *own, const rp_events *oth
         else
             ok = RP_APPEND(runs, ((span){time_s, time_s}), err);
     }
-    json_decref(base_ids);
-    json_decref(other_ids);
+    rp_index_clear(&base_ids);
+    rp_index_clear(&other_ids);
     return ok;
 }
 
@@ -79,24 +78,16 @@ static bool is_generated_within(const rp_event *event, void *context)
 static bool undo_generating(rp_level *side, const rp_events *base, spans *clashes, rp_error *err)
 {
     rp_events_remove_if(&side->events, is_generated_within, clashes);
-    json_t *kept_ids = rp_events_index(&side->events, err);
-    bool ok = kept_ids != NULL;
+    rp_index kept_ids;
+    bool ok = rp_events_index(&kept_ids, &side->events, err);
     for (size_t i = 0; ok && i < base->count; i++) {
         const rp_event *event = &base->items[i];
         rp_event copy;
-        if (is_generated_within(event, clashes) && !json_object_get(kept_ids, event->id))
+        if (is_generated_within(event, clashes) && !rp_index_has(&kept_ids, event->id))
             ok = rp_event_copy(&copy, event, err) && rp_events_add(&side->events, &copy, err);
     }
-    json_decref(kept_ids);
+    rp_index_clear(&kept_ids);
     return ok && rp_level_follow_anchors(side, err);
-}
-
-static bool note_conflict(json_t *conflicts, span clash, rp_error *err)
-{
-    return rp_json_append(conflicts,
-                          json_sprintf("events from %s to %s: both sides generated them anew",
-                                       rp_clock(clash.from_s, 3).text, rp_clock(clash.to_s, 3).text),
-                          err);
 }
 
 bool rp_merge_settle_generated(rp_merge *merge, rp_error *err)
@@ -105,10 +96,12 @@ bool rp_merge_settle_generated(rp_merge *merge, rp_error *err)
     bool ok = add_new_runs(&runs, &merge->ours.events, &merge->theirs.events, &merge->base.events, err) &&
               add_new_runs(&runs, &merge->theirs.events, &merge->ours.events, &merge->base.events, err);
     keep_clashes(&runs);
-    rp_level *loser = merge->preferred == RP_SIDE_OURS ? &merge->theirs : &merge->ours;
+    rp_level *loser = merge->preferred == RP_MERGE_OURS ? &merge->theirs : &merge->ours;
     ok = ok && (runs.count == 0 || undo_generating(loser, &merge->base.events, &runs, err));
     for (size_t i = 0; ok && i < runs.count; i++)
-        ok = note_conflict(merge->conflicts, runs.items[i], err);
+        ok = rp_merge_note_conflict(merge, err, "events from %s to %s: both sides generated them anew",
+                                    rp_clock(runs.items[i].from_s, 3).text,
+                                    rp_clock(runs.items[i].to_s, 3).text);
     free(runs.items);
     return ok;
 }

@@ -8,7 +8,7 @@
 
 static const double SAME_BEAT = 1e-4;
 static const double SMALL_SHIFT_BEATS = 0.25, SMALL_TEMPO_CHANGE = 0.05;
-enum { NEIGHBOURS = 3 }; /* of so many witnesses, one at least was not moved by hand */
+enum { NEIGHBOURS = 3 }; /* of so many shared events, one at least was not moved by hand */
 
 typedef bool beat_test(const rp_tempo_map *a, const rp_tempo_map *b, double beat, double slack_s);
 
@@ -32,17 +32,12 @@ static bool has_same_time(const rp_tempo_map *a, const rp_tempo_map *b, double b
     return fabs(rp_tempo_time_s(a, beat) - rp_tempo_time_s(b, beat)) <= slack_s;
 }
 
-static bool are_equal(const json_t *a, const json_t *b)
-{
-    return a == b || json_equal(a, b);
-}
-
 static bool has_same_bar(const rp_tempo_map *a, const rp_tempo_map *b, double beat, double slack_s)
 {
     (void)slack_s;
     rp_bar one = rp_tempo_bar_at(a, beat), other = rp_tempo_bar_at(b, beat);
     return one.meter == other.meter && fabs(one.start_beat - other.start_beat) < SAME_BEAT &&
-           are_equal(rp_tempo_segment_at(a, beat)->members, rp_tempo_segment_at(b, beat)->members);
+           rp_value_equal(rp_tempo_segment_at(a, beat)->members, rp_tempo_segment_at(b, beat)->members);
 }
 
 /* The exact number of a beat in a map that counts the same pulse otherwise; NAN if it has another pulse. */
@@ -68,54 +63,55 @@ bool rp_grids_agree(const rp_level *a, const rp_level *b, double slack_s)
     return holds_throughout(has_same_time, a, b, slack_s);
 }
 
-static rp_witness witness_of(const rp_regrid *regrid, rp_point then, rp_point now)
+static rp_shared_event what_kept(const rp_regrid *regrid, rp_point then, rp_point now)
 {
-    return (rp_witness){then.time_s, fabs(now.time_s - then.time_s) <= regrid->slack_s,
-                        fabs(now.beat - then.beat) < SAME_BEAT};
+    return (rp_shared_event){then.time_s, fabs(now.time_s - then.time_s) <= regrid->slack_s,
+                             fabs(now.beat - then.beat) < SAME_BEAT};
 }
 
 bool rp_regrid_kept(const rp_regrid *regrid, rp_point then, rp_point now)
 {
-    rp_witness witness = witness_of(regrid, then, now);
-    return witness.kept_time || (witness.kept_beat && !regrid->keeps_times);
+    rp_shared_event event = what_kept(regrid, then, now);
+    return event.kept_time || (event.kept_beat && !regrid->keeps_times);
 }
 
 /* An id is a hash of the event, so a new run of the generator gives a few of the old ids to other events that
  * happen to have the same beat. */
-static bool ids_may_be_reused(const rp_regrid *regrid, const json_t *index)
+static bool ids_may_be_reused(const rp_regrid *regrid, const rp_index *index)
 {
     const rp_events *base = &regrid->base->events, *side = &regrid->side->events;
     size_t old = 0, kept = 0, fresh = 0;
     for (size_t i = 0; i < base->count; i++) {
         bool is_generated = rp_event_is_generated(&base->items[i]);
         old += is_generated;
-        kept += is_generated && json_object_get(index, base->items[i].id);
+        kept += is_generated && rp_index_has(index, base->items[i].id);
     }
     for (size_t i = 0; i < side->count; i++)
         fresh += rp_event_is_generated(&side->items[i]);
     return fresh > kept && (regrid->is_recount || 2 * kept < old);
 }
 
-static bool call_witnesses(rp_regrid *regrid, rp_error *err)
+static bool find_shared(rp_regrid *regrid, rp_error *err)
 {
     const rp_events *base = &regrid->base->events, *side = &regrid->side->events;
-    json_t *index = rp_events_index(side, err);
-    bool ok = index, doubts_generated = ok && regrid->moves_beats && ids_may_be_reused(regrid, index);
+    rp_index index;
+    bool ok = rp_events_index(&index, side, err);
+    bool skips_generated = ok && regrid->moves_beats && ids_may_be_reused(regrid, &index);
     for (size_t i = 0; ok && i < base->count; i++) {
-        const rp_event *then = &base->items[i], *now = rp_events_lookup(side, index, then->id);
+        const rp_event *then = &base->items[i], *now = rp_events_lookup(side, &index, then->id);
         if (!now || then->anchor == RP_ANCHOR_X || (regrid->moves_beats && then->anchor != RP_ANCHOR_BEAT))
             continue;
-        rp_witness witness = witness_of(regrid, then->at, now->at);
-        if (witness.kept_time || !doubts_generated || !rp_event_is_generated(now))
-            ok = RP_APPEND(&regrid->witnesses, witness, err);
+        rp_shared_event event = what_kept(regrid, then->at, now->at);
+        if (event.kept_time || !skips_generated || !rp_event_is_generated(now))
+            ok = RP_APPEND(&regrid->shared, event, err);
     }
-    json_decref(index);
+    rp_index_clear(&index);
     return ok;
 }
 
 static bool share_member(const rp_level *a, const rp_level *b, const char *key)
 {
-    return are_equal(rp_level_member(a, key), rp_level_member(b, key));
+    return rp_value_equal(rp_level_member(a, key), rp_level_member(b, key));
 }
 
 /* With no event to go by. rp-beats leaves an analysis and a chart brings events, so with neither it was
@@ -130,14 +126,14 @@ static bool looks_respeeded(const rp_level *base, const rp_level *side)
            fabs(side->tempo.items[0].bpm / base->tempo.items[0].bpm - 1) < SMALL_TEMPO_CHANGE;
 }
 
-static void weigh_witnesses(rp_regrid *regrid)
+static void weigh_shared(rp_regrid *regrid)
 {
     size_t for_times = 0, for_beats = 0, for_neither = 0;
-    for (size_t i = 0; i < regrid->witnesses.count; i++) {
-        rp_witness witness = regrid->witnesses.items[i];
-        for_times += witness.kept_time && !witness.kept_beat;
-        for_beats += witness.kept_beat && !witness.kept_time;
-        for_neither += !witness.kept_beat && !witness.kept_time;
+    for (size_t i = 0; i < regrid->shared.count; i++) {
+        rp_shared_event event = regrid->shared.items[i];
+        for_times += event.kept_time && !event.kept_beat;
+        for_beats += event.kept_beat && !event.kept_time;
+        for_neither += !event.kept_beat && !event.kept_time;
     }
     const rp_level *base = regrid->base, *side = regrid->side;
     if (for_times || for_beats) {
@@ -161,10 +157,10 @@ bool rp_regrid_find(rp_regrid *regrid, const rp_level *base, const rp_level *sid
                           .changes_bars = !holds_throughout(has_same_bar, base, side, 0),
                           .is_recount = holds_throughout(has_same_pulse, base, side, slack_s),
                           .is_known = true};
-    if (!call_witnesses(regrid, err))
+    if (!find_shared(regrid, err))
         return false;
     if (regrid->moves_beats)
-        weigh_witnesses(regrid);
+        weigh_shared(regrid);
     return true;
 }
 
@@ -172,8 +168,8 @@ bool rp_regrid_find(rp_regrid *regrid, const rp_level *base, const rp_level *sid
 static bool any_bears_out(const rp_regrid *regrid, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++) {
-        rp_witness witness = regrid->witnesses.items[i];
-        if (regrid->moves_beats && !regrid->keeps_times ? witness.kept_beat : witness.kept_time)
+        rp_shared_event event = regrid->shared.items[i];
+        if (regrid->moves_beats && !regrid->keeps_times ? event.kept_beat : event.kept_time)
             return true;
     }
     return first == end;
@@ -181,16 +177,16 @@ static bool any_bears_out(const rp_regrid *regrid, size_t first, size_t end)
 
 bool rp_regrid_holds_at(const rp_regrid *regrid, double time_s)
 {
-    size_t count = regrid->witnesses.count;
-    size_t at = rp_count_below(regrid->witnesses.items, count, sizeof(rp_witness),
-                               offsetof(rp_witness, time_s), time_s);
+    size_t count = regrid->shared.count;
+    size_t at = rp_count_below(regrid->shared.items, count, sizeof(rp_shared_event),
+                               offsetof(rp_shared_event, time_s), time_s);
     return regrid->is_known && any_bears_out(regrid, at > NEIGHBOURS ? at - NEIGHBOURS : 0, at) &&
            any_bears_out(regrid, at, at + NEIGHBOURS < count ? at + NEIGHBOURS : count);
 }
 
 void rp_regrid_clear(rp_regrid *regrid)
 {
-    free(regrid->witnesses.items);
+    free(regrid->shared.items);
     *regrid = (rp_regrid){0};
 }
 

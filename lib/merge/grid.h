@@ -6,10 +6,10 @@
 #include "level/level.h"
 
 /* An event of the base that the side still has, and what it kept. */
-typedef struct rp_witness {
+typedef struct rp_shared_event {
     double time_s; /* in the base */
     bool kept_time, kept_beat;
-} rp_witness;
+} rp_shared_event;
 
 typedef struct rp_regrid {
     const rp_level *base, *side;
@@ -19,9 +19,9 @@ typedef struct rp_regrid {
     bool is_known;    /* false if keeps_times is only the lesser evil */
     bool is_recount;  /* the same pulse: doubled, halved, or counted from another beat or half-beat */
     struct {
-        rp_witness *items; /* in order of time */
+        rp_shared_event *items; /* in order of time */
         size_t count, capacity;
-    } witnesses;
+    } shared;
 } rp_regrid;
 
 /* Both levels must be on one recording. Clear *regrid even on failure. */

@@ -8,6 +8,7 @@
 #include "retime/aside.h"
 #include "retime/audio.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Times are the same to within this: on one recording, and after a level was carried by fingerprints. */
@@ -19,12 +20,12 @@ static bool differ_in_audio(const rp_level *a, const rp_level *b)
            strcmp(a->audio.sha256.hex, b->audio.sha256.hex) != 0;
 }
 
-rp_side rp_merge_newer_audio(const rp_merge *merge)
+rp_merge_side rp_merge_newer_audio(const rp_merge *merge)
 {
     bool ours = differ_in_audio(&merge->base, &merge->ours);
     return ours == differ_in_audio(&merge->base, &merge->theirs) ? merge->preferred
-           : ours                                                ? RP_SIDE_OURS
-                                                                 : RP_SIDE_THEIRS;
+           : ours                                                ? RP_MERGE_OURS
+                                                                 : RP_MERGE_THEIRS;
 }
 
 /* Only the timing moves: the comparison must still see who changed the audio. A level stays as it is if
@@ -51,20 +52,18 @@ static bool carry(rp_level *level, const rp_level *from, const rp_level *to, boo
 static bool carry_back(rp_level *level, const rp_level *repaired, const rp_level *base, bool *was_carried,
                        rp_error *err)
 {
-    rp_events now = {0}, before = {0};
-    json_t *index = rp_aside_load(&now, level, err) && rp_aside_load(&before, base, err)
-                        ? rp_events_index(&before, err)
-                        : NULL;
-    const char **ids = index ? rp_alloc(now.count + 1, sizeof *ids, err) : NULL;
+    rp_events now = {0};
+    rp_index index = {0};
+    bool ok = rp_aside_load(&now, level, err) && rp_events_index(&index, &base->aside, err);
+    const char **ids = ok ? rp_alloc(now.count + 1, sizeof *ids, err) : NULL;
     size_t count = 0;
     for (size_t i = 0; ids && i < now.count; i++)
-        if (!rp_events_lookup(&before, index, now.items[i].id))
+        if (!rp_index_has(&index, now.items[i].id))
             ids[count++] = now.items[i].id;
-    bool ok = ids && carry(level, repaired, base, was_carried, err) &&
-              (!*was_carried || rp_aside_restore(level, ids, count, err));
+    ok = ids && carry(level, repaired, base, was_carried, err) &&
+         (!*was_carried || rp_aside_restore(level, ids, count, err));
     free((void *)ids);
-    json_decref(index);
-    rp_events_clear(&before);
+    rp_index_clear(&index);
     rp_events_clear(&now);
     return ok;
 }
@@ -74,20 +73,20 @@ rp_level *rp_merge_losing_repair(rp_merge *merge)
     bool are_rivals = differ_in_audio(&merge->base, &merge->ours) &&
                       differ_in_audio(&merge->base, &merge->theirs) &&
                       differ_in_audio(&merge->ours, &merge->theirs);
-    return !are_rivals ? NULL : merge->preferred == RP_SIDE_OURS ? &merge->theirs : &merge->ours;
+    return !are_rivals ? NULL : merge->preferred == RP_MERGE_OURS ? &merge->theirs : &merge->ours;
 }
 
 bool rp_merge_prepare_undo(rp_merge *undo, const rp_level *base, const rp_level *loser, bool *is_possible,
                            rp_error *err)
 {
-    *undo = (rp_merge){.preferred = RP_SIDE_THEIRS};
+    *undo = (rp_merge){.preferred = RP_MERGE_THEIRS};
     return rp_level_copy(&undo->base, base, err) && rp_level_copy(&undo->ours, base, err) &&
            rp_level_copy(&undo->theirs, loser, err) && carry(&undo->base, base, loser, is_possible, err) &&
            (!*is_possible || carry_back(&undo->base, loser, base, is_possible, err)) &&
            (!*is_possible || carry_back(&undo->theirs, loser, base, is_possible, err));
 }
 
-/* Each array is by rp_side. */
+/* Each array is by rp_merge_side. */
 typedef struct aligning {
     rp_merge *merge;
     rp_level *sides[2];
@@ -97,15 +96,15 @@ typedef struct aligning {
     rp_regrid regrids[2];
 } aligning;
 
-static rp_side other_than(rp_side side)
+static rp_merge_side other_than(rp_merge_side side)
 {
-    return side == RP_SIDE_OURS ? RP_SIDE_THEIRS : RP_SIDE_OURS;
+    return side == RP_MERGE_OURS ? RP_MERGE_THEIRS : RP_MERGE_OURS;
 }
 
 static bool share_recording(aligning *align, bool was_undone, rp_error *err)
 {
     rp_level *base = &align->merge->base;
-    rp_side newer = rp_merge_newer_audio(align->merge);
+    rp_merge_side newer = rp_merge_newer_audio(align->merge);
     rp_level *model = align->sides[newer], *other = align->sides[other_than(newer)];
     if (!differ_in_audio(base, model))
         return true;
@@ -120,14 +119,14 @@ static bool share_recording(aligning *align, bool was_undone, rp_error *err)
 }
 
 /* Whether a point that the other side has set is sure to stay on its music under what `side` did. */
-static bool can_follow(const aligning *align, rp_side side, rp_anchor anchor, rp_point point)
+static bool can_follow(const aligning *align, rp_merge_side side, rp_anchor anchor, rp_point point)
 {
     const rp_regrid *regrid = &align->regrids[side];
     bool has_new_audio = align->has_new_audio[side], is_on_beat = anchor == RP_ANCHOR_BEAT;
     if (anchor == RP_ANCHOR_X || (!has_new_audio && !(is_on_beat && regrid->moves_beats)))
         return true;
     if (has_new_audio && align->is_unrelated)
-        return (regrid->witnesses.count > 0 || !regrid->moves_beats) &&
+        return (regrid->shared.count > 0 || !regrid->moves_beats) &&
                (is_on_beat || regrid->keeps_times || !regrid->moves_beats) &&
                rp_regrid_holds_at(regrid, point.time_s);
     if (!is_on_beat && regrid->moves_beats)
@@ -159,11 +158,11 @@ static bool has_change_at(const rp_regrid *regrid, rp_point point)
 }
 
 /* Notes a conflict if `side` has placed something that cannot be carried into the other's timing. */
-static bool check_placed(const aligning *align, rp_side side, const json_t *base_ids, rp_error *err)
+static bool check_placed(const aligning *align, rp_merge_side side, const rp_index *base_ids, rp_error *err)
 {
     const rp_level *level = align->sides[side];
     const rp_regrid *own = &align->regrids[side];
-    rp_side other = other_than(side);
+    rp_merge_side other = other_than(side);
     strays found = {0};
     for (size_t i = 0; i < level->events.count; i++) {
         const rp_event *now = &level->events.items[i];
@@ -179,30 +178,26 @@ static bool check_placed(const aligning *align, rp_side side, const json_t *base
         if (!has_change_at(own, change->at) && !can_follow(align, other, change->anchor, change->at))
             count_stray(&found, NULL, change->at.time_s);
     }
-    if (!found.count)
-        return true;
-    rp_text text = {0};
-    rp_text_printf(&text, "%s%s", found.first_id ? "events." : "runner.changes",
-                   found.first_id ? found.first_id : "");
+    char more[40] = "";
     if (found.count > 1)
-        rp_text_printf(&text, " and %zu more", found.count - 1);
-    rp_text_printf(&text,
-                   ": %s placed it at %s, and %s changed the %s so that its music cannot be found: "
-                   "check where it is",
-                   rp_side_names[side], rp_clock(found.first_s, 3).text, rp_side_names[other],
-                   align->has_new_audio[other] ? "recording" : "grid");
-    bool ok =
-        rp_text_ok(&text, err) && rp_json_append(align->merge->conflicts, rp_json_text(text.bytes), err);
-    rp_text_clear(&text);
-    return ok;
+        snprintf(more, sizeof more, " and %zu more", found.count - 1);
+    return !found.count ||
+           rp_merge_note_conflict(
+               align->merge, err,
+               "%s%s%s: %s placed it at %s, and %s changed the %s so that its music cannot be found: "
+               "check where it is",
+               found.first_id ? "events." : "runner.changes", found.first_id ? found.first_id : "", more,
+               rp_merge_side_names[side], rp_clock(found.first_s, 3).text, rp_merge_side_names[other],
+               align->has_new_audio[other] ? "recording" : "grid");
 }
 
 static bool check_both_placed(const aligning *align, rp_error *err)
 {
-    json_t *base_ids = rp_events_index(&align->merge->base.events, err);
-    bool ok = base_ids && check_placed(align, RP_SIDE_OURS, base_ids, err) &&
-              check_placed(align, RP_SIDE_THEIRS, base_ids, err);
-    json_decref(base_ids);
+    rp_index base_ids;
+    bool ok = rp_events_index(&base_ids, &align->merge->base.events, err) &&
+              check_placed(align, RP_MERGE_OURS, &base_ids, err) &&
+              check_placed(align, RP_MERGE_THEIRS, &base_ids, err);
+    rp_index_clear(&base_ids);
     return ok;
 }
 
@@ -224,7 +219,7 @@ static bool share_grid(const aligning *align, bool *was_retimed, rp_error *err)
 {
     rp_merge *merge = align->merge;
     const rp_regrid *regrids = align->regrids;
-    rp_side winner =
+    rp_merge_side winner =
         changes_grid(&regrids[merge->preferred]) ? merge->preferred : other_than(merge->preferred);
     const rp_regrid *won = &regrids[winner], *lost = &regrids[other_than(winner)];
     rp_level *model = align->sides[winner], *loser = align->sides[other_than(winner)];
@@ -235,8 +230,7 @@ static bool share_grid(const aligning *align, bool *was_retimed, rp_error *err)
     *was_retimed = true;
     if (are_alike)
         return rp_grid_renumber_like(&merge->base, model, align->slack_s, err);
-    bool ok = changes_grid(lost) ? rp_json_append(merge->conflicts,
-                                                  json_string("tempo: both sides changed the grid"), err) &&
+    bool ok = changes_grid(lost) ? rp_merge_note_conflict(merge, err, "tempo: both sides changed the grid") &&
                                        undo_regrid(loser, lost, err)
                                  : check_both_placed(align, err);
     return ok && (!won->keeps_times || (rp_grid_renumber_like(loser, model, align->slack_s, err) &&
@@ -248,10 +242,10 @@ bool rp_merge_align(rp_merge *merge, bool was_undone, bool *was_retimed, rp_erro
     aligning align = {.merge = merge, .sides = {&merge->ours, &merge->theirs}, .slack_s = EXACT_S};
     bool ok = share_recording(&align, was_undone, err);
     *was_retimed = align.slack_s > EXACT_S;
-    for (rp_side side = RP_SIDE_OURS; ok && side <= RP_SIDE_THEIRS; side++)
+    for (rp_merge_side side = RP_MERGE_OURS; ok && side <= RP_MERGE_THEIRS; side++)
         ok = rp_regrid_find(&align.regrids[side], &merge->base, align.sides[side], align.slack_s, err);
     ok = ok && share_grid(&align, was_retimed, err);
-    rp_regrid_clear(&align.regrids[RP_SIDE_OURS]);
-    rp_regrid_clear(&align.regrids[RP_SIDE_THEIRS]);
+    rp_regrid_clear(&align.regrids[RP_MERGE_OURS]);
+    rp_regrid_clear(&align.regrids[RP_MERGE_THEIRS]);
     return ok;
 }

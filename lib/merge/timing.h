@@ -16,6 +16,6 @@ bool rp_merge_prepare_undo(rp_merge *undo, const rp_level *base, const rp_level 
  * on its music. `was_undone` says that the loser has the timing of the base. */
 bool rp_merge_align(rp_merge *merge, bool was_undone, bool *was_retimed, rp_error *err);
 /* The side that changed the recording; the preferred one if both or neither did. */
-rp_side rp_merge_newer_audio(const rp_merge *merge);
+rp_merge_side rp_merge_newer_audio(const rp_merge *merge);
 
 #endif
