@@ -4,15 +4,15 @@
 #include "cli/options.h"
 #include "cli/position.h"
 #include "cli/report.h"
+#include "document/document.h"
 #include "formats/event_list.h"
-#include "level/document.h"
+#include "generate/lock.h"
 #include "level/ids.h"
 #include "place/generate.h"
 #include "place/hand.h"
 #include "place/list.h"
-#include "place/lock.h"
-#include "place/members.h"
 #include "place/merging.h"
+#include "place/place.h"
 
 #include <string.h>
 #include <strings.h>

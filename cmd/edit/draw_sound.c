@@ -53,8 +53,8 @@ void rp_draw_wave(const rp_editor *editor, const rp_layout *layout, const unsign
 
 static void draw_sections(const rp_editor *editor, const rp_layout *layout, double column_s)
 {
-    for (size_t i = 0; i < editor->analysis.sections.count; i++) {
-        const rp_section *section = &editor->analysis.sections.items[i];
+    for (size_t i = 0; i < editor->level.analysis.sections.count; i++) {
+        const rp_section *section = &editor->level.analysis.sections.items[i];
         int column = (int)rp_clamp(section->start_s / column_s, 0, layout->width);
         int end = (int)rp_clamp(section->end_s / column_s, 0, layout->width);
         column = rp_screen_write(layout->sections, column, end, section->label, RP_INK_SECTION, A_BOLD);

@@ -1,7 +1,7 @@
 #include "edit/editor.h"
 
 #include "check/check.h"
-#include "level/document.h"
+#include "document/document.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,7 +30,6 @@ static void forget_derived(rp_editor *editor)
 {
     rp_findings_clear(&editor->findings);
     rp_course_clear(&editor->course);
-    rp_analysis_clear(&editor->analysis);
 }
 
 static void measure_events(rp_editor *editor)
@@ -57,8 +56,7 @@ bool rp_editor_refresh(rp_editor *editor, rp_error *err)
 
     forget_derived(editor);
     editor->findings = (rp_findings){.level = &editor->level, .path = editor->path};
-    if (!rp_analysis_load(&editor->analysis, &editor->level, err) ||
-        !rp_course_build(&editor->course, &editor->level, err) ||
+    if (!rp_course_build(&editor->course, &editor->level, err) ||
         !rp_check_document(&editor->findings, RP_DEFAULT_TOLERANCE_MS, err))
         return false;
     measure_events(editor);
@@ -151,7 +149,7 @@ void rp_editor_clear(rp_editor *editor)
     rp_history_clear(&editor->history);
     rp_text_clear(&editor->saved_text);
     rp_events_clear(&editor->clipboard);
-    json_decref(editor->selected);
+    rp_index_clear(&editor->selected);
     free(editor->path);
     free(editor->recovery_path);
 }

@@ -2,12 +2,13 @@
 #ifndef RP_EDIT_EDITOR_H
 #define RP_EDIT_EDITOR_H
 
+#include "base/index.h"
 #include "check/finding.h"
 #include "edit/history.h"
 #include "edit/sound.h"
 #include "edit/survey.h"
-#include "level/analysis.h"
 #include "level/course.h"
+#include "level/level.h"
 #include "level/position.h"
 
 typedef struct rp_editor {
@@ -29,7 +30,6 @@ typedef struct rp_editor {
     bool song_has_changed;
 
     /* Derived from the level by rp_editor_refresh; they point into it. */
-    rp_analysis analysis;
     rp_course course;
     rp_findings findings;
     size_t warning_count;
@@ -40,7 +40,7 @@ typedef struct rp_editor {
     double column_s;    /* the zoom */
     size_t snap_index;
     rp_color color;
-    json_t *selected;            /* an object whose keys are ids */
+    rp_index selected;           /* ids */
     bool selected_to_nudge;      /* not by the designer: it lasts until another key */
     double range_s[2];           /* in the order marked; NAN for no range */
     bool is_marking, is_looping; /* the range's second end follows the cursor; it repeats */

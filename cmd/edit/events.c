@@ -1,12 +1,12 @@
 #include "edit/events.h"
 
+#include "document/settings.h"
 #include "edit/dialog.h"
 #include "edit/grid.h"
 #include "edit/select.h"
-#include "level/types.h"
-#include "place/auto.h"
+#include "generate/generate.h"
+#include "level/level.h"
 #include "place/place.h"
-#include "place/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static bool is_taken(const rp_level *level, const char *type, double time_s)
     return false;
 }
 
-static bool place(rp_editor *editor, const char *type, const json_t *members, rp_error *err)
+static bool place(rp_editor *editor, const char *type, const rp_value *members, rp_error *err)
 {
     rp_level *level = &editor->level;
     rp_placement placement = rp_placement_none();
@@ -56,21 +56,21 @@ static bool place(rp_editor *editor, const char *type, const json_t *members, rp
 /* A boss needs a body: the only one, or the one that the designer names. */
 static bool place_boss(rp_editor *editor, rp_error *err)
 {
-    json_t *bodies = rp_level_member(&editor->level, "bodies");
-    rp_answer answer;
-    const char *name = json_object_iter_key(json_object_iter(bodies));
-    if (!name)
+    const rp_level *level = &editor->level;
+    if (!level->bodies.count)
         return rp_fail(err, "the level has no bodies for a boss: see --boss in rp-place(1)");
-    if (json_object_size(bodies) > 1) {
+    rp_answer answer;
+    const char *name = level->bodies.items[0].name;
+    if (level->bodies.count > 1) {
         if (!rp_dialog_ask(editor, "Body of the boss:", &answer))
             return true;
         name = answer.text;
     }
-    if (!json_object_get(bodies, name))
+    if (!rp_body_form_find(level, name))
         return rp_fail(err, "the level has no body \"%s\"", name);
-    json_t *members = RP_JSON_OBJECT({"body", json_string(name)});
+    rp_value *members = RP_OBJECT({"body", rp_value_of_text(name)});
     bool ok = (members || rp_fail_memory(err)) && place(editor, rp_kind_names[RP_KIND_BOSS], members, err);
-    json_decref(members);
+    rp_value_free(members);
     return ok;
 }
 
@@ -79,21 +79,13 @@ bool rp_place_kind(rp_editor *editor, int kind, rp_error *err)
     return kind == RP_KIND_BOSS ? place_boss(editor, err) : place(editor, rp_kind_names[kind], NULL, err);
 }
 
-static const char *declared_type(const rp_editor *editor, int index)
-{
-    const char *name;
-    json_t *declared;
-    json_object_foreach (rp_level_member(&editor->level, "types"), name, declared)
-        if (rp_field(declared, "extends") && index-- == 0)
-            return name;
-    return NULL;
-}
-
 bool rp_place_declared(rp_editor *editor, int index, rp_error *err)
 {
-    const char *type = declared_type(editor, index);
-    return type ? place(editor, type, NULL, err)
-                : rp_fail(err, "the level declares no type for this key: see --declare in rp-place(1)");
+    const rp_types *types = &editor->level.types;
+    for (size_t i = 0; i < types->count; i++)
+        if (types->items[i].extends && index-- == 0)
+            return place(editor, types->items[i].name, NULL, err);
+    return rp_fail(err, "the level declares no type for this key: see --declare in rp-place(1)");
 }
 
 bool rp_place_named(rp_editor *editor, int unused, rp_error *err)
@@ -189,11 +181,11 @@ bool rp_set_member(rp_editor *editor, int unused, rp_error *err)
     if (!rp_dialog_ask(editor, "Set a member, as in low=true or text=Jump:", &answer))
         return true;
     rp_placement placement = rp_placement_none();
-    json_t *members = NULL;
+    rp_value *members = NULL;
     bool ok = rp_members_parse_setting(&members, answer.text, err);
     placement.members = members;
     ok = ok && change_targets(editor, &placement, err);
-    json_decref(members);
+    rp_value_free(members);
     return ok;
 }
 

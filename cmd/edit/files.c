@@ -4,10 +4,10 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "beat/summary.h"
+#include "document/document.h"
+#include "document/replace.h"
 #include "edit/dialog.h"
-#include "level/document.h"
 #include "level/paths.h"
-#include "level/replace.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -101,7 +101,7 @@ static void describe_new_level(rp_editor *editor)
     rp_text text = {0};
     if (!editor->level.tempo.count)
         rp_text_add(&text, "No steady beat was found: T types a tempo, and i taps one. ");
-    else if (editor->analysis.confidence < RP_LOW_CONFIDENCE)
+    else if (editor->level.analysis.confidence < RP_LOW_CONFIDENCE)
         rp_text_add(&text, "The beat is in doubt: m and Space check it by ear. ");
     if (rp_path_is_file(editor->path))
         rp_text_printf(&text, "This is a new level, though %s exists. ", editor->path);

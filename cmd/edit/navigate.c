@@ -46,9 +46,9 @@ bool rp_jump_bar(rp_editor *editor, int direction, rp_error *err)
 bool rp_jump_onset(rp_editor *editor, int direction, rp_error *err)
 {
     double cursor_s = rp_editor_time_s(editor), best_s = NAN;
-    for (size_t i = 0; i < editor->analysis.onsets.count; i++)
-        if (is_nearer(editor->analysis.onsets.items[i].time_s, cursor_s, direction, best_s))
-            best_s = editor->analysis.onsets.items[i].time_s;
+    for (size_t i = 0; i < editor->level.analysis.onsets.count; i++)
+        if (is_nearer(editor->level.analysis.onsets.items[i].time_s, cursor_s, direction, best_s))
+            best_s = editor->level.analysis.onsets.items[i].time_s;
     return isnan(best_s) ? rp_fail(err, "there is no %s onset", way(direction))
                          : rp_editor_go(editor, (rp_position){RP_ANCHOR_TIME, best_s}, err);
 }

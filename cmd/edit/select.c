@@ -8,7 +8,7 @@
 bool rp_editor_is_selected(const rp_editor *editor, const rp_event *event)
 {
     double from_s, to_s;
-    return json_object_get(editor->selected, event->id) ||
+    return rp_index_has(&editor->selected, event->id) ||
            (rp_editor_range(editor, &from_s, &to_s) && event->at.time_s >= from_s &&
             event->at.time_s <= to_s);
 }
@@ -30,7 +30,7 @@ const rp_event *rp_editor_event_near(const rp_editor *editor, double time_s, dou
 
 bool rp_editor_pick(rp_editor *editor, const char *id, rp_error *err)
 {
-    return rp_json_put(&editor->selected, id, json_true(), err);
+    return rp_index_put(&editor->selected, id, 0, err);
 }
 
 static void forget_range(rp_editor *editor)
@@ -41,7 +41,7 @@ static void forget_range(rp_editor *editor)
 
 void rp_editor_deselect(rp_editor *editor)
 {
-    json_object_clear(editor->selected);
+    rp_index_clear(&editor->selected);
     editor->selected_to_nudge = false;
     forget_range(editor);
 }
@@ -49,8 +49,8 @@ void rp_editor_deselect(rp_editor *editor)
 bool rp_editor_has_selection(const rp_editor *editor)
 {
     double from_s, to_s;
-    for (size_t i = 0; json_object_size(editor->selected) && i < editor->level.events.count; i++)
-        if (json_object_get(editor->selected, editor->level.events.items[i].id))
+    for (size_t i = 0; editor->selected.count && i < editor->level.events.count; i++)
+        if (rp_index_has(&editor->selected, editor->level.events.items[i].id))
             return true;
     return rp_editor_range(editor, &from_s, &to_s);
 }
@@ -104,7 +104,7 @@ bool rp_pick_at_cursor(rp_editor *editor, int unused, rp_error *err)
         return rp_fail(err, "no event is here: Tab goes to the next");
     size_t first = rp_events_first_from(events, near->at.time_s), next = first, end = first;
     for (; end < events->count && events->items[end].at.time_s == near->at.time_s; end++)
-        if (json_object_del(editor->selected, events->items[end].id) == 0)
+        if (rp_index_remove(&editor->selected, events->items[end].id))
             next = end + 1;
     if (next < end)
         rp_editor_say(editor, "Selected %s %s", events->items[next].type, events->items[next].id);

@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "cli/report.h"
-#include "place/boss_cast.h"
+#include "document/document.h"
+#include "generate/generate.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -12,7 +13,7 @@ static struct {
     int difficulty;
     long seed;
     rp_words weights;
-    rp_cast cast;
+    rp_loadout loadout;
     const char *bodies_path;
 } typed = {.difficulty = RP_DIFFICULTY_NORMAL};
 
@@ -21,9 +22,9 @@ const rp_option rp_generate_options[] = {
     RP_OPT_SEED(&typed.seed),
     RP_OPT_WORDS("weight", "TYPE=N", &typed.weights,
                  "how often to use a type, against 10 for block; 0 for never"),
-    RP_OPT_STRING("boss", "BODY", &typed.cast.body,
+    RP_OPT_STRING("boss", "BODY", &typed.loadout.body,
                   "add a fight at the climax, with this body or model file"),
-    RP_OPT_STRING("weapon", "NAME", &typed.cast.weapon, "what strikes the boss; else the first weapon"),
+    RP_OPT_STRING("weapon", "NAME", &typed.loadout.weapon, "what strikes the boss; else the first weapon"),
     RP_OPT_STRING("bodies", "LEVEL", &typed.bodies_path, "copy the body and the weapon from this level"),
     RP_OPT_END,
 };
@@ -53,12 +54,21 @@ static bool add_weight(weight_list *weights, const char *word, rp_error *err)
     return false;
 }
 
+static bool find_loadout(rp_level *level, rp_error *err)
+{
+    rp_level source = {0};
+    bool ok = !typed.bodies_path || (rp_level_load(&source, typed.bodies_path, NULL, err) &&
+                                     rp_loadout_copy(&typed.loadout, level, &source, typed.bodies_path, err));
+    rp_level_clear(&source);
+    return ok && rp_loadout_find(&typed.loadout, level, err);
+}
+
 bool rp_generate_run(rp_level *level, double from_s, double to_s, rp_error *err)
 {
-    if (!typed.cast.body && (typed.cast.weapon || typed.bodies_path))
+    if (!typed.loadout.body && (typed.loadout.weapon || typed.bodies_path))
         rp_cli_misuse("--weapon and --bodies need --boss BODY");
     weight_list weights = {0};
-    bool ok = !typed.cast.body || rp_cast_gather(&typed.cast, level, typed.bodies_path, err);
+    bool ok = !typed.loadout.body || find_loadout(level, err);
     for (size_t i = 0; ok && i < typed.weights.count; i++)
         ok = add_weight(&weights, typed.weights.items[i], err);
 
@@ -67,9 +77,10 @@ bool rp_generate_run(rp_level *level, double from_s, double to_s, rp_error *err)
                              .from_s = from_s,
                              .to_s = to_s,
                              .weights = weights.items,
-                             .weight_count = weights.count};
+                             .weight_count = weights.count,
+                             .boss = typed.loadout};
     rp_auto_result result;
-    ok = ok && rp_boss_generate(level, &config, typed.cast, &result, err);
+    ok = ok && rp_auto_generate(level, &config, &result, err);
     if (ok && result.added == 0)
         rp_cli_remark("nothing was placed: the range is locked, full, or has no accents");
     if (ok && !result.beatable)

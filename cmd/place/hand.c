@@ -3,8 +3,8 @@
 #include "base/names.h"
 #include "check/finding.h"
 #include "cli/report.h"
+#include "document/settings.h"
 #include "level/vocabulary.h"
-#include "place/settings.h"
 
 #include <math.h>
 #include <string.h>
@@ -116,7 +116,7 @@ static bool parse_where(const rp_level *level, rp_placement *placement, rp_error
            parse_snap(placement, err);
 }
 
-static bool refuse_slip(void *err, const rp_where *place, const json_t *value, const char *meant)
+static bool refuse_slip(void *err, const rp_where *place, const rp_value *value, const char *meant)
 {
     (void)value;
     return rp_fail(err,
@@ -127,32 +127,30 @@ static bool refuse_slip(void *err, const rp_where *place, const json_t *value, c
 
 static bool any_has(const rp_level *level, const char *key)
 {
-    const char *name;
-    json_t *type;
-    json_object_foreach (rp_level_member(level, "types"), name, type)
-        if (json_object_get(type, key))
+    for (size_t i = 0; i < level->types.count; i++)
+        if (rp_object_get(level->types.items[i].members, key))
             return true;
     for (size_t i = 0; i < level->events.count; i++)
-        if (json_object_get(level->events.items[i].members, key))
+        if (rp_object_get(level->events.items[i].members, key))
             return true;
     return false;
 }
 
 /* --unset must be able to remove a slip that the level has. */
-static bool check_spelling(const rp_level *level, const json_t *members, rp_error *err)
+static bool check_spelling(const rp_level *level, const rp_value *members, rp_error *err)
 {
     for (size_t i = 0; i < typed.allowed_checks.count; i++)
         if (strcasecmp(typed.allowed_checks.items[i], RP_MISSPELT) == 0)
             return true;
     for (size_t i = 0; i < typed.unset_members.count; i++) {
-        const char *key = typed.unset_members.items[i], *meant = rp_terms_suggest(rp_event_terms, key);
+        const char *key = typed.unset_members.items[i], *meant = rp_terms_suggest(rp_event_members, key);
         if (meant && !any_has(level, key))
             return rp_fail(err, "--unset: no event has \"%.60s\"; did you mean \"%s\"?", key, meant);
     }
-    return rp_terms_find_slips(rp_event_terms, members, NULL, refuse_slip, err);
+    return rp_terms_find_slips(rp_event_members, members, NULL, refuse_slip, err);
 }
 
-static bool parse_members(json_t **members, rp_error *err)
+static bool parse_members(rp_value **members, rp_error *err)
 {
     for (size_t i = 0; i < typed.unset_members.count; i++)
         if (!rp_members_parse_removal(members, typed.unset_members.items[i], err))
@@ -164,7 +162,7 @@ static bool parse_members(json_t **members, rp_error *err)
 }
 
 /* The caller releases *members, even after a failure. */
-static bool parse_placement(const rp_level *level, rp_placement *placement, json_t **members, rp_error *err)
+static bool parse_placement(const rp_level *level, rp_placement *placement, rp_value **members, rp_error *err)
 {
     *members = NULL;
     *placement = rp_placement_none();
@@ -221,32 +219,32 @@ bool rp_hand_add(rp_level *level, rp_error *err)
 {
     rp_placement placement;
     rp_repeat repeat;
-    json_t *members;
+    rp_value *members;
     bool ok = parse_placement(level, &placement, &members, err) &&
               parse_repeat(level, placement.position.coordinate, &repeat, err) &&
               rp_place_add(level, &placement, isnan(repeat.step) ? NULL : &repeat, err);
     if (ok)
         remark_if_outside_song(level, placement.position);
-    json_decref(members);
+    rp_value_free(members);
     return ok;
 }
 
 bool rp_hand_change(rp_level *level, const rp_selection *selection, size_t *count, rp_error *err)
 {
     rp_placement placement;
-    json_t *members;
+    rp_value *members;
     bool ok = parse_placement(level, &placement, &members, err) &&
               rp_place_change(level, selection, &placement, count, err);
-    json_decref(members);
+    rp_value_free(members);
     return ok;
 }
 
 bool rp_hand_declare(rp_level *level, const char *type, const char *extends, rp_error *err)
 {
     rp_placement defaults;
-    json_t *members;
+    rp_value *members;
     bool ok = parse_placement(level, &defaults, &members, err) &&
               rp_place_declare(level, type, extends, &defaults, err);
-    json_decref(members);
+    rp_value_free(members);
     return ok;
 }

@@ -11,7 +11,7 @@
 #include "document/replace.h"
 #include "level/level.h"
 #include "level/paths.h"
-#include "place/auto.h"
+#include "generate/generate.h"
 #include "place/place.h"
 #include "retime/retime.h"
 

@@ -1,53 +1,29 @@
-#include "place/members.h"
+#include "place/place.h"
 
 #include "base/names.h"
 #include "base/utf8.h"
-#include "level/types.h"
+#include "level/level.h"
 
 #include <math.h>
 
-static bool merge(json_t **target, const json_t *changes, rp_error *err)
+static bool allow(rp_value **members, const char *check, rp_error *err)
 {
-    const char *key;
-    json_t *change;
-    json_object_foreach ((json_t *)changes, key, change) {
-        json_t *old = json_object_get(*target, key);
-        if (json_is_null(change))
-            json_object_del(*target, key);
-        else if (!json_is_object(change) && !rp_json_put(target, key, json_deep_copy(change), err))
-            return false;
-        if (!json_is_object(change))
-            continue;
-        json_t *inner = json_is_object(old) ? json_deep_copy(old) : json_object();
-        if (!rp_json_put(target, key, inner, err) || !merge(&inner, change, err))
-            return false;
-    }
-    return true;
-}
-
-static bool allow(json_t **members, const char *check, rp_error *err)
-{
-    if (!json_is_array(json_object_get(*members, "allow")) &&
-        !rp_json_put(members, "allow", json_array(), err))
+    if (!rp_value_is(rp_object_get(*members, "allow"), RP_VALUE_LIST) &&
+        !rp_object_put(members, "allow", rp_value_new(RP_VALUE_LIST), err))
         return false;
-    json_t *list = json_object_get(*members, "allow");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *const listed[] = {json_string_value(json_array_get(list, i)), NULL};
-        if (rp_names_contain(listed, check))
-            return true;
-    }
-    return rp_json_append(list, rp_json_text(check), err);
+    rp_value *list = rp_object_get(*members, "allow");
+    return rp_checks_include(list, check) || rp_list_add(list, rp_value_of_text(check), err);
 }
 
-bool rp_placement_set_members(const rp_placement *placement, rp_kind kind, json_t **members, rp_error *err)
+bool rp_placement_set_members(const rp_placement *placement, rp_value **members, rp_error *err)
 {
-    if ((placement->color && !rp_json_put(members, "color", rp_json_text(placement->color), err)) ||
-        !merge(members, placement->members, err))
+    if ((placement->color && !rp_object_put(members, "color", rp_value_of_text(placement->color), err)) ||
+        !rp_object_patch(members, placement->members, err))
         return false;
     for (size_t i = 0; i < placement->allowed_count; i++)
         if (!allow(members, placement->allowed_checks[i], err))
             return false;
-    return rp_event_members_check(*members, NULL, kind, err);
+    return true;
 }
 
 bool rp_place_check_type(const rp_level *level, const char *type, rp_error *err)
@@ -63,20 +39,15 @@ bool rp_place_check_type(const rp_level *level, const char *type, rp_error *err)
                    err->message);
 }
 
-static bool set_defaults(json_t *declared, const rp_placement *defaults, rp_kind kind, rp_error *err)
+static bool set_defaults(rp_value *declared, const rp_placement *defaults, rp_kind kind, rp_error *err)
 {
     return (defaults->anchor < 0 ||
-            rp_json_set(declared, "anchor", json_string(rp_anchor_names[defaults->anchor]), err)) &&
+            rp_object_set(declared, "anchor", rp_value_of_text(rp_anchor_names[defaults->anchor]), err)) &&
            (isnan(defaults->length_beats) ||
-            rp_json_set(declared, "length", rp_json_rounded(defaults->length_beats, RP_TIME_DECIMALS),
-                        err)) &&
-           rp_placement_set_members(defaults, kind, &declared, err);
-}
-
-static json_t *find_or_make(json_t **object, const char *key, rp_error *err)
-{
-    bool exists = rp_field(*object, key) || rp_json_put(object, key, json_object(), err);
-    return exists ? rp_field(*object, key) : NULL;
+            rp_object_set(declared, "length", rp_value_rounded(defaults->length_beats, RP_TIME_DECIMALS),
+                          err)) &&
+           rp_placement_set_members(defaults, &declared, err) &&
+           rp_event_members_check(declared, NULL, kind, err);
 }
 
 bool rp_place_declare(rp_level *level, const char *type, const char *extends, const rp_placement *defaults,
@@ -87,18 +58,24 @@ bool rp_place_declare(rp_level *level, const char *type, const char *extends, co
     if (extends && !rp_place_check_type(level, extends, err))
         return false;
     type = rp_type_spelling(level, type);
-    json_t *types = find_or_make(&level->members, "types", err);
-    json_t *declared = types ? find_or_make(&types, type, err) : NULL;
-    if (!declared ||
-        (extends && !rp_json_set(declared, "extends", json_string(rp_type_spelling(level, extends)), err)) ||
-        !set_defaults(declared, defaults, rp_type_kind(level, type), err) || !rp_types_check(level, err))
+    extends = extends ? rp_type_spelling(level, extends) : NULL;
+    const rp_type *old = rp_type_find(level, type);
+    rp_value *declared = old ? rp_value_clone(old->members) : rp_value_new(RP_VALUE_OBJECT);
+    if (!declared)
+        return rp_fail_memory(err);
+    if ((extends && !rp_object_set(declared, "extends", rp_value_of_text(extends), err)) ||
+        !set_defaults(declared, defaults, rp_type_kind(level, extends ? extends : type), err)) {
+        rp_value_free(declared);
+        return false;
+    }
+    if (!rp_level_set_entry(level, "types", type, declared, err))
         return false;
     for (size_t i = 0; i < level->events.count; i++) {
         rp_event *event = &level->events.items[i];
         event->kind = rp_type_kind(level, event->type);
         if (event->anchor_is_implied)
             event->anchor = rp_type_anchor(level, event->type, event->anchor);
-        if (!rp_event_members_check(event->members, NULL, event->kind, err))
+        if (!rp_event_form_check(level, event, NULL, err))
             return rp_fail_in(err, "event %s", event->id);
         if (!rp_event_default_end(level, event, err))
             return false;

@@ -3,22 +3,13 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "fight/fight.h"
-#include "level/analysis.h"
 #include "level/course.h"
 #include "level/ids.h"
-#include "level/types.h"
-#include "place/members.h"
+#include "level/level.h"
 
 #include <math.h>
 
 static const double ON_TARGET_S = 0.001;
-
-/* What one call needs for each of its events. */
-typedef struct job {
-    rp_level *level;
-    const rp_placement *placement;
-    rp_analysis analysis; /* loaded only to snap to onsets */
-} job;
 
 rp_placement rp_placement_none(void)
 {
@@ -26,25 +17,15 @@ rp_placement rp_placement_none(void)
         .position.value = NAN, .shift.value = NAN, .snap_beats = NAN, .anchor = -1, .length_beats = NAN};
 }
 
-static bool start_job(job *work, rp_level *level, const rp_placement *placement, rp_error *err)
+static bool check_placement(const rp_level *level, const rp_placement *placement, rp_error *err)
 {
-    *work = (job){.level = level, .placement = placement};
     if (placement->type && !rp_place_check_type(level, placement->type, err))
         return false;
     if (!isnan(placement->snap_beats) && !level->tempo.count)
         return rp_fail(err, "the level has no tempo, so it has no grid to snap to");
-    if (!placement->snaps_to_onset)
-        return true;
-    return rp_analysis_load(&work->analysis, level, err) &&
-           (work->analysis.onsets.count ||
-            rp_fail(err, "the level has no onsets to snap to: run rp-beats on it"));
-}
-
-static bool finish_job(job *work, bool ok, rp_error *err)
-{
-    rp_analysis_clear(&work->analysis);
-    return ok && (!work->placement->members || rp_rules_check(work->level, err)) &&
-           rp_level_settle(work->level, err);
+    if (placement->snaps_to_onset && !level->analysis.onsets.count)
+        return rp_fail(err, "the level has no onsets to snap to: run rp-beats on it");
+    return true;
 }
 
 static bool locate(const rp_level *level, rp_position position, rp_point *point, rp_error *err)
@@ -62,17 +43,16 @@ static bool locate_further(const rp_level *level, rp_point from, rp_position dis
     return locate(level, to, point, err);
 }
 
-static bool snap(const job *work, rp_point *point, rp_error *err)
+static bool snap(const rp_level *level, const rp_placement *placement, rp_point *point, rp_error *err)
 {
-    const rp_level *level = work->level;
-    if (work->placement->snaps_to_onset)
+    if (placement->snaps_to_onset)
         return rp_level_locate(level, RP_ANCHOR_TIME,
-                               rp_analysis_nearest_onset(&work->analysis, point->time_s)->time_s, point, err);
-    if (isnan(work->placement->snap_beats))
+                               rp_analysis_nearest_onset(&level->analysis, point->time_s)->time_s, point,
+                               err);
+    if (isnan(placement->snap_beats))
         return true;
     return rp_level_locate(level, RP_ANCHOR_BEAT,
-                           rp_tempo_snap(&level->tempo, point->beat, work->placement->snap_beats), point,
-                           err);
+                           rp_tempo_snap(&level->tempo, point->beat, placement->snap_beats), point, err);
 }
 
 static bool reaches_target(const rp_level *level, double throw_beat, double flight_beats, double target_s)
@@ -119,49 +99,45 @@ static bool find_throw_beat(const rp_level *level, double target_beat, double fl
 }
 
 /* Turns the moment of the hit, or the place of the target, into the moment of the throw. */
-static bool aim(const job *work, const rp_event *event, rp_point *point, rp_error *err)
+static bool aim(const rp_level *level, const rp_placement *placement, const rp_event *event, rp_point *point,
+                rp_error *err)
 {
-    const rp_level *level = work->level;
-    if (work->placement->aim == RP_AIM_THROW)
+    if (placement->aim == RP_AIM_THROW)
         return true;
     if (!rp_kind_is(event->kind, RP_JUDGING_THROW))
         return rp_fail(err, "a %.60s has no hit or target: only a shot does", event->type);
-    rp_rules rules;
-    if (!rp_rules_load(&rules, level, err))
-        return false;
-    double flight_beats = work->placement->length_beats;
+    double flight_beats = placement->length_beats;
     if (isnan(flight_beats))
         flight_beats = event->has_end ? event->end.beat - event->at.beat
-                                      : rp_type_default_beats(level, &rules, event->type);
+                                      : rp_type_default_beats(level, &level->rules, event->type);
     double beat = point->beat - flight_beats;
-    return (work->placement->aim == RP_AIM_HIT ||
-            find_throw_beat(level, point->beat, flight_beats, &beat, err)) &&
+    return (placement->aim == RP_AIM_HIT || find_throw_beat(level, point->beat, flight_beats, &beat, err)) &&
            rp_level_locate(level, RP_ANCHOR_BEAT, beat, point, err);
 }
 
-static bool find_start(const job *work, const rp_event *event, rp_position position, rp_point *start,
-                       rp_error *err)
+static bool find_start(const rp_level *level, const rp_placement *placement, const rp_event *event,
+                       rp_position position, rp_point *start, rp_error *err)
 {
-    rp_position shift = work->placement->shift;
+    rp_position shift = placement->shift;
     *start = event->at;
-    if (!isnan(position.value) && !locate(work->level, position, start, err))
+    if (!isnan(position.value) && !locate(level, position, start, err))
         return false;
-    if (!isnan(shift.value) && shift.value != 0 && !locate_further(work->level, *start, shift, start, err))
+    if (!isnan(shift.value) && shift.value != 0 && !locate_further(level, *start, shift, start, err))
         return false;
-    return snap(work, start, err) && aim(work, event, start, err);
+    return snap(level, placement, start, err) && aim(level, placement, event, start, err);
 }
 
 /* What is on the grid follows the beat and what is on an onset follows the recording, unless it is scenery.
  */
-static rp_anchor choose_anchor(const job *work, const rp_event *event, rp_anchor otherwise)
+static rp_anchor choose_anchor(const rp_level *level, const rp_placement *placement, const rp_event *event,
+                               rp_anchor otherwise)
 {
-    const rp_placement *placement = work->placement;
     if (placement->anchor >= 0)
         return (rp_anchor)placement->anchor;
     if (otherwise == RP_ANCHOR_X)
         return otherwise;
     if (placement->snaps_to_onset || !isnan(placement->snap_beats))
-        return rp_type_anchor(work->level, event->type,
+        return rp_type_anchor(level, event->type,
                               placement->snaps_to_onset ? RP_ANCHOR_TIME : RP_ANCHOR_BEAT);
     return otherwise;
 }
@@ -182,50 +158,51 @@ static bool put(const rp_level *level, rp_event *event, rp_anchor anchor, rp_poi
            (!event->has_end || rp_level_set_end(level, event, rp_point_get(start, anchor) + length, err));
 }
 
-static bool set_length(const job *work, rp_event *event, rp_error *err)
+static bool set_length(const rp_level *level, const rp_placement *placement, rp_event *event, rp_error *err)
 {
-    if (isnan(work->placement->length_beats))
-        return rp_event_default_end(work->level, event, err) && rp_event_fill_end(work->level, event, err);
+    if (isnan(placement->length_beats))
+        return rp_event_default_end(level, event, err) && rp_event_fill_end(level, event, err);
     if (rp_kind_is_instant(event->kind))
         return rp_fail(err, "a %.60s has no length: one that lasts is a hold", event->type);
-    return rp_level_set_length(work->level, event, work->placement->length_beats, err);
+    return rp_level_set_length(level, event, placement->length_beats, err);
 }
 
 /* A colour is written out, so that an engine needs no default. */
-static bool set_members(const job *work, rp_event *event, rp_error *err)
+static bool set_members(const rp_level *level, const rp_placement *placement, rp_event *event, rp_error *err)
 {
-    bool needs_color = rp_kind_has_color(event->kind) && work->placement->type &&
-                       !rp_event_member(work->level, event, "color");
+    bool needs_color =
+        rp_kind_has_color(event->kind) && placement->type && !rp_event_member(level, event, "color");
     return (!needs_color || rp_event_set_color(event, RP_COLOR_RED, err)) &&
-           rp_placement_set_members(work->placement, event->kind, &event->members, err);
+           rp_placement_set_members(placement, &event->members, err) &&
+           rp_event_form_check(level, event, NULL, err);
 }
 
-static bool set_id(const job *work, rp_event *event, rp_error *err)
+static bool set_id(const rp_level *level, const rp_placement *placement, rp_event *event, rp_error *err)
 {
-    const char *id = work->placement->id;
+    const char *id = placement->id;
     if (!id)
         return true;
     if (!rp_utf8_valid(id))
         return rp_fail(err, "the id is \"%.60s\", expected a name in UTF-8", id);
-    if (rp_events_find(&work->level->events, id))
+    if (rp_events_find(&level->events, id))
         return rp_fail(err, "the id \"%.60s\" is taken: choose another, or change that event with --edit",
                        id);
     event->id = rp_strdup(id, err);
     return event->id != NULL;
 }
 
-static bool add_one(const job *work, rp_position position, rp_error *err)
+static bool add_one(rp_level *level, const rp_placement *placement, rp_position position, rp_error *err)
 {
-    rp_level *level = work->level;
     rp_event event = {.source_index = level->events.count};
     rp_anchor usual = position.coordinate == RP_ANCHOR_BEAT ? RP_ANCHOR_BEAT : RP_ANCHOR_TIME;
     rp_point start;
-    bool ok = rp_level_set_type(level, &event, work->placement->type, err) &&
-              find_start(work, &event, position, &start, err) &&
-              put(level, &event, choose_anchor(work, &event, rp_type_anchor(level, event.type, usual)), start,
-                  err) &&
-              set_length(work, &event, err) && set_members(work, &event, err) && set_id(work, &event, err) &&
-              rp_events_add(&level->events, &event, err);
+    bool ok =
+        rp_level_set_type(level, &event, placement->type, err) &&
+        find_start(level, placement, &event, position, &start, err) &&
+        put(level, &event, choose_anchor(level, placement, &event, rp_type_anchor(level, event.type, usual)),
+            start, err) &&
+        set_length(level, placement, &event, err) && set_members(level, placement, &event, err) &&
+        set_id(level, placement, &event, err) && rp_events_add(&level->events, &event, err);
     rp_event_clear(&event);
     return ok;
 }
@@ -263,17 +240,16 @@ bool rp_place_add(rp_level *level, const rp_placement *placement, const rp_repea
         typed.type = rp_kind_names[typed.aim != RP_AIM_THROW   ? RP_KIND_SHOT
                                    : isnan(typed.length_beats) ? RP_KIND_BLOCK
                                                                : RP_KIND_HOLD];
-    job work;
     size_t count = 1, first_new = level->events.count;
-    bool ok = start_job(&work, level, &typed, err) &&
+    bool ok = check_placement(level, &typed, err) &&
               (!repeat || count_repeats(level, typed.position, repeat, &count, err));
     for (size_t i = 0; ok && i < count; i++) {
         rp_position position = typed.position;
         position.value += i ? (double)i * repeat->step : 0;
-        ok = add_one(&work, position, err);
+        ok = add_one(level, &typed, position, err);
         drop_if_repeated(&level->events, first_new);
     }
-    if (finish_job(&work, ok, err))
+    if (ok && rp_level_settle(level, err))
         return true;
     while (level->events.count > first_new) /* they are still last: sorting is the final step */
         rp_event_clear(&level->events.items[--level->events.count]);
@@ -282,11 +258,11 @@ bool rp_place_add(rp_level *level, const rp_placement *placement, const rp_repea
 
 bool rp_place_add_list(rp_level *level, rp_events *list, rp_error *err)
 {
-    json_t *index = rp_events_index(&level->events, err);
-    bool ok = index != NULL;
+    rp_index ids;
+    bool ok = rp_events_index(&ids, &level->events, err);
     for (size_t i = 0; ok && i < list->count; i++) {
         rp_event *event = &list->items[i];
-        rp_event *old = event->id ? rp_events_lookup(&level->events, index, event->id) : NULL;
+        rp_event *old = event->id ? rp_events_lookup(&level->events, &ids, event->id) : NULL;
         ok = rp_place_check_type(level, event->type, err) && rp_event_fill_end(level, event, err);
         if (ok && old) {
             rp_event_clear(old);
@@ -296,7 +272,7 @@ bool rp_place_add_list(rp_level *level, rp_events *list, rp_error *err)
             ok = rp_events_add(&level->events, event, err);
         }
     }
-    json_decref(index);
+    rp_index_clear(&ids);
     return ok && rp_level_settle(level, err);
 }
 
@@ -332,28 +308,27 @@ bool rp_place_copies(rp_level *level, const rp_events *originals, rp_position po
     return rp_level_settle(level, err);
 }
 
-static bool change_one(const job *work, rp_event *event, rp_error *err)
+static bool change_one(const rp_level *level, const rp_placement *placement, rp_event *event, rp_error *err)
 {
     rp_anchor anchor = event->anchor;
-    if (work->placement->type) {
-        bool was_scenery = rp_type_anchor(work->level, event->type, RP_ANCHOR_TIME) == RP_ANCHOR_X;
-        if (!rp_level_set_type(work->level, event, work->placement->type, err))
+    if (placement->type) {
+        bool was_scenery = rp_type_anchor(level, event->type, RP_ANCHOR_TIME) == RP_ANCHOR_X;
+        if (!rp_level_set_type(level, event, placement->type, err))
             return false;
-        anchor = rp_type_anchor(work->level, event->type,
+        anchor = rp_type_anchor(level, event->type,
                                 was_scenery && anchor == RP_ANCHOR_X ? RP_ANCHOR_TIME : anchor);
         event->has_end &= !rp_kind_is_instant(event->kind);
     }
     rp_point start;
-    return find_start(work, event, work->placement->position, &start, err) &&
-           put(work->level, event, choose_anchor(work, event, anchor), start, err) &&
-           set_length(work, event, err) && set_members(work, event, err);
+    return find_start(level, placement, event, placement->position, &start, err) &&
+           put(level, event, choose_anchor(level, placement, event, anchor), start, err) &&
+           set_length(level, placement, event, err) && set_members(level, placement, event, err);
 }
 
 bool rp_place_change(rp_level *level, const rp_selection *selection, const rp_placement *placement,
                      size_t *count, rp_error *err)
 {
-    job work;
-    bool *marks = start_job(&work, level, placement, err) ? rp_selection_mark(level, selection, err) : NULL;
+    bool *marks = check_placement(level, placement, err) ? rp_selection_mark(level, selection, err) : NULL;
     /* A fight that was ill-formed already can be mended one edit at a time. */
     bool touches_fight = marks && (placement->type || placement->members);
     bool guards_fight = touches_fight && rp_fight_check(level, err);
@@ -366,9 +341,9 @@ bool rp_place_change(rp_level *level, const rp_selection *selection, const rp_pl
         if (++*count > 1 && !isnan(placement->position.value))
             ok = rp_fail(err, "one place is given for several events: move them with --by");
         else
-            ok = change_one(&work, event, err) || rp_fail_in(err, "event %s", event->id);
+            ok = change_one(level, placement, event, err) || rp_fail_in(err, "event %s", event->id);
     }
     free(marks);
-    return finish_job(&work, ok, err) &&
+    return ok && rp_level_settle(level, err) &&
            (!guards_fight || rp_fight_check(level, err) || rp_fail_in(err, "that would break the fight"));
 }

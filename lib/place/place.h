@@ -3,6 +3,7 @@
 #ifndef RP_PLACE_PLACE_H
 #define RP_PLACE_PLACE_H
 
+#include "base/index.h"
 #include "level/position.h"
 #include "place/selection.h"
 
@@ -19,7 +20,7 @@ typedef struct rp_placement {
     int anchor; /* an rp_anchor */
     const char *type, *id, *color;
     double length_beats;
-    const json_t *members; /* an object to merge in; a null in it removes a member */
+    const rp_value *members; /* an object to merge in; a null in it removes a member */
     const char *const *allowed_checks;
     size_t allowed_count;
 } rp_placement;
@@ -48,11 +49,16 @@ bool rp_place_remove(rp_level *level, const rp_selection *selection, size_t *cou
 /* The same by a test, which may be asked twice about an event. */
 bool rp_place_remove_if(rp_level *level, bool (*is_unwanted)(const rp_event *, void *context), void *context,
                         size_t *count, rp_error *err);
-/* Makes plain shots and blocks of those, in play or aside, that strike an id among the keys of `bosses`. */
-bool rp_place_disarm(rp_level *level, const json_t *bosses, rp_error *err);
+/* Makes plain shots and blocks of those, in play or aside, that strike one of those ids. */
+bool rp_place_disarm(rp_level *level, const rp_index *bosses, rp_error *err);
 /* Declares a type, or adds to its defaults: the placement's colour, length, anchor, members and checks.
  * `extends` may be NULL for a type that exists. */
 bool rp_place_declare(rp_level *level, const char *type, const char *extends, const rp_placement *defaults,
                       rp_error *err);
+/* Fails, with the likely cure, for a type that is neither built in nor declared. */
+bool rp_place_check_type(const rp_level *level, const char *type, rp_error *err);
+
+/* For lib/place: sets the colour, the members and the allowed checks in *members, which may be NULL. */
+bool rp_placement_set_members(const rp_placement *placement, rp_value **members, rp_error *err);
 
 #endif

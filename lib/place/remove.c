@@ -2,32 +2,29 @@
 
 #include "base/memory.h"
 #include "level/aside.h"
-#include "level/hit.h"
+#include "level/level.h"
 #include "level/mark.h"
-#include "level/types.h"
-#include "place/boss_loan.h"
+#include "place/auto_aim.h"
 
-static bool names_one_of(const json_t *target, const json_t *bosses)
+static bool names_one_of(const rp_value *target, const rp_index *bosses)
 {
-    return json_is_string(target) && json_object_get(bosses, json_string_value(target));
+    return rp_value_text(target) && rp_index_has(bosses, rp_value_text(target));
 }
 
-static void forget_aim(json_t *members)
+static void forget_aim(rp_value *members)
 {
-    static const char *const keys[] = {"target", "part", "point", "ray"};
-    for (size_t i = 0; i < RP_COUNT(keys); i++)
-        json_object_del(members, keys[i]);
+    rp_object_remove_all(members, (const char *const[]){"target", "part", "point", "ray", NULL});
 }
 
-static bool disarm_events(const rp_level *level, rp_events *events, const json_t *bosses, rp_error *err)
+static bool disarm_events(const rp_level *level, rp_events *events, const rp_index *bosses, rp_error *err)
 {
     for (size_t i = 0; i < events->count; i++) {
         rp_event *event = &events->items[i];
         if (!rp_event_strikes(level, event) || !names_one_of(rp_event_member(level, event, "target"), bosses))
             continue;
-        bool has_hash =
-            rp_event_is_generated(event) && !json_is_true(json_object_get(event->members, RP_MARK_KEY));
-        rp_loan_return(event);
+        bool has_hash = rp_event_is_generated(event) &&
+                        !rp_value_is(rp_object_get(event->members, RP_MARK_KEY), RP_VALUE_TRUE);
+        rp_auto_aim_remove(event);
         forget_aim(event->members);
         if (has_hash && !rp_event_mark(event, err))
             return false;
@@ -35,33 +32,39 @@ static bool disarm_events(const rp_level *level, rp_events *events, const json_t
     return true;
 }
 
-bool rp_place_disarm(rp_level *level, const json_t *bosses, rp_error *err)
+static bool disarm_types(rp_level *level, const rp_index *bosses, rp_error *err)
+{
+    rp_value *types;
+    if (!rp_value_copy(&types, rp_level_member(level, "types"), err))
+        return false;
+    RP_EACH_MEMBER (defaults, types)
+        if (names_one_of(rp_object_get(defaults, "target"), bosses))
+            forget_aim(defaults);
+    return !types || rp_level_set_member(level, "types", types, err);
+}
+
+bool rp_place_disarm(rp_level *level, const rp_index *bosses, rp_error *err)
 {
     rp_events aside = {0};
     bool ok = disarm_events(level, &level->events, bosses, err) && rp_aside_load(&aside, level, err) &&
               disarm_events(level, &aside, bosses, err) && rp_aside_store(&aside, level, err);
     rp_events_clear(&aside);
-    const char *type;
-    json_t *defaults;
-    json_object_foreach (rp_level_member(level, "types"), type, defaults)
-        if (names_one_of(json_object_get(defaults, "target"), bosses))
-            forget_aim(defaults);
-    return ok;
+    return ok && disarm_types(level, bosses, err);
 }
 
 bool rp_place_remove_if(rp_level *level, bool (*is_unwanted)(const rp_event *, void *context), void *context,
                         size_t *count, rp_error *err)
 {
     const rp_events *events = &level->events;
-    json_t *bosses = NULL;
+    rp_index bosses = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < events->count; i++)
         if (events->items[i].kind == RP_KIND_BOSS && is_unwanted(&events->items[i], context))
-            ok = rp_json_put(&bosses, events->items[i].id, json_true(), err);
-    ok = ok && (!bosses || rp_place_disarm(level, bosses, err));
+            ok = rp_index_put(&bosses, events->items[i].id, 0, err);
+    ok = ok && (!bosses.count || rp_place_disarm(level, &bosses, err));
     if (ok)
         *count = rp_events_remove_if(&level->events, is_unwanted, context);
-    json_decref(bosses);
+    rp_index_clear(&bosses);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "level/ids.h"
-#include "level/types.h"
+#include "level/level.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,16 +14,16 @@ rp_selection rp_selection_all(void)
 
 static bool mark_ids(const rp_events *events, const rp_selection *selection, bool *marks, rp_error *err)
 {
-    json_t *index = rp_events_index(events, err);
-    bool ok = index != NULL;
+    rp_index ids;
+    bool ok = rp_events_index(&ids, events, err);
     for (size_t i = 0; ok && i < selection->id_count; i++) {
-        const rp_event *event = rp_events_lookup(events, index, selection->ids[i]);
+        const rp_event *event = rp_events_lookup(events, &ids, selection->ids[i]);
         if (event)
             marks[event - events->items] = true;
         else
             ok = rp_fail(err, "no event has the id \"%.60s\": rp-place --list shows them", selection->ids[i]);
     }
-    json_decref(index);
+    rp_index_clear(&ids);
     return ok;
 }
 

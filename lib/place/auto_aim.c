@@ -1,8 +1,8 @@
-#include "place/boss_loan.h"
+#include "place/auto_aim.h"
 
 #include "base/memory.h"
+#include "level/level.h"
 #include "level/mark.h"
-#include "level/types.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,21 +21,19 @@ typedef struct mark {
 
 bool rp_block_must_be_struck(const rp_level *level, const rp_event *event)
 {
-    return event->kind == RP_KIND_BLOCK && !json_is_true(rp_event_member(level, event, "low"));
+    return event->kind == RP_KIND_BLOCK && !rp_event_traits(level, event).low;
 }
 
 /* In any case, since a strike refuses a member that is spelt in the wrong one. */
 static bool has_member(const rp_level *level, const rp_event *event, const char *wanted)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach (event->members, key, value)
-        if (strcasecmp(key, wanted) == 0)
+    RP_EACH_MEMBER (member, event->members)
+        if (strcasecmp(member->key, wanted) == 0)
             return true;
     return rp_type_default(level, event->type, wanted) != NULL;
 }
 
-bool rp_loan_is_possible(const rp_level *level, const rp_event *event)
+bool rp_auto_aim_is_possible(const rp_level *level, const rp_event *event)
 {
     if (!rp_block_must_be_struck(level, event) || rp_event_is_generated(event))
         return false;
@@ -49,7 +47,7 @@ static mark mark_of(const rp_event *event)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < RP_COUNT(STRIKE_KEYS); i++)
-        hash = rp_mark_hash_value(hash, json_object_get(event->members, STRIKE_KEYS[i]));
+        hash = rp_mark_hash_value(hash, rp_object_get(event->members, STRIKE_KEYS[i]));
     mark result;
     snprintf(result.text, sizeof result.text, MARK_PREFIX "%08x", (unsigned)(hash >> 32));
     return result;
@@ -57,25 +55,25 @@ static mark mark_of(const rp_event *event)
 
 static const char *stated_mark(const rp_event *event)
 {
-    const char *text = json_string_value(json_object_get(event->members, RP_MARK_KEY));
+    const char *text = rp_value_text(rp_object_get(event->members, RP_MARK_KEY));
     return text ? text : "";
 }
 
-bool rp_loan_mark(rp_event *event, rp_error *err)
+bool rp_auto_aim_mark(rp_event *event, rp_error *err)
 {
-    return rp_event_set_member(event, RP_MARK_KEY, json_string(mark_of(event).text), err);
+    return rp_event_set_member(event, RP_MARK_KEY, rp_value_of_text(mark_of(event).text), err);
 }
 
-bool rp_loan_is_marked(const rp_event *event)
+bool rp_auto_aim_is_marked(const rp_event *event)
 {
     return strncmp(stated_mark(event), MARK_PREFIX, strlen(MARK_PREFIX)) == 0;
 }
 
-void rp_loan_return(rp_event *event)
+void rp_auto_aim_remove(rp_event *event)
 {
-    if (!rp_loan_is_marked(event) || strcmp(stated_mark(event), mark_of(event).text) != 0)
+    if (!rp_auto_aim_is_marked(event) || strcmp(stated_mark(event), mark_of(event).text) != 0)
         return;
     for (size_t i = 0; i < WRITTEN_KEY_COUNT; i++)
-        json_object_del(event->members, STRIKE_KEYS[i]);
-    json_object_del(event->members, RP_MARK_KEY);
+        rp_object_remove(event->members, STRIKE_KEYS[i]);
+    rp_object_remove(event->members, RP_MARK_KEY);
 }

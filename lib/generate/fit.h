@@ -1,8 +1,8 @@
-/* auto_fit.h - how well a move suits an accent, and how long it would last there. */
-#ifndef RP_PLACE_AUTO_FIT_H
-#define RP_PLACE_AUTO_FIT_H
+/* fit.h - how well a move suits an accent, and how long it would last there. */
+#ifndef RP_GENERATE_FIT_H
+#define RP_GENERATE_FIT_H
 
-#include "place/auto_draft.h"
+#include "generate/draft.h"
 
 /* Whether the move is one that the player makes or rides, unlike a checkpoint or cue. */
 bool rp_move_is_played(const rp_move_type *move);

@@ -1,11 +1,12 @@
-#include "place/auto.h"
+#include "generate/generate.h"
 
 #include "base/memory.h"
+#include "generate/boss.h"
+#include "generate/draft.h"
+#include "level/level.h"
 #include "level/mark.h"
 #include "level/targets.h"
-#include "level/types.h"
-#include "place/auto_draft.h"
-#include "place/boss_loan.h"
+#include "place/auto_aim.h"
 #include "solve/strain.h"
 #include "solve/thin.h"
 
@@ -20,7 +21,7 @@
 typedef struct scope {
     double from_s, to_s;
     rp_ranges locks;
-    json_t *struck; /* the ids of the bosses that kept events strike, as keys */
+    rp_index struck; /* the ids of the bosses that kept events strike */
 } scope;
 
 rp_auto_config rp_auto_defaults(void)
@@ -37,7 +38,7 @@ static bool is_in_scope(const scope *s, const rp_event *event)
 static bool is_replaceable(const rp_event *event, void *context)
 {
     const scope *s = context;
-    return is_in_scope(s, event) && rp_event_is_generated(event) && !rp_targets_hold(s->struck, event);
+    return is_in_scope(s, event) && rp_event_is_generated(event) && !rp_targets_hold(&s->struck, event);
 }
 
 static bool is_kept(const rp_event *event, void *context)
@@ -52,13 +53,13 @@ static bool clear_generated(rp_level *level, double from_s, double to_s, size_t 
     for (size_t i = 0; ok && i < level->events.count; i++) {
         rp_event *event = &level->events.items[i];
         if (is_in_scope(&s, event))
-            rp_loan_return(event);
-        const char *target = json_string_value(rp_event_member(level, event, "target"));
+            rp_auto_aim_remove(event);
+        const char *target = rp_event_traits(level, event).target;
         if (target && !is_replaceable(event, &s))
-            ok = rp_json_put(&s.struck, target, json_true(), err);
+            ok = rp_index_put(&s.struck, target, 0, err);
     }
     *removed = ok ? rp_events_remove_if(&level->events, is_replaceable, &s) : 0;
-    json_decref(s.struck);
+    rp_index_clear(&s.struck);
     free(s.locks.items);
     return ok;
 }
@@ -210,7 +211,8 @@ bool rp_auto_generate(rp_level *level, const rp_auto_config *config, rp_auto_res
     for (size_t i = 0; ok && i < events.count; i++)
         ok = rp_events_add(&level->events, &events.items[i], err);
     rp_events_clear(&events);
-    ok = ok && rp_auto_finish(level, config->from_s, config->to_s, &result->beatable, err);
+    ok = ok && rp_auto_finish(level, config->from_s, config->to_s, &result->beatable, err) &&
+         (!config->boss.body || rp_boss_add(level, config, &result->beatable, err));
     result->added = level->events.count - kept;
     return ok;
 }

@@ -1,8 +1,8 @@
-#include "place/auto_style.h"
+#include "generate/style.h"
 
 #include "base/memory.h"
-#include "level/types.h"
-#include "place/members.h"
+#include "level/level.h"
+#include "place/place.h"
 
 #include <math.h>
 #include <string.h>
@@ -47,7 +47,7 @@ rp_style rp_style_of(rp_difficulty difficulty, const rp_rules *rules)
 /* A designer's type may be called "low" or "moving", and is then the one meant. */
 static const struct built_in *find_built_in(const rp_level *level, const char *name)
 {
-    bool is_declared = json_object_get(rp_level_member(level, "types"), name);
+    bool is_declared = rp_type_find(level, name);
     for (size_t i = 0; i < RP_COUNT(BUILT_IN); i++) {
         if (strcasecmp(BUILT_IN[i].name, name) == 0 &&
             (!is_declared || strcmp(BUILT_IN[i].move.type, name) == 0))
@@ -61,8 +61,7 @@ static bool add_move(rp_move_types *types, const rp_level *level, rp_move_type m
 {
     move.kind = rp_type_kind(level, move.type);
     move.weight = weight;
-    move.low = move.low || (rp_kind_has(move.kind, RP_MEMBER_LOW) &&
-                            json_is_true(rp_type_default(level, move.type, "low")));
+    move.low = move.low || (rp_kind_has(move.kind, RP_MEMBER_LOW) && rp_type_traits(level, move.type).low);
     return weight <= 0 || RP_APPEND(types, move, err);
 }
 

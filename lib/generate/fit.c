@@ -1,7 +1,7 @@
-#include "place/auto_fit.h"
+#include "generate/fit.h"
 
 #include "level/course.h"
-#include "level/types.h"
+#include "level/level.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "place/boss_blows.h"
+#include "generate/damage.h"
 
 #include "base/memory.h"
 #include "base/number.h"

@@ -1,10 +1,10 @@
-/* boss_blows.h - the order in which a body is taken apart, and the damage that does it on time. */
-#ifndef RP_PLACE_BOSS_BLOWS_H
-#define RP_PLACE_BOSS_BLOWS_H
+/* damage.h - the order in which a body is taken apart, and the damage that does it on time. */
+#ifndef RP_GENERATE_DAMAGE_H
+#define RP_GENERATE_DAMAGE_H
 
 #include "fight/body.h"
-#include "level/hit.h"
-#include "place/boss_climax.h"
+#include "generate/climax.h"
+#include "level/level.h"
 
 /* A part, and the blow that takes it off. */
 typedef struct rp_doom {

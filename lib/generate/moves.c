@@ -1,5 +1,5 @@
 /* Gives each note its move. Moves are taught one by one, each alone, before they are drawn by weight. */
-#include "place/auto_fit.h"
+#include "generate/fit.h"
 
 #include "base/memory.h"
 #include "base/number.h"

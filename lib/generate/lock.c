@@ -1,4 +1,4 @@
-#include "place/lock.h"
+#include "generate/lock.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -78,7 +78,7 @@ static bool add_lock(rp_level *level, rp_range range, rp_error *err)
     rp_event lock = {0};
     bool ok = rp_level_make_event(level, &lock, "cue", anchor, from, err) &&
               rp_level_set_end(level, &lock, to, err) &&
-              rp_event_set_member(&lock, "lock", json_true(), err) &&
+              rp_event_set_member(&lock, "lock", rp_value_of_bool(true), err) &&
               rp_events_add(&level->events, &lock, err);
     rp_event_clear(&lock);
     return ok;

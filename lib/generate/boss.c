@@ -1,14 +1,14 @@
 /* The fight keeps the generator's rhythm: its presses become the strikes, and only the blows are new.
  * Where the designer's presses leave no room for those, it borrows the designer's blocks. */
-#include "place/boss.h"
+#include "generate/boss.h"
 
 #include "base/memory.h"
 #include "fight/body_cache.h"
+#include "generate/damage.h"
+#include "generate/music.h"
+#include "level/level.h"
 #include "level/mark.h"
-#include "level/types.h"
-#include "place/auto_music.h"
-#include "place/boss_blows.h"
-#include "place/boss_loan.h"
+#include "place/auto_aim.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +18,6 @@
 typedef struct duel {
     rp_level *level;
     const rp_auto_config *config;
-    rp_cast cast;
     rp_climax climax;
     rp_dooms dooms;
     char boss_id[32];
@@ -83,9 +82,10 @@ static bool make_room(duel *d, rp_error *err)
 
 static bool aim(const duel *d, rp_event *event, const rp_doom *doom, rp_error *err)
 {
-    return rp_event_set_member(event, "target", json_string(d->boss_id), err) &&
-           rp_event_set_member(event, "part", json_string(doom->part->name), err) &&
-           (!d->cast.weapon || rp_event_set_member(event, "weapon", json_string(d->cast.weapon), err));
+    return rp_event_set_member(event, "target", rp_value_of_text(d->boss_id), err) &&
+           rp_event_set_member(event, "part", rp_value_of_text(doom->part->name), err) &&
+           (!d->config->boss.weapon ||
+            rp_event_set_member(event, "weapon", rp_value_of_text(d->config->boss.weapon), err));
 }
 
 /* It comes from below, so that the part flies in an arc. */
@@ -93,7 +93,9 @@ static bool aim_blow(const duel *d, rp_event *event, size_t index, rp_error *err
 {
     double rise = 0.3 + 0.6 * rp_music_chance(d->config->seed, "blow", (long)index);
     return aim(d, event, &d->dooms.items[index], err) &&
-           rp_event_set_member(event, "direction", json_pack("[iio]", 1, 0, rp_json_rounded(rise, 1)), err);
+           rp_event_set_member(
+               event, "direction",
+               RP_LIST(rp_value_of_integer(1), rp_value_of_integer(0), rp_value_rounded(rise, 1)), err);
 }
 
 static bool add_blow(duel *d, size_t index, rp_error *err)
@@ -101,7 +103,7 @@ static bool add_blow(duel *d, size_t index, rp_error *err)
     const rp_opening *opening = d->dooms.items[index].opening;
     if (opening->is_borrowed) {
         rp_event *block = &d->level->events.items[opening->block];
-        return aim_blow(d, block, index, err) && rp_loan_mark(block, err);
+        return aim_blow(d, block, index, err) && rp_auto_aim_mark(block, err);
     }
     rp_event event = {0};
     bool ok = make_span(d, &event, "shot", opening->throw_beat, opening->hit_beat, err) &&
@@ -116,9 +118,9 @@ static bool add_boss(duel *d, rp_error *err)
     bool ok =
         make_span(d, &event, "boss", d->climax.start_beat, last_blow(d)->hit_beat, err) &&
         (event.id = rp_strdup(d->boss_id, err)) &&
-        rp_event_set_member(&event, "body", json_string(d->cast.body), err) &&
-        rp_event_set_member(&event, "lead", rp_json_rounded(d->climax.lead_beats, RP_TIME_DECIMALS), err) &&
-        rp_event_set_member(&event, "heading", json_integer(FACING_THE_RUNNER_DEGREES), err) &&
+        rp_event_set_member(&event, "body", rp_value_of_text(d->config->boss.body), err) &&
+        rp_event_set_member(&event, "lead", rp_value_rounded(d->climax.lead_beats, RP_TIME_DECIMALS), err) &&
+        rp_event_set_member(&event, "heading", rp_value_of_integer(FACING_THE_RUNNER_DEGREES), err) &&
         rp_event_mark(&event, err) && rp_events_add(&d->level->events, &event, err);
     rp_event_clear(&event);
     return ok;
@@ -132,12 +134,12 @@ static bool can_strike(const duel *d, const rp_event *event)
 
 static bool can_borrow(const duel *d, const rp_event *event)
 {
-    return d->climax.borrows && is_during_fight(d, event) && rp_loan_is_possible(d->level, event);
+    return d->climax.borrows && is_during_fight(d, event) && rp_auto_aim_is_possible(d->level, event);
 }
 
 static bool strikes(const rp_level *level, const rp_event *event, const char *id)
 {
-    const char *target = json_string_value(rp_event_member(level, event, "target"));
+    const char *target = rp_event_traits(level, event).target;
     return target && strcmp(target, id) == 0;
 }
 
@@ -153,7 +155,7 @@ static bool deal_hits(duel *d, rp_error *err)
         bool is_borrowed = can_borrow(d, event);
         const rp_doom *doom =
             is_borrowed || can_strike(d, event) ? rp_dooms_deal(&d->dooms, landing_s(event)) : NULL;
-        if (doom && !(aim(d, event, doom, err) && (!is_borrowed || rp_loan_mark(event, err))))
+        if (doom && !(aim(d, event, doom, err) && (!is_borrowed || rp_auto_aim_mark(event, err))))
             return false;
     }
     return true;
@@ -162,12 +164,12 @@ static bool deal_hits(duel *d, rp_error *err)
 static bool share_damage(const duel *d, rp_event *event, rp_error *err)
 {
     const rp_doom *doom = d->dooms.items;
-    while (strcmp(doom->part->name, json_string_value(json_object_get(event->members, "part"))) != 0)
+    while (strcmp(doom->part->name, rp_event_traits(d->level, event).part) != 0)
         doom++;
     bool is_last = landing_s(event) > doom->opening->hit_s - RP_FIGHT_SLACK_S / 2;
     double damage = is_last ? rp_doom_last_damage(doom) : rp_doom_hit_damage(doom);
-    return rp_event_set_member(event, "damage", rp_json_rounded(damage, 1), err) &&
-           (rp_loan_is_marked(event) ? rp_loan_mark : rp_event_mark)(event, err);
+    return rp_event_set_member(event, "damage", rp_value_rounded(damage, 1), err) &&
+           (rp_auto_aim_is_marked(event) ? rp_auto_aim_mark : rp_event_mark)(event, err);
 }
 
 static bool is_id_in_use(const rp_level *level, const char *id)
@@ -197,33 +199,19 @@ static bool write_fight(duel *d, bool *beatable, rp_error *err)
     return ok && add_boss(d, err) && rp_level_settle(d->level, err);
 }
 
-static bool add_fight(rp_level *level, const rp_auto_config *config, rp_cast cast, bool *beatable,
-                      rp_error *err)
+bool rp_boss_add(rp_level *level, const rp_auto_config *config, bool *beatable, rp_error *err)
 {
-    duel d = {.level = level, .config = config, .cast = cast};
+    duel d = {.level = level, .config = config};
     rp_body_cache body_cache;
     rp_weapon weapon;
     const rp_body *body = rp_body_cache_open(&body_cache, level, true, err)
-                              ? rp_body_cache_body(&body_cache, cast.body, NULL, err)
+                              ? rp_body_cache_body(&body_cache, config->boss.body, NULL, err)
                               : NULL;
-    bool ok = body && rp_weapon_load(&weapon, level, cast.weapon, NULL, err) &&
+    bool ok = body && rp_weapon_load(&weapon, level, config->boss.weapon, NULL, err) &&
               rp_climax_find(&d.climax, level, config, err);
     if (ok)
         d.dooms = rp_dooms_plan(body, &weapon, &d.climax);
     ok = ok && write_fight(&d, beatable, err);
     rp_body_cache_clear(&body_cache);
-    return ok;
-}
-
-bool rp_boss_generate(rp_level *level, const rp_auto_config *config, rp_cast cast, rp_auto_result *result,
-                      rp_error *err)
-{
-    if (!rp_auto_generate(level, config, result, err))
-        return false;
-    if (!cast.body)
-        return true;
-    size_t kept = level->events.count - result->added;
-    bool ok = add_fight(level, config, cast, &result->beatable, err);
-    result->added = level->events.count - kept;
     return ok;
 }

@@ -1,11 +1,12 @@
-#include "place/boss_climax.h"
+#include "generate/climax.h"
 
+#include "base/memory.h"
 #include "base/number.h"
+#include "generate/lock.h"
+#include "generate/music.h"
+#include "generate/style.h"
 #include "level/mark.h"
-#include "place/auto_music.h"
-#include "place/auto_style.h"
-#include "place/boss_loan.h"
-#include "place/lock.h"
+#include "place/auto_aim.h"
 
 #include <math.h>
 
@@ -18,7 +19,6 @@ typedef struct search {
     const rp_level *level;
     const rp_auto_config *config;
     rp_music music;
-    rp_analysis analysis;
     rp_ranges locks;
 } search;
 
@@ -35,8 +35,8 @@ static double middle_s(const rp_music_bar *bar)
 static const rp_music_bar *last_bar_of(const search *s, const rp_music_bar *first)
 {
     double end_s = fmin(s->music.end_s, s->config->to_s);
-    for (size_t i = 0; i < s->analysis.sections.count; i++) {
-        const rp_section *section = &s->analysis.sections.items[i];
+    for (size_t i = 0; i < s->level->analysis.sections.count; i++) {
+        const rp_section *section = &s->level->analysis.sections.items[i];
         if (section->start_s <= middle_s(first) && middle_s(first) < section->end_s)
             end_s = fmin(end_s, section->end_s);
     }
@@ -140,7 +140,7 @@ static bool borrow(rp_opening *opening, const search *s, const rp_music_bar *bar
         double time_s = event->at.time_s;
         if (time_s >= until_s)
             break;
-        if (!rp_loan_is_possible(s->level, event))
+        if (!rp_auto_aim_is_possible(s->level, event))
             continue;
         double beat = rp_tempo_snap(&s->level->tempo, event->at.beat, 1.0 / RP_GRID_STEPS_PER_BEAT);
         *opening = (rp_opening){beat, beat, time_s, time_s, .is_borrowed = true, .block = i};
@@ -175,12 +175,12 @@ static bool add_openings(rp_climax *climax, const search *s, bar_run run)
 }
 
 /* The designer's blocks are left alone, unless that costs the last blow or most of the others. */
-static bool fill(rp_climax *climax, const search *s, bar_run run, const rp_rules *rules)
+static bool fill(rp_climax *climax, const search *s, bar_run run)
 {
     *climax = (rp_climax){.start_beat = run.first->start_beat,
                           .start_s = run.first->start_s,
                           .lead_beats = lead_beats_in(run.last - 1),
-                          .spacing_s = rp_style_of(s->config->difficulty, rules).spacing_s};
+                          .spacing_s = rp_style_of(s->config->difficulty, &s->level->rules).spacing_s};
     rp_climax borrowing = *climax;
     borrowing.borrows = true;
     size_t own_blows = add_openings(climax, s, run) ? climax->opening_count : 0;
@@ -193,11 +193,8 @@ static bool fill(rp_climax *climax, const search *s, bar_run run, const rp_rules
 /* A fight ends sooner if its last bar has no room for a blow, as under a long hold. */
 static bool lay_out(rp_climax *climax, const search *s, bar_run run, rp_error *err)
 {
-    rp_rules rules;
-    if (!rp_rules_load(&rules, s->level, err))
-        return false;
     for (bar_run tried = run; tried.last > tried.first; tried.last--)
-        if (fill(climax, s, tried, &rules))
+        if (fill(climax, s, tried))
             return true;
     return rp_fail(
         err,
@@ -217,10 +214,9 @@ bool rp_climax_find(rp_climax *climax, const rp_level *level, const rp_auto_conf
     search s = {.level = level, .config = config};
     bar_run run = {0};
     bool ok = rp_music_read(&s.music, level, end_s, config->seed, err) &&
-              rp_analysis_load(&s.analysis, level, err) && rp_lock_list(&s.locks, level, err) &&
-              choose_bars(&run, &s, err) && lay_out(climax, &s, run, err);
+              rp_lock_list(&s.locks, level, err) && choose_bars(&run, &s, err) &&
+              lay_out(climax, &s, run, err);
     free(s.locks.items);
-    rp_analysis_clear(&s.analysis);
     rp_music_clear(&s.music);
     return ok;
 }

@@ -1,9 +1,9 @@
 /* Turns a draft into events, and adds the checkpoints and cues. */
-#include "place/auto_draft.h"
+#include "generate/draft.h"
 
 #include "base/number.h"
+#include "level/level.h"
 #include "level/mark.h"
-#include "level/types.h"
 
 #include <math.h>
 
@@ -26,11 +26,11 @@ static double coordinate_of(const writer *w, double beat)
 }
 
 /* What the designer's type gives as a default is left to it. */
-static bool set_member(const writer *w, rp_event *event, const char *key, json_t *value, rp_error *err)
+static bool set_member(const writer *w, rp_event *event, const char *key, rp_value *value, rp_error *err)
 {
     if (!rp_type_default(w->brief->level, event->type, key))
         return rp_event_set_member(event, key, value, err);
-    json_decref(value);
+    rp_value_free(value);
     return true;
 }
 
@@ -60,11 +60,11 @@ static bool describe(writer *w, rp_event *event, const rp_note *note, rp_error *
     bool colored = rp_kind_has_color(move->kind);
     return (rp_kind_is_instant(move->kind) ||
             rp_level_set_end(w->brief->level, event, coordinate_of(w, note->end_beat), err)) &&
-           (!colored || set_member(w, event, "color", json_string(rp_color_names[note->color]), err)) &&
-           (!move->low || set_member(w, event, "low", json_true(), err)) &&
-           (!move->moving || set_member(w, event, "velocity", json_integer(MOVING_VELOCITY), err)) &&
+           (!colored || set_member(w, event, "color", rp_value_of_text(rp_color_names[note->color]), err)) &&
+           (!move->low || set_member(w, event, "low", rp_value_of_bool(true), err)) &&
+           (!move->moving || set_member(w, event, "velocity", rp_value_of_integer(MOVING_VELOCITY), err)) &&
            (!rp_kind_has(move->kind, RP_MEMBER_HEIGHT) ||
-            set_member(w, event, "height", rp_json_rounded(next_height(w, note), RP_X_DECIMALS), err));
+            set_member(w, event, "height", rp_value_rounded(next_height(w, note), RP_X_DECIMALS), err));
 }
 
 static bool write_note(writer *w, const rp_note *note, rp_error *err)
@@ -114,7 +114,7 @@ static bool write_marker(writer *w, const rp_music_bar *bar, rp_kind kind, const
     rp_event event = {0};
     bool ok =
         rp_level_make_event(brief->level, &event, type, w->anchor, coordinate_of(w, bar->start_beat), err) &&
-        (!effect || set_member(w, &event, "effect", json_string(effect), err)) &&
+        (!effect || set_member(w, &event, "effect", rp_value_of_text(effect), err)) &&
         rp_event_mark(&event, err) && rp_events_add(w->events, &event, err);
     rp_event_clear(&event);
     return ok;

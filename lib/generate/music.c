@@ -1,8 +1,9 @@
-#include "place/auto_music.h"
+#include "generate/music.h"
 
+#include "base/index.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "place/auto.h"
+#include "generate/generate.h"
 
 #include <math.h>
 
@@ -96,17 +97,18 @@ static void shape_section(rp_music *music, size_t start, size_t end, const rp_mu
     }
 }
 
-/* `firsts` maps each label to the bar that first opened a section with it, and `counts` to how many did. */
-static bool add_section(rp_music *music, const char *label, size_t start, size_t end, json_t **firsts,
-                        json_t **counts, rp_error *err)
+/* `counts` leads from each label to the number of sections that have had it, and `firsts` to the bar that
+ * opened the first. */
+static bool add_section(rp_music *music, const char *label, size_t start, size_t end, rp_index *firsts,
+                        rp_index *counts, rp_error *err)
 {
-    const json_t *first = json_object_get(*firsts, label);
-    json_int_t returns = json_integer_value(json_object_get(*counts, label));
+    const size_t *first = rp_index_find(firsts, label);
+    size_t returns = first ? *rp_index_find(counts, label) : 0;
     for (size_t i = start; i < end; i++)
-        music->bars.items[i].returns = (size_t)returns;
-    shape_section(music, start, end, first ? &music->bars.items[json_integer_value(first)] : NULL);
-    return !label[0] || ((first || rp_json_put(firsts, label, json_integer((json_int_t)start), err)) &&
-                         rp_json_put(counts, label, json_integer(returns + 1), err));
+        music->bars.items[i].returns = returns;
+    shape_section(music, start, end, first ? &music->bars.items[*first] : NULL);
+    return !label[0] || ((first || rp_index_put(firsts, label, start, err)) &&
+                         rp_index_put(counts, label, returns + 1, err));
 }
 
 static bool divide(rp_music *music, const rp_analysis *analysis, uint64_t seed, rp_error *err)
@@ -120,7 +122,7 @@ static bool divide(rp_music *music, const rp_analysis *analysis, uint64_t seed, 
     /* What comes before the first section is one of its own, so that a pick-up does not shift the phrases. */
     size_t start = bar_from(music, 0, sections[0].start_s);
     shape_section(music, 0, start, NULL);
-    json_t *firsts = NULL, *counts = NULL;
+    rp_index firsts = {0}, counts = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < analysis->sections.count && start < music->bars.count; i++) {
         size_t end = i + 1 < analysis->sections.count ? bar_from(music, start, sections[i + 1].start_s)
@@ -134,29 +136,29 @@ static bool divide(rp_music *music, const rp_analysis *analysis, uint64_t seed, 
         ok = end == start || add_section(music, sections[i].label, start, end, &firsts, &counts, err);
         start = end;
     }
-    json_decref(firsts);
-    json_decref(counts);
+    rp_index_clear(&firsts);
+    rp_index_clear(&counts);
     return ok;
 }
 
 bool rp_music_read(rp_music *music, const rp_level *level, double end_s, uint64_t seed, rp_error *err)
 {
     *music = (rp_music){.timed = level->tempo.count == 0, .end_s = end_s};
-    rp_analysis analysis;
-    if (!rp_analysis_load(&analysis, level, err))
-        return false;
-    bool ok = true;
-    if (music->timed && analysis.onsets.count == 0)
-        ok = rp_fail(err,
-                     "the level has no tempo and no onsets to place events on: pass it through rp-beats, or "
-                     "rp-respeed --bpm");
-    ok = ok && (music->timed ? rp_tempo_set_constant(&music->tempo, 120, 0, RP_DEFAULT_METER, err)
-                             : rp_tempo_copy(&music->tempo, &level->tempo, err));
-    ok = ok && list_bars(music, err);
-    if (ok && music->bars.count > 0)
-        ok = (analysis.sections.count > 0 || make_up_sections(&analysis, music, err)) &&
-             divide(music, &analysis, seed, err) && rp_music_find_accents(music, &analysis, err);
-    rp_analysis_clear(&analysis);
+    if (music->timed && level->analysis.onsets.count == 0)
+        return rp_fail(
+            err, "the level has no tempo and no onsets to place events on: pass it through rp-beats, or "
+                 "rp-respeed --bpm");
+    bool ok = (music->timed ? rp_tempo_set_constant(&music->tempo, 120, 0, RP_DEFAULT_METER, err)
+                            : rp_tempo_copy(&music->tempo, &level->tempo, err)) &&
+              list_bars(music, err);
+    if (!ok || music->bars.count == 0)
+        return ok;
+    rp_analysis plain = {0};
+    bool has_sections = level->analysis.sections.count > 0;
+    ok = (has_sections || make_up_sections(&plain, music, err)) &&
+         divide(music, has_sections ? &level->analysis : &plain, seed, err) &&
+         rp_music_find_accents(music, &level->analysis, err);
+    rp_analysis_clear(&plain);
     return ok;
 }
 

@@ -1,5 +1,5 @@
-/* Puts a song's onsets on its grid, for auto_music.h. */
-#include "place/auto_music.h"
+/* Puts a song's onsets on its grid, for music.h. */
+#include "generate/music.h"
 
 #include "base/memory.h"
 

@@ -1,8 +1,8 @@
-/* auto_music.h - a song as the generator reads it: bars in phrases and sections, and accents on the grid. */
-#ifndef RP_PLACE_AUTO_MUSIC_H
-#define RP_PLACE_AUTO_MUSIC_H
+/* music.h - a song as the generator reads it: bars in phrases and sections, and accents on the grid. */
+#ifndef RP_GENERATE_MUSIC_H
+#define RP_GENERATE_MUSIC_H
 
-#include "level/analysis.h"
+#include "level/level.h"
 
 #include <stdint.h>
 

@@ -1,12 +1,12 @@
-/* auto_draft.h - a level in the making. The generator picks a rhythm, gives each note a move, then a colour,
+/* draft.h - a level in the making. The generator picks a rhythm, gives each note a move, then a colour,
  * and only then writes events. */
-#ifndef RP_PLACE_AUTO_DRAFT_H
-#define RP_PLACE_AUTO_DRAFT_H
+#ifndef RP_GENERATE_DRAFT_H
+#define RP_GENERATE_DRAFT_H
 
+#include "generate/lock.h"
+#include "generate/music.h"
+#include "generate/style.h"
 #include "level/course.h"
-#include "place/auto_music.h"
-#include "place/auto_style.h"
-#include "place/lock.h"
 
 typedef struct rp_note {
     const rp_accent *accent;

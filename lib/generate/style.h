@@ -1,9 +1,9 @@
-/* auto_style.h - what a difficulty asks of the player, and the moves that the generator may use. */
-#ifndef RP_PLACE_AUTO_STYLE_H
-#define RP_PLACE_AUTO_STYLE_H
+/* style.h - what a difficulty asks of the player, and the moves that the generator may use. */
+#ifndef RP_GENERATE_STYLE_H
+#define RP_GENERATE_STYLE_H
 
-#include "level/rules.h"
-#include "place/auto.h"
+#include "generate/generate.h"
+#include "level/level.h"
 
 typedef struct rp_style {
     double presses_per_s; /* at full energy */

@@ -1,5 +1,5 @@
 /* Picks the accents to play, bar by bar: those that are strong, that recur, and that the model bar played. */
-#include "place/auto_draft.h"
+#include "generate/draft.h"
 
 #include "base/memory.h"
 #include "base/number.h"

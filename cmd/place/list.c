@@ -1,9 +1,9 @@
 #include "place/list.h"
 
 #include "base/escape.h"
-#include "level/document.h"
+#include "document/document.h"
+#include "level/level.h"
 #include "level/position.h"
-#include "level/types.h"
 
 #include <stdlib.h>
 
@@ -31,7 +31,7 @@ static void add_row(rp_text *text, const rp_level *level, const rp_event *event)
 {
     static const rp_digits none = {"-"};
     bool has_beats = level->tempo.count > 0;
-    const char *color = json_string_value(rp_event_member(level, event, "color"));
+    const char *color = rp_value_text(rp_event_member(level, event, "color"));
     rp_digits bar = has_beats ? rp_bar_and_beat(&level->tempo, event->at.beat) : none;
     rp_digits beat = has_beats ? rp_decimal(event->at.beat, 3) : none;
     rp_digits time = rp_decimal(event->at.time_s, 3), x = rp_decimal(event->at.x, 1);

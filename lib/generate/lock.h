@@ -1,6 +1,6 @@
 /* lock.h - ranges that the generator leaves as they are. */
-#ifndef RP_PLACE_LOCK_H
-#define RP_PLACE_LOCK_H
+#ifndef RP_GENERATE_LOCK_H
+#define RP_GENERATE_LOCK_H
 
 #include "level/level.h"
 

@@ -1,6 +1,6 @@
 /* list.h - the selected events, for reading. */
-#ifndef RP_PLACE_LIST_H
-#define RP_PLACE_LIST_H
+#ifndef RP_CMD_PLACE_LIST_H
+#define RP_CMD_PLACE_LIST_H
 
 #include "place/selection.h"
 

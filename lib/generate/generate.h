@@ -1,6 +1,6 @@
-/* auto.h - the generator: events that follow the music and can always be beaten. */
-#ifndef RP_PLACE_AUTO_H
-#define RP_PLACE_AUTO_H
+/* generate.h - the generator: events that follow the music and can always be beaten. */
+#ifndef RP_GENERATE_GENERATE_H
+#define RP_GENERATE_GENERATE_H
 
 #include "level/level.h"
 
@@ -25,12 +25,19 @@ typedef struct rp_weight {
     double weight;
 } rp_weight;
 
+/* Who fights with what: names in the level. */
+typedef struct rp_loadout {
+    const char *body;   /* NULL for no fight */
+    const char *weapon; /* NULL for the built-in one */
+} rp_loadout;
+
 typedef struct rp_auto_config {
     rp_difficulty difficulty;
     uint64_t seed;
     double from_s, to_s;      /* the range to fill, without to_s itself; either may be infinite */
     const rp_weight *weights; /* borrowed; each replaces the difficulty's own for that name */
     size_t weight_count;
+    rp_loadout boss; /* its fight lies in the range */
 } rp_auto_config;
 
 typedef struct rp_auto_result {
@@ -45,8 +52,13 @@ rp_auto_config rp_auto_defaults(void);
  * The level is settled before and after; a failure may leave it half changed. */
 bool rp_auto_generate(rp_level *level, const rp_auto_config *config, rp_auto_result *result, rp_error *err);
 
-/* Its last step, for a generator that has added events marked with rp_event_mark: settles the level, and
- * takes out those generated events, in the range and in no lock, that make it unbeatable. */
-bool rp_auto_finish(rp_level *level, double from_s, double to_s, bool *beatable, rp_error *err);
+/* Each of these takes names as they were typed, and leaves ones that are borrowed from the level. With no
+ * weapon named, the first is taken. Nothing that the level has is replaced. */
+
+/* Copies the body and the weapon from `source`, whose paths it rewrites. Messages call that `source_name`. */
+bool rp_loadout_copy(rp_loadout *loadout, rp_level *level, rp_level *source, const char *source_name,
+                     rp_error *err);
+/* Finds them in the level. The body may also be the path of a model, which becomes a new body. */
+bool rp_loadout_find(rp_loadout *loadout, rp_level *level, rp_error *err);
 
 #endif

@@ -1,8 +1,8 @@
-/* boss_climax.h - where in the song a fight takes place, and the downbeats on which a blow can land. */
-#ifndef RP_PLACE_BOSS_CLIMAX_H
-#define RP_PLACE_BOSS_CLIMAX_H
+/* climax.h - where in the song a fight takes place, and the downbeats on which a blow can land. */
+#ifndef RP_GENERATE_CLIMAX_H
+#define RP_GENERATE_CLIMAX_H
 
-#include "place/auto.h"
+#include "generate/generate.h"
 
 #define RP_MAX_FIGHT_BARS 16
 #define RP_FIGHT_SLACK_S 1e-5 /* times that are as close as this are one */

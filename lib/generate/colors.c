@@ -1,7 +1,7 @@
 /* Colours the blocks and holds. Each section has a motif of colours that moves with the bars. */
-#include "place/auto_draft.h"
+#include "generate/draft.h"
 
-#include "level/types.h"
+#include "level/level.h"
 
 #include <math.h>
 
@@ -52,7 +52,7 @@ void rp_draft_choose_colors(rp_draft *draft)
         bool must_stay = last && (note->is_lesson || time_s - last->end_s < draft->style.color_pause_s);
         note->color = must_stay ? last->color : color_of(draft, note->accent, known);
         if (rp_type_default(level, note->move->type, "color"))
-            note->color = rp_event_color(level, &(rp_event){.type = (char *)note->move->type});
+            note->color = rp_type_traits(level, note->move->type).color;
         last = note;
     }
 }
