@@ -4,8 +4,8 @@
 #include "cli/options.h"
 #include "cli/report.h"
 #include "cli/song.h"
-#include "formats/export.h"
-#include "level/document.h"
+#include "document/document.h"
+#include "engines/export.h"
 #include "level/paths.h"
 
 #include <stdlib.h>
@@ -40,7 +40,7 @@ static bool is_lfs_pointer(const char *path)
 /* A map is still of use without its waveform, so audio that has gone missing gets only a remark. */
 static bool find_waveform(rp_export *export, rp_peaks *peaks, const request *r, rp_error *err)
 {
-    if (export->format != RP_EXPORT_TILED || !export->level->audio.path)
+    if (!export->level->audio.path)
         return true;
     char *path = rp_level_find_audio(export->level, err);
     if (!path)
@@ -110,9 +110,10 @@ int main(int argc, char **argv)
     rp_error err = {0};
     rp_level level = rp_level_empty();
     rp_peaks peaks = {0};
-    rp_export export = {.format = format, .level = &level};
-    bool ok = (!needs_level || read_level(&level, &r, &err)) && find_waveform(&export, &peaks, &r, &err) &&
-              (rp_export_run(&export, &err) ||
+    rp_export export = {.level = &level};
+    bool ok = (!needs_level || read_level(&level, &r, &err)) &&
+              (format != RP_EXPORT_TILED || find_waveform(&export, &peaks, &r, &err)) &&
+              (rp_export_run(&export, format, &err) ||
                rp_fail_in(&err, "%s", rp_path_is_stream(r.path) ? "stdin" : r.path)) &&
               rp_file_write(r.output, &export.bytes, &err);
     for (const char *remark = NULL; ok && (remark = rp_remarks_next(&export.remarks, remark));)

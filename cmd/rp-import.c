@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "charts/import.h"
 #include "cli/options.h"
 #include "cli/report.h"
 #include "cli/song.h"
-#include "formats/import.h"
-#include "level/document.h"
+#include "document/document.h"
 #include "level/paths.h"
 
 #include <math.h>

@@ -1,11 +1,11 @@
 /* rp-place - add, move and remove events, by hand or generated. */
 #include "base/output.h"
 #include "base/path.h"
+#include "charts/import.h"
 #include "cli/options.h"
 #include "cli/position.h"
 #include "cli/report.h"
 #include "document/document.h"
-#include "formats/event_list.h"
 #include "generate/lock.h"
 #include "level/ids.h"
 #include "place/generate.h"

@@ -2,10 +2,10 @@
 #ifndef RP_TESTS_FUZZ_IMPORT_H
 #define RP_TESTS_FUZZ_IMPORT_H
 
-#include "formats/export.h"
-#include "formats/import.h"
+#include "charts/import.h"
+#include "document/document.h"
+#include "engines/export.h"
 #include "fuzz/fuzz.h"
-#include "level/document.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,9 +21,9 @@ static inline void rp_fuzz_use_level(const rp_level *level, rp_export_format for
         fprintf(stderr, "%s\n", err.message);
         abort();
     }
-    rp_export export = {.format = format, .level = &again};
+    rp_export export = {.level = &again};
     if (rp_level_duration_s(level) < 1000) /* long ones are slow, and no different */
-        rp_export_run(&export, &err);
+        rp_export_run(&export, format, &err);
     rp_export_clear(&export);
     rp_level_clear(&again);
     rp_text_clear(&document);

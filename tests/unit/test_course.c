@@ -1,6 +1,6 @@
 #include "courses.h"
 #include "draw/symbols.h"
-#include "formats/export.h"
+#include "engines/export.h"
 #include "harness.h"
 
 #include <string.h>
@@ -23,8 +23,8 @@ static rp_course loaded;
 static void export_course(const char *members)
 {
     test_course_parse(&made, members);
-    file = (rp_export){.format = RP_EXPORT_COURSE, .level = &made.level};
-    ASSERT_OK(rp_export_run(&file, &err));
+    file = (rp_export){.level = &made.level};
+    ASSERT_OK(rp_export_run(&file, RP_EXPORT_COURSE, &err));
 }
 
 static const char *load(size_t size)

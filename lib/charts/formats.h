@@ -1,0 +1,23 @@
+/* formats.h - the table of the formats of rhythm games and editors. The names that --format takes, the
+ * enumerators and the declarations of the readers and writers all follow from a row. */
+#ifndef RP_CHARTS_FORMATS_H
+#define RP_CHARTS_FORMATS_H
+
+/* BOTH is a format that is read and written, and OUT one that is only written. A row of BOTH ends with
+ * members of `import_row` in import.c. */
+/* clang-format off */
+#define RP_CHART_FORMATS(BOTH, OUT) \
+    BOTH(OSU,      "osu",      rp_osu_write,      rp_osu_read,      .opening = "osu file format", .echo = rp_osu_write) \
+    BOTH(SM,       "sm",       rp_sm_write,       rp_sm_read,       .recognize = rp_sm_recognize, .echo = rp_ssc_write) \
+    OUT(SSC,       "ssc",      rp_ssc_write) \
+    BOTH(MIDI,     "midi",     rp_midi_write,     rp_midi_read,     .magic = "MThd", .echo = rp_midi_write) \
+    BOTH(AUDACITY, "audacity", rp_audacity_write, rp_audacity_read, .recognize = rp_audacity_recognize, \
+         .echo = rp_audacity_write) \
+    BOTH(CSV,      "csv",      rp_csv_write,      rp_csv_read,      .echo = NULL) \
+    BOTH(TILED,    "tiled",    rp_tiled_write,    rp_tiled_read,    .opening = "{")
+/* clang-format on */
+
+#define RP_FORMAT_NAME(format, name, ...) name,
+#define RP_FORMAT_SKIPPED(...)
+
+#endif
