@@ -1,10 +1,7 @@
 /* rp-fracture - damage, break and shatter bodies. */
-#include "cli/options.h"
 #include "cli/report.h"
-#include "fracture/bake.h"
-#include "fracture/shatter.h"
-#include "fracture/stream.h"
-#include "level/level.h"
+#include "fracture/modes.h"
+#include "level/fracture.h"
 
 int main(int argc, char **argv)
 {

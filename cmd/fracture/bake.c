@@ -1,18 +1,12 @@
-#include "fracture/bake.h"
+#include "fracture/modes.h"
 
 #include "base/names.h"
 #include "base/number.h"
 #include "base/output.h"
 #include "base/path.h"
-#include "cli/options.h"
 #include "cli/report.h"
-#include "debris/debris.h"
 #include "document/document.h"
 #include "fight/baked.h"
-#include "fight/fight.h"
-
-_Static_assert(RP_FRACTURE_MIN_FPS == RP_DEBRIS_MIN_FPS && RP_FRACTURE_MAX_FPS == RP_DEBRIS_MAX_FPS,
-               "--fps has one range");
 
 static void check_usage(const settings *common)
 {
@@ -42,7 +36,7 @@ static bool bake(rp_level *level, const rp_fight *fight, double fps, rp_error *e
 {
     rp_trajectory *tracks = rp_flights_simulate(fight, fps, err);
     bool ok = tracks && rp_baked_store(level, fight, tracks, fps, err);
-    rp_trajectories_free(tracks, fight);
+    rp_trajectories_free(tracks, fight->falls.count);
     if (ok)
         remark_on(fight);
     return ok;

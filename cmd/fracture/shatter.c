@@ -1,4 +1,4 @@
-#include "fracture/shatter.h"
+#include "fracture/modes.h"
 
 #include "base/memory.h"
 #include "base/names.h"
@@ -114,7 +114,7 @@ static rp_vec3 parse_point(const char *text)
                           text);
         rest += length + (i < 2);
     }
-    return (rp_vec3){values[0], values[1], values[2]};
+    return rp_vec3_of(values);
 }
 
 static void check_usage(const settings *common, bool animated)
@@ -149,8 +149,8 @@ static bool cut(job *j, const rp_shatter_config *config, rp_error *err)
     if (!rp_model_read(&j->model, given.mesh, &given.encoding, err))
         return false;
     rp_mesh mesh = {0};
-    bool ok = rp_model_merge(&mesh, &j->model, err) && rp_solid_make(&j->solid, &mesh, err) &&
-              rp_shatter(&j->shards, &j->solid, config, err);
+    bool ok = rp_model_merge(&mesh, &j->model, RP_AFFINE_IDENTITY, err) &&
+              rp_solid_make(&j->solid, &mesh, err) && rp_shatter(&j->shards, &j->solid, config, err);
     rp_mesh_clear(&mesh);
     if (!ok)
         return rp_fail_in(err, "%s", rp_path_is_stream(given.mesh) ? "stdin" : given.mesh);
@@ -281,9 +281,7 @@ bool shatter_run(const settings *common, rp_error *err)
     bool ok = cut(&j, &config, err) && (!animated || simulate(&j, &config, common->fps, err)) &&
               make_objects(&j, err) && rebase_material_file(&j.model, common->output, err) &&
               write_results(&j, as, common->output, err);
-    for (size_t i = 0; j.tracks && i < j.shards.count; i++)
-        rp_trajectory_clear(&j.tracks[i]);
-    free(j.tracks);
+    rp_trajectories_free(j.tracks, j.shards.count);
     free(j.objects);
     free(j.names);
     rp_lumps_clear(&j.shards);

@@ -1,8 +1,7 @@
-#include "fracture/stream.h"
+#include "fracture/modes.h"
 
 #include "base/output.h"
 #include "base/path.h"
-#include "cli/options.h"
 #include "document/document.h"
 #include "fight/referee.h"
 

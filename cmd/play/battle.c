@@ -79,7 +79,7 @@ void battle_clear(battle *b)
     free(b->shapes);
     free(b->foes);
     free(b->released_s);
-    rp_trajectories_free(b->tracks, &b->fight);
+    rp_trajectories_free(b->tracks, b->fight.falls.count);
     rp_fight_clear(&b->fight);
     *b = (battle){0};
 }

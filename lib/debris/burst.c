@@ -21,7 +21,7 @@ static rp_debris_piece throw_shard(const rp_lump *shard, rp_vec3 *points, rp_vec
 {
     for (size_t i = 0; i < shard->mesh.point_count; i++)
         points[i] = rp_vec3_sub(shard->mesh.points[i], shard->mass.centre);
-    double size = rp_vec3_length(rp_box_size(rp_mesh_bounds(&shard->mesh))), speed = rp_vec3_length(velocity);
+    double size = rp_box_diagonal(rp_mesh_bounds(&shard->mesh)), speed = rp_vec3_length(velocity);
     rp_debris_piece piece = {.points = points,
                              .point_count = shard->mesh.point_count,
                              .mass_kg = shard->mass.mass,

@@ -16,7 +16,7 @@ typedef struct anchor {
     rp_vec3 on_a, on_b;
 } anchor;
 
-typedef struct rp_pair {
+typedef struct rp_rigid_pair {
     uint32_t a, b; /* a < b */
     rp_vec3 normal;
     double allowed_overlap; /* the least that they have had since they met */
@@ -148,7 +148,7 @@ static bool touch_ground(rp_world *world, uint32_t index, rp_error *err)
 }
 
 /* The closest points move about from step to step. Those that still face each other make a footing. */
-static void keep_anchors(pair *p, const rp_rigid *a, const rp_rigid *b, rp_gap gap, double skin)
+static void keep_anchors(pair *p, const rp_rigid *a, const rp_rigid *b, rp_separation gap, double skin)
 {
     size_t kept = 0, nearest = 0;
     double least = INFINITY;
@@ -220,7 +220,7 @@ static bool touch_pair(rp_world *world, pair *p, rp_error *err)
         p->allowed_overlap = 0;
         return true;
     }
-    rp_gap gap = rp_convex_gap(&a->placed_hull, &b->placed_hull, p->normal, skin);
+    rp_separation gap = rp_convex_gap(&a->placed_hull, &b->placed_hull, p->normal, skin);
     for (int round = 1; round < ROUNDS_ON_MEETING && p->anchor_count == 0 && gap.width < skin; round++)
         gap = rp_convex_gap(&a->placed_hull, &b->placed_hull, gap.normal, skin);
     p->normal = gap.normal;
@@ -283,7 +283,7 @@ static bool list_pairs(rp_world *world, rp_box *boxes, uint32_t *present, rp_err
 
 static bool touch_pairs(rp_world *world, rp_error *err)
 {
-    rp_pairs earlier = world->pairs;
+    rp_rigid_pairs earlier = world->pairs;
     world->pairs = world->earlier_pairs;
     world->earlier_pairs = earlier;
     world->pairs.count = 0;

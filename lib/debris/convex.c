@@ -85,7 +85,7 @@ static bool improve(simplex *s, corner added)
     return improved;
 }
 
-rp_gap rp_convex_gap(const rp_convex *a, const rp_convex *b, rp_vec3 normal, double margin)
+rp_separation rp_convex_gap(const rp_convex *a, const rp_convex *b, rp_vec3 normal, double margin)
 {
     corner first = lowest(a, b, normal);
     rp_vec3 apart = rp_vec3_scale(normal, fmax(0, margin - rp_vec3_dot(first.at, normal)));
@@ -99,7 +99,7 @@ rp_gap rp_convex_gap(const rp_convex *a, const rp_convex *b, rp_vec3 normal, dou
             break;
     }
     const corner *c = s.corners;
-    rp_gap gap = {
+    rp_separation gap = {
         .normal = rp_vec3_length(s.nearest) > margin / 2 ? rp_vec3_unit(s.nearest) : normal,
         .on_a = rp_vec3_blend(a->points[c[0].of_a], a->points[c[1].of_a], a->points[c[2].of_a], s.weights),
         .on_b = rp_vec3_blend(b->points[c[0].of_b], b->points[c[1].of_b], b->points[c[2].of_b], s.weights),

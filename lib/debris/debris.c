@@ -24,7 +24,7 @@ rp_debris_config rp_debris_defaults(void)
                               .friction = 0.6,
                               .bounce = 0.3,
                               .collide = true,
-                              .fps = RP_DEBRIS_MAX_FPS,
+                              .fps = 60,
                               .duration_s = 5};
 }
 
@@ -34,16 +34,9 @@ static bool check_range(const char *what, double value, double low, double high,
            rp_fail(err, "%s is %g, expected %g to %g", what, value, low, high);
 }
 
-static bool check_config(const rp_debris_config *c, size_t count, rp_error *err)
+static bool check_size(const rp_debris_config *c, size_t count, rp_error *err)
 {
-    return check_range("the number of units to a metre", c->units_per_metre, 1e-6, 1e9, err) &&
-           check_range("gravity", c->gravity_m_s2, -1e4, 1e4, err) &&
-           (c->ground == -INFINITY ||
-            check_range("the ground's height", c->ground, -LARGEST, LARGEST, err)) &&
-           check_range("friction", c->friction, 0, 10, err) && check_range("bounce", c->bounce, 0, 1, err) &&
-           check_range("the frame rate", c->fps, RP_DEBRIS_MIN_FPS, RP_DEBRIS_MAX_FPS, err) &&
-           check_range("the duration", c->duration_s, 0, RP_DEBRIS_MAX_DURATION_S, err) &&
-           check_range("the number of pieces to simulate", (double)count, 0, RP_DEBRIS_MAX_PIECES, err) &&
+    return check_range("the number of pieces to simulate", (double)count, 0, RP_DEBRIS_MAX_PIECES, err) &&
            check_range("pieces times frames", (double)count * c->fps * c->duration_s, 0, RP_DEBRIS_MAX_POSES,
                        err);
 }
@@ -232,7 +225,7 @@ bool rp_debris_simulate(rp_trajectory *tracks, const rp_debris_piece *pieces, si
     for (size_t i = 0; i < count; i++)
         tracks[i] = (rp_trajectory){.start_s = pieces[i].start_s, .fps = config->fps};
     rp_world world = {.config = config, .count = count};
-    world.bodies = check_config(config, count, err) ? rp_alloc(count, sizeof *world.bodies, err) : NULL;
+    world.bodies = check_size(config, count, err) ? rp_alloc(count, sizeof *world.bodies, err) : NULL;
     bool ok = world.bodies != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         ok = check_piece(&pieces[i], err) || rp_fail_in(err, "piece %zu", i);

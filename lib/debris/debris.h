@@ -11,8 +11,6 @@
 #include "model/trajectory.h"
 
 #define RP_DEBRIS_STEP_HZ 120 /* the one internal rate; frames at any rate sample the same motion */
-#define RP_DEBRIS_MIN_FPS 30
-#define RP_DEBRIS_MAX_FPS 60
 #define RP_DEBRIS_MAX_PIECES 20000
 #define RP_DEBRIS_MAX_DURATION_S 60
 #define RP_DEBRIS_MAX_POSES 20000000 /* pieces times frames */
@@ -36,6 +34,7 @@ typedef struct rp_debris_piece {
     unsigned lock_move, lock_turn;          /* RP_LOCK_ bits, on the world's axes */
 } rp_debris_piece;
 
+/* The caller keeps these in range, as rp-fracture's options and a level's members are. */
 typedef struct rp_debris_config {
     double units_per_metre;
     rp_up up;
@@ -44,8 +43,8 @@ typedef struct rp_debris_config {
     double friction;     /* Coulomb's coefficient */
     double bounce;       /* the share of its speed with which a piece leaves the ground, from 0 to 1 */
     bool collide;        /* with each other */
-    double fps;
-    double duration_s; /* how long each piece is followed from its start, unless it has come to rest */
+    double fps;          /* at most RP_DEBRIS_STEP_HZ */
+    double duration_s;   /* how long each piece is followed from its start, unless it has come to rest */
 } rp_debris_config;
 
 /* A level's: 100 units a metre, Z up, the Earth's gravity, ground at 0, 60 frames a second, 5 seconds. */

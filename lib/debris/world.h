@@ -38,10 +38,10 @@ typedef struct rp_contact {
     double least_speed;
 } rp_contact;
 
-typedef struct rp_pairs {
-    struct rp_pair *items;
+typedef struct rp_rigid_pairs {
+    struct rp_rigid_pair *items;
     size_t count, capacity;
-} rp_pairs;
+} rp_rigid_pairs;
 
 typedef struct rp_world {
     const rp_debris_config *config;
@@ -53,7 +53,7 @@ typedef struct rp_world {
     } contacts;
 
     /* What contacts.c keeps from step to step. */
-    rp_pairs pairs, earlier_pairs;
+    rp_rigid_pairs pairs, earlier_pairs;
     struct {
         struct rp_ground_point *items;
         size_t count, capacity;

@@ -76,7 +76,7 @@ static size_t part_near(const rp_fighter *fighter, rp_vec3 point, double reach)
 /* A place outside the box, from which a bullet that flies in that direction comes to `point` in it. */
 static rp_vec3 before(rp_box box, rp_vec3 point, rp_vec3 direction)
 {
-    return rp_vec3_add_scaled(point, direction, -rp_vec3_length(rp_box_size(box)));
+    return rp_vec3_add_scaled(point, direction, -rp_box_diagonal(box));
 }
 
 static void aim_at_part(const rp_fighter *fighter, rp_spot *spot)

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define LARGEST 1e18 /* in a frame, so that drawing it cannot overflow */
+
 enum { DIGEST_LETTERS = 16, ROTATION_DECIMALS = 5 };
 
 static rp_value *seconds(double time_s)
@@ -78,7 +80,7 @@ static void describe_fall(rp_text *text, const rp_fight *fight, const rp_fall *f
 /* It covers results, not how the level spells them: a moved file or an edit elsewhere leaves it alone. */
 static bool take_digest(rp_digest *digest, const rp_fight *fight, const rp_value *attacks, rp_error *err)
 {
-    rp_text text = {0};
+    rp_text text = {.failed = !attacks};
     rp_value_write(&text, attacks);
     for (size_t i = 0; i < fight->bosses.count; i++) {
         const rp_boss *boss = &fight->bosses.items[i];
@@ -98,7 +100,7 @@ bool rp_baked_is_fresh(const rp_level *level, const rp_fight *fight, bool *is_fr
     const char *baked = level->fracture.digest;
     rp_value *attacks = record_attacks(fight);
     rp_digest digest;
-    bool ok = attacks ? take_digest(&digest, fight, attacks, err) : rp_fail_memory(err);
+    bool ok = take_digest(&digest, fight, attacks, err);
     *is_fresh = ok && baked && strcmp(baked, digest.hex) == 0;
     rp_value_free(attacks);
     return ok;
@@ -132,7 +134,7 @@ bool rp_baked_store(rp_level *level, const rp_fight *fight, const rp_trajectory 
 {
     rp_value *attacks = record_attacks(fight);
     rp_digest digest;
-    if (!(attacks ? take_digest(&digest, fight, attacks, err) : rp_fail_memory(err))) {
+    if (!take_digest(&digest, fight, attacks, err)) {
         rp_value_free(attacks);
         return false;
     }
@@ -147,13 +149,17 @@ bool rp_baked_store(rp_level *level, const rp_fight *fight, const rp_trajectory 
     return rp_level_set_member(level, RP_FRACTURE_MEMBER, baked, err);
 }
 
-static bool load_track(rp_trajectory *track, const rp_baked_flight *flight, rp_error *err)
+static bool load_track(rp_trajectory *track, const rp_baked_flight *flight, const rp_where *in, rp_error *err)
 {
     track->rests = flight->rests;
     if (!RP_RESERVE(track->poses, track->capacity, flight->frames.count + 1, err))
         return false;
     for (; track->count < flight->frames.count; track->count++) {
         const double *frame = flight->frames.items[track->count];
+        if (!rp_vec3_within(rp_vec3_of(frame), LARGEST) || !rp_vec3_within(rp_vec3_of(frame + 3), LARGEST) ||
+            fabs(frame[6]) > LARGEST)
+            return rp_fail(err, "a number is beyond %g: run rp-fracture again", LARGEST) ||
+                   rp_fail_in_field(err, RP_IN_INDEX(RP_IN_KEY(in, "frames"), track->count));
         rp_quat rotation = {frame[3], frame[4], frame[5], frame[6]};
         track->poses[track->count] = (rp_transform){rp_vec3_of(frame), rp_quat_unit(rotation)};
     }
@@ -172,15 +178,9 @@ bool rp_baked_load_tracks(rp_trajectory *tracks, const rp_level *level, const rp
             return rp_fail_field(err, RP_IN_INDEX(in, flight), NULL, "an object");
         tracks[i].start_s = fight->attacks.items[fall->attack].time_s;
         tracks[i].fps = baked->fps;
-        if (!load_track(&tracks[i], &baked->debris.items[flight++], err))
+        if (!load_track(&tracks[i], &baked->debris.items[flight], RP_IN_INDEX(in, flight), err))
             return false;
+        flight++;
     }
     return true;
-}
-
-void rp_trajectories_free(rp_trajectory *tracks, const rp_fight *fight)
-{
-    for (size_t i = 0; tracks && i < fight->falls.count; i++)
-        rp_trajectory_clear(&tracks[i]);
-    free(tracks);
 }

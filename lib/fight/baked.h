@@ -13,8 +13,6 @@ bool rp_baked_store(rp_level *level, const rp_fight *fight, const rp_trajectory 
 bool rp_baked_is_fresh(const rp_level *level, const rp_fight *fight, bool *is_fresh, rp_error *err);
 /* For a fresh one: fills a zeroed track for each fall. The caller clears them, after a failure too. */
 bool rp_baked_load_tracks(rp_trajectory *tracks, const rp_level *level, const rp_fight *fight, rp_error *err);
-/* Clears one for each fall, and frees the array. Harmless on NULL. */
-void rp_trajectories_free(rp_trajectory *tracks, const rp_fight *fight);
 
 /* Simulates a track for each fall. NULL means failure. Of this folder, only this needs ODE. */
 rp_trajectory *rp_flights_simulate(const rp_fight *fight, double fps, rp_error *err);

@@ -3,12 +3,14 @@
 #include "base/memory.h"
 #include "fight/shapes.h"
 
+#include <string.h>
+
 #define USUAL_MASS_KG 50
 
 typedef struct builder {
     rp_body *body;
     const rp_body_form *form;
-    rp_shaper shaper;
+    rp_body_cache *cache;
     const rp_where *in;
     const rp_part_form *forms[RP_MAX_PARTS]; /* for each part, its entry in `parts` or NULL */
 } builder;
@@ -42,8 +44,8 @@ static bool add_entry(builder *b, const rp_part_form *form, const rp_where *plac
     if (!known && !rp_body_add_part(body, form->name, err))
         return rp_fail_in_field(err, b->in);
     b->forms[index] = form;
-    return !b->shaper.triangles || !has_shape(form) ||
-           rp_shape_from_form(&body->parts.items[index], &b->shaper, form, err) ||
+    return !b->cache->has_shapes || !has_shape(form) ||
+           rp_shape_from_form(&body->parts.items[index], b->cache, form, err) ||
            rp_fail_in_field(err, RP_IN_KEY(place, "mesh"));
 }
 
@@ -138,31 +140,20 @@ static void choose_vital(builder *b)
 static bool build(builder *b, rp_error *err)
 {
     const rp_shape_file *model = &b->form->model;
-    if (model->path && !b->shaper.triangles)
+    if (model->path && !b->cache->has_shapes)
         return true;
-    if (model->path && !rp_shape_from_nodes(b->body, &b->shaper, model, err))
+    if (model->path && !rp_shape_from_nodes(b->body, b->cache, model, err))
         return rp_fail_in_field(err, RP_IN_KEY(b->in, "model"));
     if (!add_entries(b, err))
         return false;
     if (!measure_depths(b->body, err) ||
-        (b->shaper.triangles && !(finish_shapes(b->body, err) && weigh(b, err))))
+        (b->cache->has_shapes && !(finish_shapes(b->body, err) && weigh(b, err))))
         return rp_fail_in_field(err, b->in);
     choose_vital(b);
     return true;
 }
 
-bool rp_body_load(rp_body *body, const rp_level *level, const rp_body_form *form, size_t *triangles,
-                  rp_error *err)
-{
-    *body = (rp_body){.name = form->name, .bounds = RP_BOX_EMPTY};
-    builder b = {.body = body,
-                 .form = form,
-                 .shaper = {.level = level, .triangles = triangles},
-                 .in = RP_IN_KEY(RP_IN_KEY(NULL, "bodies"), form->name)};
-    return build(&b, err);
-}
-
-void rp_body_clear(rp_body *body)
+static void clear_body(rp_body *body)
 {
     for (size_t i = 0; i < body->parts.count; i++) {
         free(body->parts.items[i].name);
@@ -175,6 +166,48 @@ void rp_body_clear(rp_body *body)
     free(body->sockets.items);
     rp_index_clear(&body->names);
     *body = (rp_body){0};
+}
+
+bool rp_body_cache_open(rp_body_cache *cache, const rp_level *level, bool has_shapes, rp_error *err)
+{
+    *cache = (rp_body_cache){.level = level, .has_shapes = has_shapes};
+    cache->bodies = rp_alloc(level->bodies.count, sizeof *cache->bodies, err);
+    return cache->bodies;
+}
+
+void rp_body_cache_clear(rp_body_cache *cache)
+{
+    for (size_t i = 0; i < cache->count; i++)
+        clear_body(&cache->bodies[i]);
+    free(cache->bodies);
+    *cache = (rp_body_cache){0};
+}
+
+const rp_body *rp_body_cache_body(rp_body_cache *cache, const char *name, const rp_where *place,
+                                  rp_error *err)
+{
+    for (size_t i = 0; i < cache->count; i++)
+        if (strcmp(cache->bodies[i].name, name) == 0)
+            return &cache->bodies[i];
+    if (!rp_body_require(cache->level, name, place, err))
+        return NULL;
+    builder b = {.body = &cache->bodies[cache->count],
+                 .form = rp_body_form_find(cache->level, name),
+                 .cache = cache,
+                 .in = RP_IN_KEY(RP_IN_KEY(NULL, "bodies"), name)};
+    *b.body = (rp_body){.name = b.form->name, .bounds = RP_BOX_EMPTY};
+    if (build(&b, err))
+        return &cache->bodies[cache->count++];
+    clear_body(b.body);
+    return NULL;
+}
+
+bool rp_body_cache_load_all(rp_body_cache *cache, rp_error *err)
+{
+    for (size_t i = 0; i < cache->level->bodies.count; i++)
+        if (!rp_body_cache_body(cache, cache->level->bodies.items[i].name, NULL, err))
+            return false;
+    return true;
 }
 
 bool rp_body_find(const rp_body *body, const char *name, const rp_where *place, size_t *part,

@@ -46,22 +46,27 @@ typedef struct rp_body {
     rp_box bounds;
 } rp_body;
 
-/* Makes one of the level's bodies. *triangles counts those loaded so far; with NULL
- * no file is opened, parts get no shapes, and a body that is made from a model gets no parts.
- * Clear the body afterwards, even on failure. */
-bool rp_body_load(rp_body *body, const rp_level *level, const rp_body_form *form, size_t *triangles,
-                  rp_error *err);
-void rp_body_clear(rp_body *body);
+/* A level's bodies, each loaded once, when it is first asked for. */
+typedef struct rp_body_cache {
+    const rp_level *level; /* borrowed: its bodies and weapons must stay as they are */
+    bool has_shapes;
+    rp_body *bodies; /* with room for all of the level's */
+    size_t count, triangles;
+} rp_body_cache;
+
+/* Without shapes no file is opened, and a body that is made from a model gets no parts. Clear the cache
+ * afterwards, even on failure. */
+bool rp_body_cache_open(rp_body_cache *cache, const rp_level *level, bool has_shapes, rp_error *err);
+void rp_body_cache_clear(rp_body_cache *cache);
+/* It stays in place until the cache is cleared. `place` is where the name stood. NULL means failure. */
+const rp_body *rp_body_cache_body(rp_body_cache *cache, const char *name, const rp_where *place,
+                                  rp_error *err);
+bool rp_body_cache_load_all(rp_body_cache *cache, rp_error *err);
 
 /* The part of that name, or the one that holds the socket of that name, which is then *socket; or NULL. */
 bool rp_body_find(const rp_body *body, const char *name, const rp_where *place, size_t *part,
                   const rp_socket **socket, rp_error *err);
 /* A part hangs from itself. */
 bool rp_body_hangs_from(const rp_body *body, size_t part, size_t above);
-
-static inline rp_vec3 rp_vec3_of(const double xyz[3])
-{
-    return (rp_vec3){xyz[0], xyz[1], xyz[2]};
-}
 
 #endif

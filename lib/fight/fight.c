@@ -103,7 +103,8 @@ static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, 
     const rp_events *events = &level->events;
     bool ok = rp_body_cache_open(&fight->body_cache, level, has_shapes, err);
     for (size_t i = 0; ok && i < events->count; i++)
-        ok = events->items[i].kind != RP_KIND_BOSS || add_boss(fight, &events->items[i], ids, err);
+        ok = !rp_kind_has(events->items[i].kind, RP_MEMBER_BODY) ||
+             add_boss(fight, &events->items[i], ids, err);
     for (size_t i = 0; ok && i < events->count; i++)
         ok = check_strike(fight, &events->items[i], ids, err);
     return ok;

@@ -4,7 +4,6 @@
 #define RP_FIGHT_FIGHT_H
 
 #include "fight/aim.h"
-#include "fight/body_cache.h"
 #include "level/course.h"
 
 #define RP_MAX_BOSSES 1000    /* that have bodies */
@@ -55,7 +54,8 @@ typedef struct rp_fight {
  * weapons unchanged. Clear the fight afterwards, even on failure. */
 bool rp_fight_plan(rp_fight *fight, const rp_level *level, rp_error *err);
 void rp_fight_clear(rp_fight *fight);
-/* Checks the form of the bodies, weapons, bosses and strikes, and opens no file. */
+/* Checks how parts hang together, and that the names of bodies, weapons, targets and parts lead somewhere.
+ * It opens no file. */
 bool rp_fight_check(const rp_level *level, rp_error *err);
 
 /* One with an end backs away, `lead` beats ahead of the runner; one without stands at its x. */

@@ -103,6 +103,6 @@ rp_trajectory *rp_flights_simulate(const rp_fight *fight, double fps, rp_error *
     free(b.falls);
     free(b.tracks);
     if (!ok)
-        rp_trajectories_free(tracks, fight);
+        rp_trajectories_free(tracks, fight->falls.count);
     return ok ? tracks : NULL;
 }

@@ -23,10 +23,8 @@ rp_value *rp_record_append(rp_value *list, rp_value *item)
 
 rp_value *rp_record_vector(rp_vec3 vector, int decimals)
 {
-    rp_value *list = rp_value_new(RP_VALUE_LIST);
-    for (int axis = 0; axis < 3; axis++)
-        list = rp_record_append(list, rp_value_rounded(rp_vec3_at(vector, axis), decimals));
-    return list;
+    return RP_LIST(rp_value_rounded(vector.x, decimals), rp_value_rounded(vector.y, decimals),
+                   rp_value_rounded(vector.z, decimals));
 }
 
 rp_value *rp_record_parts(const rp_fighter *fighter, size_t top)

@@ -258,12 +258,15 @@ static bool act(rp_referee *referee, const rp_request *request, size_t index, rp
     case RP_VERB_STATE:
         rp_tell_state(referee->out, &referee->arena, referee->winner);
         return true;
-    default:
-        if (request->verb == RP_VERB_RESET && !restart(referee, err))
+    case RP_VERB_RESET:
+        if (!restart(referee, err))
             return false;
-        rp_tell(referee->out, &referee->arena, rp_verb_names[request->verb], rp_value_new(RP_VALUE_OBJECT));
-        return true;
+        break;
+    case RP_VERB_TICK:
+        break;
     }
+    rp_tell(referee->out, &referee->arena, rp_verb_names[request->verb], rp_value_new(RP_VALUE_OBJECT));
+    return true;
 }
 
 /* Clients' clocks differ, so a time that has passed means now. */

@@ -116,9 +116,11 @@ static bool read_details(rp_request *request, const rp_value *line, const rp_lev
         return read_actor(request, line, err);
     case RP_VERB_TICK:
         return rp_field_require(line, NULL, "time", "seconds", err);
-    default:
-        return true;
+    case RP_VERB_STATE:
+    case RP_VERB_RESET:
+        break;
     }
+    return true;
 }
 
 bool rp_request_read(rp_request *request, const rp_value *line, const rp_level *level, rp_error *err)

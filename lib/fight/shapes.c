@@ -33,20 +33,20 @@ static bool add_socket(rp_body *body, const char *name, size_t part, rp_vec3 at,
 }
 
 /* *upright takes the model's coordinates to the body's. Clear the model afterwards, even on failure. */
-static bool open_model(rp_model *model, rp_affine *upright, const rp_shaper *shaper,
-                       const rp_shape_file *file, rp_error *err)
+static bool open_model(rp_model *model, rp_affine *upright, rp_body_cache *cache, const rp_shape_file *file,
+                       rp_error *err)
 {
     *upright = rp_affine_upright(file->has_z_up ? RP_UP_Z : RP_UP_Y, RP_UP_Z,
-                                 file->scale * shaper->level->units_per_metre);
-    char *path = rp_level_find_file(shaper->level, file->path, err);
+                                 file->scale * cache->level->units_per_metre);
+    char *path = rp_level_find_file(cache->level, file->path, err);
     bool ok = path &&
               ((rp_path_is_file(path) && !rp_path_is_stream(path)) ||
                rp_fail(err, "%s: there is no such file; the path is relative to the level's folder", path)) &&
               rp_model_read(model, path, NULL, err);
     free(path);
     for (size_t i = 0; ok && i < model->node_count; i++)
-        *shaper->triangles += model->nodes[i].mesh.triangle_count;
-    return ok && (*shaper->triangles <= RP_MAX_BODY_TRIANGLES ||
+        cache->triangles += model->nodes[i].mesh.triangle_count;
+    return ok && (cache->triangles <= RP_MAX_BODY_TRIANGLES ||
                   rp_fail(err, "the bodies have more than %d triangles, which is the limit",
                           RP_MAX_BODY_TRIANGLES));
 }
@@ -104,12 +104,12 @@ static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_aff
     return ok;
 }
 
-bool rp_shape_from_nodes(rp_body *body, const rp_shaper *shaper, const rp_shape_file *file, rp_error *err)
+bool rp_shape_from_nodes(rp_body *body, rp_body_cache *cache, const rp_shape_file *file, rp_error *err)
 {
     rp_model model = {0};
     rp_affine upright;
     rp_index repeats = {0};
-    node_role *roles = open_model(&model, &upright, shaper, file, err)
+    node_role *roles = open_model(&model, &upright, cache, file, err)
                            ? rp_alloc(model.node_count, sizeof *roles, err)
                            : NULL;
     bool ok = roles;
@@ -147,7 +147,7 @@ static rp_affine placing_of(const rp_mesh *mesh, const rp_part_form *form)
     return map;
 }
 
-bool rp_shape_from_form(rp_part *part, const rp_shaper *shaper, const rp_part_form *form, rp_error *err)
+bool rp_shape_from_form(rp_part *part, rp_body_cache *cache, const rp_part_form *form, rp_error *err)
 {
     rp_mesh_clear(&part->mesh);
     if (!form->mesh.path) {
@@ -157,10 +157,9 @@ bool rp_shape_from_form(rp_part *part, const rp_shaper *shaper, const rp_part_fo
     rp_model model = {0};
     rp_affine upright;
     rp_mesh mesh = {0};
-    bool ok = open_model(&model, &upright, shaper, &form->mesh, err);
-    for (size_t i = 0; ok && i < model.node_count; i++)
-        ok = rp_mesh_append(&mesh, &model.nodes[i].mesh, upright, err);
-    ok = ok && rp_mesh_append(&part->mesh, &mesh, placing_of(&mesh, form), err);
+    bool ok = open_model(&model, &upright, cache, &form->mesh, err) &&
+              rp_model_merge(&mesh, &model, upright, err) &&
+              rp_mesh_append(&part->mesh, &mesh, placing_of(&mesh, form), err);
     rp_mesh_clear(&mesh);
     rp_model_clear(&model);
     return ok;
@@ -169,7 +168,7 @@ bool rp_shape_from_form(rp_part *part, const rp_shaper *shaper, const rp_part_fo
 bool rp_shape_finish(rp_part *part, rp_error *err)
 {
     part->bounds = rp_mesh_bounds(&part->mesh);
-    double diagonal = rp_vec3_length(rp_box_size(part->bounds));
+    double diagonal = rp_box_diagonal(part->bounds);
     if (!rp_vec3_within(part->bounds.low, 2 * RP_MAX_BODY_UNITS) ||
         !rp_vec3_within(part->bounds.high, 2 * RP_MAX_BODY_UNITS) || diagonal < SHORTEST_DIAGONAL)
         return rp_fail(err, "it is %g units across, expected %g to %g: check its scale", diagonal,

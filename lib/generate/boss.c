@@ -3,7 +3,7 @@
 #include "generate/boss.h"
 
 #include "base/memory.h"
-#include "fight/body_cache.h"
+#include "fight/body.h"
 #include "generate/damage.h"
 #include "generate/music.h"
 #include "level/level.h"

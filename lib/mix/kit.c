@@ -112,26 +112,25 @@ const rp_clip *rp_kit_sound(const rp_kit *kit, rp_sound sound)
     return entry ? clip_of(kit, *entry) : &kit->clips[sound];
 }
 
-static const rp_clip *built_in_sound(const rp_kit *kit, const rp_level *level, const rp_event *event)
+/* A kind sounds as its colour, as a jump, or as the sound of its own name if there is one. */
+static const rp_clip *built_in_sound(const rp_kit *kit, rp_kind kind, rp_color color)
 {
-    static const rp_sound sounds[] = {
-        [RP_KIND_GAP] = RP_SOUND_JUMP,  [RP_KIND_PAD] = RP_SOUND_PAD,
-        [RP_KIND_SHOT] = RP_SOUND_SHOT, [RP_KIND_BOSS] = RP_SOUND_BOSS,
-        [RP_KIND_CUE] = RP_SOUND_CUE,   [RP_KIND_CHECKPOINT] = RP_SOUND_CHECKPOINT};
-    if (rp_kind_has_color(event->kind))
-        return rp_kit_sound(kit, RP_SOUND_RED + rp_event_color(level, event));
-    return event->kind < RP_COUNT(sounds) ? rp_kit_sound(kit, sounds[event->kind]) : NULL;
+    int sound = rp_kind_has_color(kind) ? (int)(RP_SOUND_RED + color)
+                : rp_kinds[kind].control == RP_CONTROL_JUMP
+                    ? RP_SOUND_JUMP
+                    : rp_names_find(rp_sound_names, rp_kinds[kind].name);
+    return sound < 0 ? NULL : rp_kit_sound(kit, (rp_sound)sound);
 }
 
 const rp_clip *rp_kit_event_sound(const rp_kit *kit, const rp_level *level, const rp_event *event)
 {
     const size_t *entry = rp_index_find(&kit->assigned, event->type);
-    rp_own_sound own = rp_event_traits(level, event).sound;
-    if (!entry && own.is_silent)
+    rp_traits traits = rp_event_traits(level, event);
+    if (!entry && traits.sound.is_silent)
         return NULL;
-    if (!entry && own.path)
-        entry = rp_index_find(&kit->learnt, own.path);
+    if (!entry && traits.sound.path)
+        entry = rp_index_find(&kit->learnt, traits.sound.path);
     if (!entry && event->kind != RP_KIND_UNKNOWN)
         entry = rp_index_find(&kit->assigned, rp_kind_names[event->kind]);
-    return entry ? clip_of(kit, *entry) : built_in_sound(kit, level, event);
+    return entry ? clip_of(kit, *entry) : built_in_sound(kit, event->kind, traits.color);
 }

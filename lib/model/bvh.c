@@ -26,7 +26,7 @@ bool rp_bvh_build(rp_bvh *out, const rp_mesh *mesh, rp_error *err)
     rp_box *boxes = rp_alloc(mesh->triangle_count, sizeof *boxes, err);
     if (!boxes)
         return false;
-    double margin = OVERLAP * rp_vec3_length(rp_box_size(rp_mesh_bounds(mesh)));
+    double margin = OVERLAP * rp_box_diagonal(rp_mesh_bounds(mesh));
     for (size_t i = 0; i < mesh->triangle_count; i++)
         boxes[i] = rp_box_grow(triangle_box(mesh, i), margin);
     bool ok = rp_tree_build(&out->tree, boxes, mesh->triangle_count, LEAF_TRIANGLES, err);

@@ -82,11 +82,6 @@ static bool read_materials(reader *r, rp_error *err)
     return true;
 }
 
-static rp_vec3 vec3_from(const double *numbers)
-{
-    return (rp_vec3){numbers[0], numbers[1], numbers[2]};
-}
-
 static bool read_vertices(reader *r, const rp_value *primitive, const rp_where *in, rp_error *err)
 {
     const rp_value *attributes = rp_field(primitive, "attributes");
@@ -100,9 +95,9 @@ static bool read_vertices(reader *r, const rp_value *primitive, const rp_where *
         return rp_fail_field(err, at, attributes, "the same count in each accessor");
     bool ok = rp_model_check_size(r->triangle_total, r->point_total += count, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = rp_mesh_add_point(&r->primitive, vec3_from(r->points.items + 3 * i), err);
+        ok = rp_mesh_add_point(&r->primitive, rp_vec3_of(r->points.items + 3 * i), err);
     for (size_t i = 0; ok && i < r->normals.count; i++)
-        ok = rp_mesh_add_normal(&r->primitive, vec3_from(r->normals.items + 3 * i), err);
+        ok = rp_mesh_add_normal(&r->primitive, rp_vec3_of(r->normals.items + 3 * i), err);
     for (size_t i = 0; ok && i < r->uvs.count; i++)
         ok = rp_mesh_add_uv(&r->primitive, (rp_vec2){r->uvs.items[2 * i], 1 - r->uvs.items[2 * i + 1]}, err);
     return ok;
@@ -177,11 +172,12 @@ static bool read_transform(const rp_gltf_item *node, rp_affine *local, rp_error 
         !rp_field_numbers(node->json, &node->at, "scale", -most, most, scale, 3, err))
         return false;
     if (rp_field(node->json, "matrix")) {
-        rp_mat3 columns = {{vec3_from(m), vec3_from(m + 4), vec3_from(m + 8)}};
-        *local = (rp_affine){rp_mat3_transpose(columns), vec3_from(m + 12)};
+        rp_mat3 columns = {{rp_vec3_of(m), rp_vec3_of(m + 4), rp_vec3_of(m + 8)}};
+        *local = (rp_affine){rp_mat3_transpose(columns), rp_vec3_of(m + 12)};
     } else {
         rp_mat3 rotation = rp_mat3_from_quat(rp_quat_unit((rp_quat){turn[0], turn[1], turn[2], turn[3]}));
-        *local = (rp_affine){rp_mat3_multiply(rotation, rp_mat3_diagonal(vec3_from(scale))), vec3_from(move)};
+        *local =
+            (rp_affine){rp_mat3_multiply(rotation, rp_mat3_diagonal(rp_vec3_of(scale))), rp_vec3_of(move)};
     }
     return true;
 }

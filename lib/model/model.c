@@ -77,10 +77,10 @@ bool rp_model_read(rp_model *out, const char *path, rp_encoding *encoding, rp_er
     return ok;
 }
 
-bool rp_model_merge(rp_mesh *out, const rp_model *model, rp_error *err)
+bool rp_model_merge(rp_mesh *out, const rp_model *model, rp_affine map, rp_error *err)
 {
     for (size_t i = 0; i < model->node_count; i++)
-        if (!rp_mesh_append(out, &model->nodes[i].mesh, RP_AFFINE_IDENTITY, err))
+        if (!rp_mesh_append(out, &model->nodes[i].mesh, map, err))
             return false;
     return true;
 }

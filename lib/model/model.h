@@ -47,8 +47,8 @@ typedef struct rp_model {
 /* Reads a file, or standard input for "-". Content decides the format. Messages start with the file's name.
  * A model has at least one triangle. `encoding` is as for rp_text_decode. On failure *out is zeroed. */
 bool rp_model_read(rp_model *out, const char *path, rp_encoding *encoding, rp_error *err);
-/* Adds the meshes of all nodes to *out, which the caller clears. */
-bool rp_model_merge(rp_mesh *out, const rp_model *model, rp_error *err);
+/* Adds the mapped meshes of all nodes to *out, which the caller clears. */
+bool rp_model_merge(rp_mesh *out, const rp_model *model, rp_affine map, rp_error *err);
 /* Releases what the model owns and zeroes it. */
 void rp_model_clear(rp_model *model);
 

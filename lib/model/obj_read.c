@@ -63,7 +63,7 @@ static bool read_numbers(reader *r, int required, rp_vec3 *vector, rp_error *err
         if (fabs(values[i]) > RP_MODEL_MAX_COORDINATE)
             return rp_fail(err, "%g, expected a number within %g of 0", values[i], RP_MODEL_MAX_COORDINATE);
     }
-    *vector = (rp_vec3){values[0], values[1], values[2]};
+    *vector = rp_vec3_of(values);
     return true;
 }
 

@@ -22,8 +22,7 @@ static uint64_t choose_scale(const rp_scene *scene)
     rp_box bounds = RP_BOX_EMPTY;
     for (size_t i = 0; i < scene->count; i++)
         bounds = rp_box_union(bounds, rp_mesh_bounds(scene->objects[i].mesh));
-    return (uint64_t)pow(
-        10, rp_clamp(SIGNIFICANT_DIGITS - 1 - floor(log10(rp_vec3_length(rp_box_size(bounds)))), 0, 18));
+    return (uint64_t)pow(10, rp_clamp(SIGNIFICANT_DIGITS - 1 - floor(log10(rp_box_diagonal(bounds))), 0, 18));
 }
 
 /* Numbers are nearly all of the file, and are quickest to spell backwards, two digits at a time. 0 has none.

@@ -152,7 +152,7 @@ static bool gather(rp_solid *solid, rp_error *err)
 {
     for (size_t i = 0; i < solid->lumps.count; i++) {
         rp_lump *lump = &solid->lumps.items[i];
-        double size = rp_vec3_length(rp_box_size(rp_mesh_bounds(&lump->mesh)));
+        double size = rp_box_diagonal(rp_mesh_bounds(&lump->mesh));
         if (size < SMALLEST_SIZE || fabs(lump->mass.volume) <= FLAT * size * size * size) {
             rp_mesh_clear(&lump->mesh);
             solid->sheet_count++;

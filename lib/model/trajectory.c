@@ -22,3 +22,10 @@ void rp_trajectory_clear(rp_trajectory *track)
     free(track->poses);
     *track = (rp_trajectory){0};
 }
+
+void rp_trajectories_free(rp_trajectory *tracks, size_t count)
+{
+    for (size_t i = 0; tracks && i < count; i++)
+        rp_trajectory_clear(&tracks[i]);
+    free(tracks);
+}

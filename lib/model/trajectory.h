@@ -20,5 +20,7 @@ rp_transform rp_transform_between(rp_transform a, rp_transform b, double t);
 rp_transform rp_trajectory_at(const rp_trajectory *track, double age_s);
 /* Releases the poses and zeroes the track. */
 void rp_trajectory_clear(rp_trajectory *track);
+/* Clears each, and frees the array. Harmless on NULL. */
+void rp_trajectories_free(rp_trajectory *tracks, size_t count);
 
 #endif

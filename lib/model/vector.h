@@ -50,6 +50,11 @@ typedef enum rp_up { RP_UP_Z, RP_UP_Y } rp_up;
 #define RP_AFFINE_IDENTITY ((rp_affine){RP_MAT3_IDENTITY, {0, 0, 0}})
 #define RP_BOX_EMPTY ((rp_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
+static inline rp_vec3 rp_vec3_of(const double xyz[3])
+{
+    return (rp_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
 static inline rp_vec3 rp_vec3_add(rp_vec3 a, rp_vec3 b)
 {
     return (rp_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -197,6 +202,11 @@ static inline rp_box rp_box_grow(rp_box box, double margin)
 static inline rp_vec3 rp_box_size(rp_box box)
 {
     return rp_vec3_sub(box.high, box.low);
+}
+
+static inline double rp_box_diagonal(rp_box box)
+{
+    return rp_vec3_length(rp_box_size(box));
 }
 
 static inline rp_vec3 rp_box_centre(rp_box box)

@@ -142,7 +142,7 @@ static bool renew_sides(rp_half_edge **sides, const rp_mesh *mesh, rp_error *err
 bool rp_mesh_weld(rp_mesh *mesh, rp_error *err)
 {
     /* Exact copies go first, so that fine detail next to a seam is not taken for a gap. */
-    const double gaps[] = {0, RP_WELD_TOLERANCE * rp_vec3_length(rp_box_size(rp_mesh_bounds(mesh)))};
+    const double gaps[] = {0, RP_WELD_TOLERANCE * rp_box_diagonal(rp_mesh_bounds(mesh))};
     drop_collapsed(mesh);
     rp_half_edge *sides = rp_half_edges_sorted(mesh, err);
     bool ok = sides != NULL, closed = false;

@@ -45,20 +45,14 @@ static chord chord_from(sower *s, rp_vec3 on_surface, rp_vec3 normal)
 static chord random_chord(sower *s)
 {
     const rp_mesh *mesh = s->bvh->mesh;
-    size_t low = 0, high = mesh->triangle_count - 1;
-    double area = rp_random_unit(&s->random) * s->areas[high];
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (s->areas[middle] <= area)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t last = mesh->triangle_count - 1;
+    double area = rp_random_unit(&s->random) * s->areas[last];
+    size_t triangle = rp_count_below(s->areas, last, sizeof area, 0, nextafter(area, INFINITY));
     double u = sqrt(rp_random_unit(&s->random)), v = rp_random_unit(&s->random);
-    const uint32_t *point = mesh->triangles[low].point;
+    const uint32_t *point = mesh->triangles[triangle].point;
     rp_vec3 at = rp_vec3_blend(mesh->points[point[0]], mesh->points[point[1]], mesh->points[point[2]],
                                (rp_vec3){1 - u, u * v, u * (1 - v)});
-    return chord_from(s, at, rp_vec3_unit(rp_mesh_face_vector(mesh, low)));
+    return chord_from(s, at, rp_vec3_unit(rp_mesh_face_vector(mesh, triangle)));
 }
 
 /* Returns how many it placed. */
@@ -107,7 +101,7 @@ bool rp_seeds_scatter(rp_vec3 *seeds, const rp_solid *solid, const rp_bvh *bvh,
                       const rp_shatter_config *config, rp_error *err)
 {
     const rp_mesh *mesh = &solid->mesh;
-    double size = rp_vec3_length(rp_box_size(rp_mesh_bounds(mesh)));
+    double size = rp_box_diagonal(rp_mesh_bounds(mesh));
     sower s = {bvh, {config->seed}, rp_alloc(mesh->triangle_count, sizeof(double), err), 1e-9 * size};
     if (!s.areas)
         return false;

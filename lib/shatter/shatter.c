@@ -165,7 +165,7 @@ static bool cut(rp_lumps *shards, const rp_solid *solid, const rp_bvh *bvh, cons
                 size_t count, rp_error *err)
 {
     rp_box bounds = rp_mesh_bounds(&solid->mesh);
-    double size = rp_vec3_length(rp_box_size(bounds));
+    double size = rp_box_diagonal(bounds);
     job j = {
         .seeds = seeds, .margin = BOX_MARGIN * size, .shards = shards, .carver.tolerance = TOLERANCE * size};
     j.mesher.cut_normals = solid->mesh.normal_count > 0;
@@ -190,17 +190,11 @@ static bool cut(rp_lumps *shards, const rp_solid *solid, const rp_bvh *bvh, cons
     return false;
 }
 
-static bool check_count(size_t count, rp_error *err)
-{
-    return (count >= 1 && count <= RP_SHATTER_MAX_SHARDS) ||
-           rp_fail(err, "%zu shards, expected 1 to %d", count, RP_SHATTER_MAX_SHARDS);
-}
-
 bool rp_shatter(rp_lumps *shards, const rp_solid *solid, const rp_shatter_config *config, rp_error *err)
 {
     *shards = (rp_lumps){0};
     rp_bvh bvh = {0};
-    rp_vec3 *seeds = check_count(config->count, err) ? rp_alloc(config->count, sizeof *seeds, err) : NULL;
+    rp_vec3 *seeds = rp_alloc(config->count, sizeof *seeds, err);
     bool ok = seeds && rp_bvh_build(&bvh, &solid->mesh, err) &&
               (config->places || rp_seeds_scatter(seeds, solid, &bvh, config, err)) &&
               cut(shards, solid, &bvh, config->places ? config->places : seeds, config->count, err);

@@ -10,7 +10,7 @@
 
 /* Zeroed but for `count`, it spreads the seeds evenly. */
 typedef struct rp_shatter_config {
-    size_t count; /* of seeds */
+    size_t count; /* of seeds, from 1 to RP_SHATTER_MAX_SHARDS */
     uint64_t seed;
     double focus;          /* the share of the seeds, from 0 to 1, that gather around the impact */
     rp_vec3 impact;        /* one outside the solid moves to the nearest point of its surface */

@@ -36,7 +36,7 @@ static inline void rp_fuzz_shatter(const rp_model *model, size_t variety)
     rp_solid solid = {0};
     rp_lumps shards = {0};
     rp_shatter_config config = {.count = 1 + variety % 7, .seed = variety, .focus = variety % 2 ? 0.5 : 0};
-    if (rp_model_merge(&mesh, model, &err) && rp_solid_make(&solid, &mesh, &err))
+    if (rp_model_merge(&mesh, model, RP_AFFINE_IDENTITY, &err) && rp_solid_make(&solid, &mesh, &err))
         rp_shatter(&shards, &solid, &config, &err);
     for (size_t i = 0; i < shards.count; i++)
         rp_fuzz_check_shard(&shards.items[i], model);

@@ -200,8 +200,8 @@ START_TEST(absurd_input_is_refused)
     ASSERT_FAILS(rp_debris_simulate(&track, &piece, 1, &config, &err), "piece 0: its shape, place");
     piece.pose.position.z = piece.mass_kg = 0;
     ASSERT_FAILS(rp_debris_simulate(&track, &piece, 1, &config, &err), "its mass is 0");
-    config.fps = 1e9;
-    ASSERT_FAILS(rp_debris_simulate(&track, &piece, 1, &config, &err), "expected 30 to 60");
+    config.duration_s = 1e9;
+    ASSERT_FAILS(rp_debris_simulate(&track, &piece, 1, &config, &err), "pieces times frames");
     ck_assert_ptr_null(track.poses);
 }
 END_TEST
