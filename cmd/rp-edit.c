@@ -3,11 +3,11 @@
 #include "cli/options.h"
 #include "cli/protect.h"
 #include "cli/report.h"
+#include "edit/commands.h"
 #include "edit/draw.h"
 #include "edit/files.h"
 #include "edit/grid.h"
-#include "edit/keys.h"
-#include "edit/playback.h"
+#include "edit/input.h"
 #include "edit/screen.h"
 #include "transport/latency.h"
 
@@ -25,16 +25,16 @@ static void watch_song(rp_editor *editor)
 }
 
 /* What goes on between keys. Gives how long it may be until the next turn. */
-static bool tend(rp_editor *editor, int *wait_ms, rp_error *err)
+static bool do_idle_work(rp_editor *editor, int *wait_ms, rp_error *err)
 {
-    rp_outline *outline = &editor->sound.outline;
-    bool was_whole = outline->is_whole, is_behind;
-    if ((editor->survey && rp_survey_is_done(editor->survey) && !rp_editor_finish_survey(editor, err)) ||
-        !rp_outline_grow(outline, &is_behind, err))
+    rp_peak_cache *peaks = &editor->sound.peaks;
+    bool was_whole = peaks->is_whole, is_behind;
+    if ((editor->scan && rp_song_scan_is_done(editor->scan) && !rp_editor_finish_scan(editor, err)) ||
+        !rp_peak_cache_grow(peaks, &is_behind, err))
         return false;
-    if (!was_whole && outline->is_whole && !rp_song_ok(editor->sound.song, err))
+    if (!was_whole && peaks->is_whole && !rp_song_ok(editor->sound.song, err))
         rp_editor_complain(editor, err);
-    bool is_loading = editor->survey || (outline->song && !outline->is_whole);
+    bool is_loading = editor->scan || (peaks->song && !peaks->is_whole);
     if (rp_editor_is_playing(editor) && !is_loading && !editor->is_looping &&
         rp_editor_time_s(editor) > rp_editor_duration_s(editor) && !rp_playback_pause(editor, err))
         return false;
@@ -53,7 +53,7 @@ static bool edit(rp_editor *editor, rp_error *err)
         int wait_ms,
             key = rp_screen_key(0); /* keys that are waiting come before a picture that they would outdate */
         if (key == RP_NO_KEY) {
-            if (!tend(editor, &wait_ms, err))
+            if (!do_idle_work(editor, &wait_ms, err))
                 return false;
             rp_editor_keep_recovery(editor);
             rp_draw_editor(editor);
@@ -96,6 +96,7 @@ int main(int argc, char **argv)
         rp_cli_misuse("the screen has standard input and output: name a file");
 
     editor.overwrites = rp_cli_given("overwrite");
+    rp_keys_bind();
 
     rp_error err;
     bool ok = (!isnan(editor.sound.latency_ms) || rp_latency_load(&editor.sound.latency_ms, &err)) &&

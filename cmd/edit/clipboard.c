@@ -1,17 +1,14 @@
-#include "edit/clipboard.h"
+#include "edit/commands.h"
 
-#include "edit/events.h"
 #include "edit/grid.h"
 #include "edit/select.h"
-#include "place/place.h"
 
 #include <stdlib.h>
 
 static bool copy_targets(rp_editor *editor, rp_error *err)
 {
-    rp_selection targets;
     bool *marks =
-        rp_editor_targets(editor, &targets, err) ? rp_selection_mark(&editor->level, &targets, err) : NULL;
+        rp_editor_find_targets(editor, err) ? rp_selection_mark(&editor->level, &editor->targets, err) : NULL;
     bool ok = marks != NULL;
     if (ok)
         rp_events_clear(&editor->clipboard);
@@ -21,7 +18,6 @@ static bool copy_targets(rp_editor *editor, rp_error *err)
                            rp_events_add(&editor->clipboard, &copy, err));
     }
     free(marks);
-    free((void *)targets.ids);
     return ok;
 }
 

@@ -29,15 +29,15 @@ static void draw_cell(int row, int column, rp_cell cell, enum rp_grid_line line)
 
 void rp_draw_wave(const rp_editor *editor, const rp_layout *layout, const unsigned char *lines)
 {
-    const rp_outline *outline = &editor->sound.outline;
+    const rp_peak_cache *peaks = &editor->sound.peaks;
     rp_cell_style style = rp_terminal_cell_style(rp_screen_terminal());
     if (style == RP_CELLS_COLORED && COLORS < 256)
         style = RP_CELLS_UNICODE;
     /* Headroom, so that the grid shows above and below even the loudest part. */
-    double scale = fmax(outline->peak, QUIETEST_SCALE) * layout->wave_rows / (layout->wave_rows - 1);
+    double scale = fmax(peaks->peak, QUIETEST_SCALE) * layout->wave_rows / (layout->wave_rows - 1);
     for (int column = 0; column < layout->width; column++) {
         double from_s = layout->view.from_s + column * editor->column_s;
-        rp_span span = rp_outline_span(outline, from_s, from_s + editor->column_s);
+        rp_span span = rp_peak_cache_span(peaks, from_s, from_s + editor->column_s);
         enum rp_grid_line line = lines[column];
         for (int row = 0; row < layout->wave_rows; row++) {
             rp_cell cell = rp_cell_of_span(span, scale, row, layout->wave_rows, style);
@@ -65,13 +65,13 @@ static void draw_sections(const rp_editor *editor, const rp_layout *layout, doub
 
 void rp_draw_overview(const rp_editor *editor, const rp_layout *layout)
 {
-    const rp_outline *outline = &editor->sound.outline;
+    const rp_peak_cache *peaks = &editor->sound.peaks;
     double column_s = rp_editor_duration_s(editor) / layout->width;
     draw_sections(editor, layout, column_s);
 
     float loudness[RP_TERMINAL_MAX_WIDTH], loudest = (float)QUIETEST_SCALE;
     for (int column = 0; column < layout->width; column++) {
-        loudness[column] = rp_outline_span(outline, column * column_s, (column + 1) * column_s).rms;
+        loudness[column] = rp_peak_cache_span(peaks, column * column_s, (column + 1) * column_s).rms;
         loudest = fmaxf(loudest, loudness[column]);
     }
     for (int column = 0; column < layout->width; column++) {

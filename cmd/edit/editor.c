@@ -126,7 +126,7 @@ bool rp_editor_go(rp_editor *editor, rp_position position, rp_error *err)
         return false;
     const rp_events *events = &editor->level.events;
     double first_s = events->count ? fmin(events->items[0].at.time_s, 0) : 0;
-    bool knows_end = editor->level.audio.duration_s > 0 || editor->sound.outline.is_whole;
+    bool knows_end = editor->level.audio.duration_s > 0 || editor->sound.peaks.is_whole;
     double time_s = rp_clamp(point.time_s, first_s, knows_end ? rp_editor_duration_s(editor) : RP_MAX_TIME_S);
     editor->cursor = time_s == point.time_s ? position : (rp_position){RP_ANCHOR_TIME, time_s};
     return !rp_editor_is_playing(editor) || rp_player_seek(editor->sound.player, time_s, err);
@@ -142,7 +142,7 @@ bool rp_editor_range(const rp_editor *editor, double *from_s, double *to_s)
 
 void rp_editor_clear(rp_editor *editor)
 {
-    rp_survey_abandon(editor->survey);
+    rp_song_scan_abandon(editor->scan);
     forget_derived(editor);
     rp_edit_sound_close(&editor->sound);
     rp_level_clear(&editor->level);
@@ -150,6 +150,7 @@ void rp_editor_clear(rp_editor *editor)
     rp_text_clear(&editor->saved_text);
     rp_events_clear(&editor->clipboard);
     rp_index_clear(&editor->selected);
+    free((void *)editor->targets.ids);
     free(editor->path);
     free(editor->recovery_path);
 }

@@ -5,11 +5,10 @@
 #include "base/index.h"
 #include "check/finding.h"
 #include "edit/history.h"
+#include "edit/song_scan.h"
 #include "edit/sound.h"
-#include "edit/survey.h"
 #include "level/course.h"
-#include "level/level.h"
-#include "level/position.h"
+#include "place/place.h"
 
 typedef struct rp_editor {
     rp_level level;
@@ -24,8 +23,8 @@ typedef struct rp_editor {
 
     /* The song. */
     rp_edit_sound sound;
-    rp_survey *survey; /* while it runs */
-    bool awaits_level; /* the survey is making it */
+    rp_song_scan *scan; /* while it runs */
+    bool awaits_level;  /* the scan is making it */
     rp_digest song_sha256;
     bool song_has_changed;
 
@@ -41,6 +40,7 @@ typedef struct rp_editor {
     size_t snap_index;
     rp_color color;
     rp_index selected;           /* ids */
+    rp_selection targets;        /* of the command in hand: see select.h */
     bool selected_to_nudge;      /* not by the designer: it lasts until another key */
     double range_s[2];           /* in the order marked; NAN for no range */
     bool is_marking, is_looping; /* the range's second end follows the cursor; it repeats */

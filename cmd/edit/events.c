@@ -1,14 +1,12 @@
-#include "edit/events.h"
+/* Commands that add and change events. */
+#include "edit/commands.h"
 
 #include "document/settings.h"
 #include "edit/dialog.h"
 #include "edit/grid.h"
 #include "edit/select.h"
 #include "generate/generate.h"
-#include "level/level.h"
-#include "place/place.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *plural(size_t count)
@@ -40,11 +38,10 @@ static bool place(rp_editor *editor, const char *type, const rp_value *members, 
     double from_s, to_s;
     if (!rp_kind_is_instant(kind) && !rp_editor_is_playing(editor) &&
         rp_editor_range(editor, &from_s, &to_s)) {
-        rp_point start = rp_level_point(level, RP_ANCHOR_TIME, from_s),
-                 end = rp_level_point(level, RP_ANCHOR_TIME, to_s);
         placement.position = rp_grid_nearest(editor, from_s);
-        placement.length_beats =
-            !level->tempo.count ? (to_s - from_s) / RP_BEAT_WITHOUT_TEMPO_S : end.beat - start.beat;
+        placement.length_beats = level->tempo.count ? rp_level_point(level, RP_ANCHOR_TIME, to_s).beat -
+                                                          rp_level_point(level, RP_ANCHOR_TIME, from_s).beat
+                                                    : (to_s - from_s) / RP_BEAT_WITHOUT_TEMPO_S;
     }
     rp_point point = rp_level_point(level, placement.position.coordinate, placement.position.value);
     if (is_taken(level, placement.type, point.time_s))
@@ -54,7 +51,7 @@ static bool place(rp_editor *editor, const char *type, const rp_value *members, 
 }
 
 /* A boss needs a body: the only one, or the one that the designer names. */
-static bool place_boss(rp_editor *editor, rp_error *err)
+static bool place_with_body(rp_editor *editor, const char *type, rp_error *err)
 {
     const rp_level *level = &editor->level;
     if (!level->bodies.count)
@@ -69,14 +66,15 @@ static bool place_boss(rp_editor *editor, rp_error *err)
     if (!rp_body_form_find(level, name))
         return rp_fail(err, "the level has no body \"%s\"", name);
     rp_value *members = RP_OBJECT({"body", rp_value_of_text(name)});
-    bool ok = (members || rp_fail_memory(err)) && place(editor, rp_kind_names[RP_KIND_BOSS], members, err);
+    bool ok = (members || rp_fail_memory(err)) && place(editor, type, members, err);
     rp_value_free(members);
     return ok;
 }
 
 bool rp_place_kind(rp_editor *editor, int kind, rp_error *err)
 {
-    return kind == RP_KIND_BOSS ? place_boss(editor, err) : place(editor, rp_kind_names[kind], NULL, err);
+    return rp_kind_has((rp_kind)kind, RP_MEMBER_BODY) ? place_with_body(editor, rp_kind_names[kind], err)
+                                                      : place(editor, rp_kind_names[kind], NULL, err);
 }
 
 bool rp_place_declared(rp_editor *editor, int index, rp_error *err)
@@ -106,12 +104,9 @@ static bool change_one(rp_editor *editor, const char *id, const rp_placement *pl
 
 static bool change_targets(rp_editor *editor, const rp_placement *placement, rp_error *err)
 {
-    rp_selection targets;
     size_t count;
-    bool ok = rp_editor_targets(editor, &targets, err) &&
-              rp_place_change(&editor->level, &targets, placement, &count, err);
-    free((void *)targets.ids);
-    return ok;
+    return rp_editor_find_targets(editor, err) &&
+           rp_place_change(&editor->level, &editor->targets, placement, &count, err);
 }
 
 bool rp_choose_color(rp_editor *editor, int color, rp_error *err)
@@ -141,11 +136,10 @@ bool rp_nudge(rp_editor *editor, int direction, rp_error *err)
     rp_point cursor = rp_level_point(&editor->level, editor->cursor.coordinate, editor->cursor.value);
     rp_position followed = {distance.coordinate, rp_point_get(cursor, distance.coordinate) + distance.value};
     editor->selected_to_nudge |= !rp_editor_has_selection(editor);
-    rp_selection targets;
-    bool ok = rp_editor_targets(editor, &targets, err);
-    for (size_t i = 0; ok && i < targets.id_count; i++)
-        ok = rp_editor_pick(editor, targets.ids[i], err); /* or it would sweep up those that it passes */
-    free((void *)targets.ids);
+    bool ok = rp_editor_find_targets(editor, err);
+    for (size_t i = 0; ok && i < editor->targets.id_count; i++)
+        ok = rp_editor_pick(editor, editor->targets.ids[i],
+                            err); /* or it would sweep up those that it passes */
     return ok && rp_editor_shift(editor, distance, err) &&
            (rp_editor_is_playing(editor) || rp_editor_go(editor, followed, err));
 }
@@ -153,10 +147,9 @@ bool rp_nudge(rp_editor *editor, int direction, rp_error *err)
 bool rp_stretch_length(rp_editor *editor, int direction, rp_error *err)
 {
     rp_position step = rp_grid_step(editor);
-    rp_selection targets;
-    bool ok = rp_editor_targets(editor, &targets, err), any_lasts = false;
-    for (size_t i = 0; ok && i < targets.id_count; i++) {
-        const rp_event *event = rp_events_find(&editor->level.events, targets.ids[i]);
+    bool ok = rp_editor_find_targets(editor, err), any_lasts = false;
+    for (size_t i = 0; ok && i < editor->targets.id_count; i++) {
+        const rp_event *event = rp_events_find(&editor->level.events, editor->targets.ids[i]);
         if (!event->has_end)
             continue;
         rp_point end = rp_level_point(&editor->level, step.coordinate,
@@ -170,7 +163,6 @@ bool rp_stretch_length(rp_editor *editor, int direction, rp_error *err)
                  ? change_one(editor, event->id, &placement, err)
                  : rp_fail(err, "it cannot be a step shorter: / makes the steps finer");
     }
-    free((void *)targets.ids);
     return ok && (any_lasts || rp_fail(err, "nothing here has a length"));
 }
 
@@ -192,16 +184,13 @@ bool rp_set_member(rp_editor *editor, int unused, rp_error *err)
 bool rp_delete(rp_editor *editor, int unused, rp_error *err)
 {
     (void)unused;
-    rp_selection targets;
     size_t count;
-    bool ok =
-        rp_editor_targets(editor, &targets, err) && rp_place_remove(&editor->level, &targets, &count, err);
-    free((void *)targets.ids);
-    if (ok) {
-        rp_editor_deselect(editor);
-        rp_editor_say(editor, "Deleted %zu event%s; u undoes it", count, plural(count));
-    }
-    return ok;
+    if (!rp_editor_find_targets(editor, err) ||
+        !rp_place_remove(&editor->level, &editor->targets, &count, err))
+        return false;
+    rp_editor_deselect(editor);
+    rp_editor_say(editor, "Deleted %zu event%s; u undoes it", count, plural(count));
+    return true;
 }
 
 bool rp_generate(rp_editor *editor, int unused, rp_error *err)

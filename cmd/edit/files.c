@@ -92,8 +92,8 @@ bool rp_editor_open(rp_editor *editor, const char *path, const char *output, con
     if (!ok || !(start_history(editor, err) || rp_fail_in(err, "%s", path)))
         return false;
     editor->awaits_level = !is_level;
-    editor->survey = editor->sound.path ? rp_survey_start(editor->sound.path, !is_level, err) : NULL;
-    return editor->survey || !editor->sound.path;
+    editor->scan = editor->sound.path ? rp_song_scan_start(editor->sound.path, !is_level, err) : NULL;
+    return editor->scan || !editor->sound.path;
 }
 
 static void describe_new_level(rp_editor *editor)
@@ -110,13 +110,13 @@ static void describe_new_level(rp_editor *editor)
     rp_text_clear(&text);
 }
 
-bool rp_editor_finish_survey(rp_editor *editor, rp_error *err)
+bool rp_editor_finish_scan(rp_editor *editor, rp_error *err)
 {
-    rp_survey *survey = editor->survey;
+    rp_song_scan *scan = editor->scan;
     rp_level made = {0};
-    editor->survey = NULL;
-    if (!survey || !rp_survey_finish(survey, &editor->song_sha256, &made, err))
-        return !survey;
+    editor->scan = NULL;
+    if (!scan || !rp_song_scan_finish(scan, &editor->song_sha256, &made, err))
+        return !scan;
     if (!editor->awaits_level)
         return true;
     editor->awaits_level = false;
@@ -146,7 +146,7 @@ bool rp_editor_offer_recovery(rp_editor *editor, rp_error *err)
     if (letter != 'y')
         return true;
     rp_level recovered;
-    if (!rp_editor_finish_survey(editor, err) || !rp_level_load(&recovered, editor->recovery_path, NULL, err))
+    if (!rp_editor_finish_scan(editor, err) || !rp_level_load(&recovered, editor->recovery_path, NULL, err))
         return false;
     rp_level_clear(&editor->level);
     editor->level = recovered;
@@ -248,7 +248,7 @@ bool rp_quit(rp_editor *editor, int unused, rp_error *err)
     return true;
 }
 
-bool rp_travel(rp_editor *editor, int direction, rp_error *err)
+bool rp_undo_or_redo(rp_editor *editor, int direction, rp_error *err)
 {
     return (direction < 0 ? rp_history_undo : rp_history_redo)(&editor->history, err) &&
            rp_editor_restore(editor, err);

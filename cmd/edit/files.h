@@ -8,8 +8,8 @@
  * the song. */
 bool rp_editor_open(rp_editor *editor, const char *path, const char *output, const char *audio,
                     rp_error *err);
-/* Waits for the survey, if one is running, and takes its results. */
-bool rp_editor_finish_survey(rp_editor *editor, rp_error *err);
+/* Waits for the scan, if one is running, and takes its results. */
+bool rp_editor_finish_scan(rp_editor *editor, rp_error *err);
 /* If an earlier run left unsaved work, asks whether to take it. */
 bool rp_editor_offer_recovery(rp_editor *editor, rp_error *err);
 /* Brings the copy of unsaved work up to date, or removes it if there is none. */
@@ -19,6 +19,6 @@ void rp_editor_keep_recovery(rp_editor *editor);
 rp_command rp_save;
 rp_command rp_quit;
 /* Takes -1 to undo and 1 to redo. */
-rp_command rp_travel;
+rp_command rp_undo_or_redo;
 
 #endif

@@ -1,17 +1,15 @@
-#include "edit/keys.h"
+/* One table gives each key its command and its line of help. */
+#include "edit/input.h"
 
 #include "draw/palette.h"
-#include "edit/clipboard.h"
-#include "edit/events.h"
+#include "edit/commands.h"
 #include "edit/files.h"
 #include "edit/grid.h"
-#include "edit/mouse.h"
-#include "edit/navigate.h"
-#include "edit/playback.h"
 #include "edit/screen.h"
 #include "edit/select.h"
-#include "edit/timing.h"
-#include "edit/trial.h"
+
+#include <ctype.h>
+#include <string.h>
 
 enum { MOST_KEYS = 5, HELP_WIDTH = 40, HELP_KEY_WIDTH = 14, HELP_WAIT_MS = 1000 };
 
@@ -23,7 +21,7 @@ typedef enum effect {
 
 /* A line of the help. With no command it is a heading, or only words. */
 typedef struct binding {
-    const char *label, *help;
+    char label[HELP_KEY_WIDTH], help[HELP_WIDTH];
     rp_command *command;
     effect effect;
     struct {
@@ -34,7 +32,7 @@ typedef struct binding {
 static rp_command show_help;
 
 // clang-format off
-static const binding BINDINGS[] = {
+static const binding COMMANDS[] = {
     {.help = "Listen and move"},
     {"Space", "play or pause", rp_play_or_pause, LOOKS, {{' ', 0}}},
     {"< >", "slower, faster playback", rp_change_rate, LOOKS, {{'<', -1}, {'>', 1}}},
@@ -57,13 +55,9 @@ static const binding BINDINGS[] = {
     {"{ }", "halve, double the tempo", rp_change_octave, CHANGES, {{'{', -1}, {'}', 1}}},
     {"S", "type the runner's speed", rp_type_speed, CHANGES, {{'S', 0}}},
     {"R", "reload audio and repair", rp_reload_audio, CHANGES, {{'R', 0}}},
-    {"!", "try it in rp-play", rp_try_level, READS, {{'!', 0}}},
+    {"!", "try it in rp-play", rp_playtest, READS, {{'!', 0}}},
     {.help = "Place, paused or along with the music"},
-    {"b h j p", "block, hold, gap, pad", rp_place_kind, CHANGES,
-     {{'b', RP_KIND_BLOCK}, {'h', RP_KIND_HOLD}, {'j', RP_KIND_GAP}, {'p', RP_KIND_PAD}}},
-    {"t B k", "shot, boss, checkpoint", rp_place_kind, CHANGES,
-     {{'t', RP_KIND_SHOT}, {'B', RP_KIND_BOSS}, {'k', RP_KIND_CHECKPOINT}}},
-    {"c o", "cue, prop", rp_place_kind, CHANGES, {{'c', RP_KIND_CUE}, {'o', RP_KIND_PROP}}},
+    {.command = rp_place_kind}, /* stands for the lines of all kinds */
     {"5 6 7 8 9", "your own types, in order", rp_place_declared, CHANGES, {{'5', 0}, {'6', 1}, {'7', 2}, {'8', 3}, {'9', 4}}},
     {"a", "any type, by name", rp_place_named, CHANGES, {{'a', 0}}},
     {"1 2 3 4", "red, blue, green, black", rp_choose_color, CHANGES,
@@ -80,7 +74,7 @@ static const binding BINDINGS[] = {
     {"x", "cut", rp_cut, CHANGES, {{'x', 0}}},
     {"P", "paste", rp_paste, CHANGES, {{'P', 0}}},
     {"d Delete", "delete", rp_delete, CHANGES, {{'d', 0}, {RP_KEY(KEY_DC), 0}, {RP_KEY(KEY_BACKSPACE), 0}}},
-    {"u r", "undo, redo", rp_travel, READS, {{'u', -1}, {'r', 1}, {RP_CONTROL('R'), 1}}},
+    {"u r", "undo, redo", rp_undo_or_redo, READS, {{'u', -1}, {'r', 1}, {RP_CONTROL('R'), 1}}},
     {"s W", "save, save a copy", rp_save, READS, {{'s', false}, {'W', true}}},
     {"q", "quit", rp_quit, LOOKS, {{'q', 0}}},
     {.help = "Mouse"},
@@ -93,22 +87,97 @@ static const binding BINDINGS[] = {
 };
 // clang-format on
 
+/* Any other kind takes the first letter of its name that is free, in either case. */
+static const char KIND_KEYS[RP_KIND_UNKNOWN] = {[RP_KIND_GAP] = 'j',
+                                                [RP_KIND_SHOT] = 't',
+                                                [RP_KIND_BOSS] = 'B',
+                                                [RP_KIND_CHECKPOINT] = 'k',
+                                                [RP_KIND_PROP] = 'o'};
+
+/* The commands, with the kinds spelt out. */
+static struct {
+    binding items[RP_COUNT(COMMANDS) + RP_KIND_UNKNOWN];
+    size_t count;
+} bindings;
+
+static const binding *find_key(const binding *entries, size_t count, int key, int *argument)
+{
+    for (const binding *entry = entries; entry < entries + count; entry++) {
+        for (size_t i = 0; i < MOST_KEYS; i++) {
+            *argument = entry->keys[i].argument;
+            if (entry->keys[i].key == key)
+                return entry;
+        }
+    }
+    return NULL;
+}
+
+static bool is_free(int key)
+{
+    int unused;
+    return !memchr(KIND_KEYS, key, sizeof KIND_KEYS) &&
+           !find_key(COMMANDS, RP_COUNT(COMMANDS), key, &unused) &&
+           !find_key(bindings.items, bindings.count, key, &unused);
+}
+
+/* With no letter free, the kind is placed by name alone. */
+static int key_for(rp_kind kind)
+{
+    int key = KIND_KEYS[kind];
+    for (const char *at = rp_kind_names[kind]; *at && !key; at++)
+        key = is_free(*at) ? *at : is_free(toupper(*at)) ? toupper(*at) : RP_NO_KEY;
+    return key;
+}
+
+/* As many to a line as the help has room for. */
+static void bind_kinds(void)
+{
+    binding *line = NULL;
+    size_t count = 0;
+    for (rp_kind kind = 0; kind < RP_KIND_UNKNOWN; kind++) {
+        const char *name = rp_kind_names[kind];
+        int key = key_for(kind);
+        if (key == RP_NO_KEY)
+            continue;
+        if (!line || count == MOST_KEYS ||
+            strlen(line->help) + 2 + strlen(name) >= HELP_WIDTH - HELP_KEY_WIDTH) {
+            line = &bindings.items[bindings.count++];
+            *line = (binding){.command = rp_place_kind, .effect = CHANGES};
+            count = 0;
+        }
+        size_t length = strlen(line->help);
+        snprintf(line->help + length, sizeof line->help - length, "%s%s", count ? ", " : "", name);
+        memcpy(&line->label[2 * count], (char[]){(char)key, ' '}, 2);
+        line->keys[count].key = key;
+        line->keys[count++].argument = (int)kind;
+    }
+}
+
+void rp_keys_bind(void)
+{
+    for (size_t i = 0; i < RP_COUNT(COMMANDS); i++) {
+        if (COMMANDS[i].command == rp_place_kind)
+            bind_kinds();
+        else
+            bindings.items[bindings.count++] = COMMANDS[i];
+    }
+}
+
 /* Returns the first line that did not fit. */
 static size_t draw_help_page(size_t line)
 {
     int columns = COLS / HELP_WIDTH > 0 ? COLS / HELP_WIDTH : 1, rows = LINES > 1 ? LINES - 1 : 1;
     erase();
-    for (int cell = 0; cell < columns * rows && line < RP_COUNT(BINDINGS); cell++, line++) {
-        const binding *entry = &BINDINGS[line];
+    for (int cell = 0; cell < columns * rows && line < bindings.count; cell++, line++) {
+        const binding *entry = &bindings.items[line];
         int row = cell % rows, column = cell / rows * HELP_WIDTH;
-        if (entry->label)
+        if (*entry->label)
             rp_screen_write(row, column, COLS, entry->label, 0, A_BOLD);
-        rp_screen_write(row, column + (entry->label ? HELP_KEY_WIDTH : 0), COLS, entry->help,
-                        entry->label ? 0 : RP_INK_BODY, entry->label ? A_NORMAL : A_UNDERLINE);
+        rp_screen_write(row, column + (*entry->label ? HELP_KEY_WIDTH : 0), COLS, entry->help,
+                        *entry->label ? 0 : RP_INK_BODY, *entry->label ? A_NORMAL : A_UNDERLINE);
     }
     rp_screen_write(LINES - 1, 0, COLS,
-                    line < RP_COUNT(BINDINGS) ? "Space shows more; any other key goes back"
-                                              : "Any key goes back",
+                    line < bindings.count ? "Space shows more; any other key goes back" : "Any key goes back",
                     0, A_REVERSE);
     refresh();
     return line;
@@ -117,18 +186,18 @@ static size_t draw_help_page(size_t line)
 static bool show_help(rp_editor *editor, int unused, rp_error *err)
 {
     (void)editor, (void)unused, (void)err;
-    for (size_t first = 0; first < RP_COUNT(BINDINGS) && !rp_screen_must_end();) {
+    for (size_t first = 0; first < bindings.count && !rp_screen_must_end();) {
         size_t next = draw_help_page(first);
         int key = rp_screen_key(HELP_WAIT_MS);
         if (key != RP_NO_KEY && key != RP_KEY(KEY_RESIZE))
-            first = key == ' ' ? next : RP_COUNT(BINDINGS);
+            first = key == ' ' ? next : bindings.count;
     }
     return true;
 }
 
 static bool run(rp_editor *editor, const binding *entry, int argument, rp_error *err)
 {
-    if (entry->effect != LOOKS && editor->awaits_level && !rp_editor_finish_survey(editor, err))
+    if (entry->effect != LOOKS && editor->awaits_level && !rp_editor_finish_scan(editor, err))
         return false;
     if (editor->selected_to_nudge && entry->command != rp_nudge)
         rp_editor_deselect(editor);
@@ -150,10 +219,10 @@ bool rp_keys_act(rp_editor *editor, int key, rp_error *err)
     editor->message[0] = '\0';
     if (key == RP_KEY(KEY_MOUSE))
         return editor->awaits_level || rp_mouse_act(editor, err);
-    for (const binding *entry = BINDINGS; entry < BINDINGS + RP_COUNT(BINDINGS); entry++)
-        for (size_t i = 0; i < MOST_KEYS; i++)
-            if (entry->keys[i].key == key)
-                return run(editor, entry, entry->keys[i].argument, err);
+    int argument;
+    const binding *entry = find_key(bindings.items, bindings.count, key, &argument);
+    if (entry)
+        return run(editor, entry, argument, err);
     rp_editor_say(editor, "That key does nothing: ? lists them all");
     return true;
 }

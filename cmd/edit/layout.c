@@ -22,8 +22,7 @@ rp_layout rp_layout_now(const rp_editor *editor)
     layout.side = layout.seconds + 1;
     layout.flags = layout.side + layout.side_rows;
     layout.units = layout.flags + 1;
-    layout.status = layout.units + 1;
-    layout.message = layout.status + 1;
+    layout.message = layout.units + 2; /* under the status */
 
     layout.cursor_column = layout.width / 2;
     double cursor_s = rp_editor_time_s(editor);

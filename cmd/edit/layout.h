@@ -11,7 +11,7 @@
 typedef struct rp_layout {
     int width, cursor_column;
     /* The first row of each part, from the top. */
-    int title, sections, overview, bars, wave, seconds, side, flags, units, status, message;
+    int title, sections, overview, bars, wave, seconds, side, flags, units, message;
     int wave_rows, side_rows;
     rp_view view;
 } rp_layout;

@@ -1,10 +1,8 @@
-#include "edit/mouse.h"
+#include "edit/input.h"
 
-#include "edit/clipboard.h"
-#include "edit/events.h"
+#include "edit/commands.h"
 #include "edit/grid.h"
 #include "edit/layout.h"
-#include "edit/navigate.h"
 #include "edit/screen.h"
 #include "edit/select.h"
 

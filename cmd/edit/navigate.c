@@ -1,4 +1,5 @@
-#include "edit/navigate.h"
+/* Commands that move the cursor and the view. */
+#include "edit/commands.h"
 
 #include "edit/dialog.h"
 #include "edit/grid.h"

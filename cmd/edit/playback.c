@@ -1,4 +1,4 @@
-#include "edit/playback.h"
+#include "edit/commands.h"
 
 #include "edit/grid.h"
 

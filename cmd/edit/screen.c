@@ -189,9 +189,9 @@ static size_t first_row_length(const char *text)
     size_t width = (size_t)COLS, length = strnlen(text, width + 1);
     if (length <= width)
         return length;
-    const char *space = memrchr(text, ' ', length);
-    if (space && space > text)
-        return (size_t)(space - text) + 1;
+    for (; length > 1; length--)
+        if (text[length - 1] == ' ')
+            return length;
     while (width > 1 && (text[width] & 0xC0) == 0x80)
         width--;
     return width;

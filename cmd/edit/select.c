@@ -55,10 +55,12 @@ bool rp_editor_has_selection(const rp_editor *editor)
     return rp_editor_range(editor, &from_s, &to_s);
 }
 
-bool rp_editor_targets(rp_editor *editor, rp_selection *selection, rp_error *err)
+bool rp_editor_find_targets(rp_editor *editor, rp_error *err)
 {
     const rp_events *events = &editor->level.events;
     const char **ids = rp_alloc(events->count, sizeof *ids, err);
+    rp_selection *selection = &editor->targets;
+    free((void *)selection->ids);
     *selection = rp_selection_all();
     selection->ids = ids;
     if (!ids)

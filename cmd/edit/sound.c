@@ -14,7 +14,7 @@ bool rp_edit_sound_open(rp_edit_sound *sound, const char *path, rp_error *err)
     rp_edit_sound_close(sound);
     sound->path = own_path;
     sound->song = song;
-    sound->outline.song = song;
+    sound->peaks.song = song;
     if (own_path)
         stat(own_path, &sound->status);
     sound->player = rp_player_new(song, err);
@@ -50,7 +50,7 @@ void rp_edit_sound_close(rp_edit_sound *sound)
 {
     rp_player_free(sound->player);
     rp_kit_free(sound->kit);
-    rp_outline_clear(&sound->outline);
+    rp_peak_cache_clear(&sound->peaks);
     rp_song_close(sound->song);
     free(sound->path);
     sound->player = NULL;

@@ -2,7 +2,7 @@
 #ifndef RP_EDIT_SOUND_H
 #define RP_EDIT_SOUND_H
 
-#include "edit/outline.h"
+#include "edit/peak_cache.h"
 #include "mix/kit.h"
 #include "transport/player.h"
 
@@ -16,7 +16,7 @@ typedef struct rp_edit_sound {
     char *path; /* NULL, like the song, if there is none */
     rp_song *song;
     struct stat status; /* of the file, when it was opened */
-    rp_outline outline;
+    rp_peak_cache peaks;
     rp_player *player;
     rp_kit *kit;
 } rp_edit_sound;

@@ -1,11 +1,10 @@
-#include "edit/timing.h"
+#include "edit/commands.h"
 
 #include "base/memory.h"
 #include "base/path.h"
 #include "beat/beat.h"
 #include "edit/dialog.h"
 #include "edit/draw.h"
-#include "edit/playback.h"
 #include "edit/screen.h"
 #include "level/paths.h"
 #include "retime/audio.h"

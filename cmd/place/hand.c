@@ -40,9 +40,10 @@ const rp_option rp_hand_repeat_options[] = {
     RP_OPT_END,
 };
 
+#define KIND_AND_COMMA(kind, name, ...) name ", "
+
 const rp_option rp_hand_what_options[] = {
-    RP_OPT_STRING("type", "T", &typed.type,
-                  "block (the default), hold, gap, pad, shot, boss, checkpoint, cue, prop or a declared one"),
+    RP_OPT_STRING("type", "T", &typed.type, RP_KINDS(KIND_AND_COMMA) "or a declared one; else block"),
     RP_OPT_STRING("color", "C", &typed.color, "red (the default), blue, green or black"),
     RP_OPT_NUMBER("length", "BEATS", &typed.length_beats, 1e-6, RP_MAX_BEAT, "how long it lasts"),
     RP_OPT_CHOICE("anchor", &typed.anchor, rp_anchor_names, "what it follows when the level is re-timed"),

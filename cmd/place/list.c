@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "document/document.h"
-#include "level/level.h"
 #include "level/position.h"
 
 #include <stdlib.h>

@@ -8,7 +8,7 @@
 #define ON_GRID_S 0.019
 #define FINEST_BEATS (1.0 / RP_GRID_STEPS_PER_BEAT)
 #define LEAST_SHARE_ON_GRID 0.7 /* with less, the playing is loose, and accents follow it off the lines */
-#define MOST_FAINTER_ONSETS 16  /* that count towards a reign */
+#define MOST_FAINTER_ONSETS 16  /* that count towards its prominence */
 #define MOST_MADE_UP_PER_BAR 64
 
 typedef struct onset_span {
@@ -58,7 +58,7 @@ static rp_stress stress_of(const rp_music_bar *bar, long slot)
 }
 
 /* A chord that rings under a drum's stroke has no sustain of its own, but it stands out for long. */
-static double reign_of(const rp_onset *onset, onset_span section)
+static double prominence_of(const rp_onset *onset, onset_span section)
 {
     const rp_onset *end = section.items + section.count, *rival = onset + 1;
     while (rival < end && rival - onset < MOST_FAINTER_ONSETS && rival->strength < onset->strength / 2)
@@ -67,15 +67,15 @@ static double reign_of(const rp_onset *onset, onset_span section)
 }
 
 /* Of two onsets on one line, the stronger stays. */
-static bool add_accent(rp_music *music, size_t bar_index, double beat, const rp_onset *onset, double reign_s,
-                       rp_error *err)
+static bool add_accent(rp_music *music, size_t bar_index, double beat, const rp_onset *onset,
+                       double prominence_s, rp_error *err)
 {
     rp_music_bar *bar = &music->bars.items[bar_index];
     rp_accent accent = {.beat = beat,
                         .time_s = rp_tempo_time_s(&music->tempo, beat),
                         .strength = onset->strength,
                         .sustain_s = onset->sustain_s,
-                        .reign_s = reign_s,
+                        .prominence_s = prominence_s,
                         .band = onset->band,
                         .bar = bar_index,
                         .slot = lround((beat - bar->start_beat) * RP_GRID_STEPS_PER_BEAT)};
@@ -115,7 +115,7 @@ static bool hear_section(rp_music *music, size_t start, onset_span onsets, rp_er
             continue;
         while (bar + 1 < music->bars.count && beat >= bars[bar].end_beat - FINEST_BEATS / 2)
             bar++;
-        if (!add_accent(music, bar, beat, onset, reign_of(onset, onsets), err))
+        if (!add_accent(music, bar, beat, onset, prominence_of(onset, onsets), err))
             return false;
     }
     return true;

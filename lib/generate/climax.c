@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "generate/difficulty.h"
 #include "generate/lock.h"
 #include "generate/music.h"
-#include "generate/style.h"
 #include "level/mark.h"
 #include "place/auto_aim.h"
 
@@ -130,7 +130,7 @@ static void consider(rp_opening *best, const rp_climax *climax, const rp_level *
 }
 
 /* Takes the designer's first block from the downbeat on, if that comes before `until_s`. */
-static bool borrow(rp_opening *opening, const search *s, const rp_music_bar *bar, double until_s)
+static bool take_block(rp_opening *opening, const search *s, const rp_music_bar *bar, double until_s)
 {
     const rp_events *events = &s->level->events;
     const rp_range *lock = rp_ranges_next(&s->locks, bar->start_s);
@@ -143,7 +143,7 @@ static bool borrow(rp_opening *opening, const search *s, const rp_music_bar *bar
         if (!rp_auto_aim_is_possible(s->level, event))
             continue;
         double beat = rp_tempo_snap(&s->level->tempo, event->at.beat, 1.0 / RP_GRID_STEPS_PER_BEAT);
-        *opening = (rp_opening){beat, beat, time_s, time_s, .is_borrowed = true, .block = i};
+        *opening = (rp_opening){beat, beat, time_s, time_s, .is_auto_aimed = true, .block = i};
         return true;
     }
     return false;
@@ -156,12 +156,12 @@ static bool add_opening(rp_climax *climax, const search *s, const rp_music_bar *
     rp_opening best = {.throw_beat = INFINITY, .hit_beat = bar->start_beat, .hit_s = bar->start_s};
     for (size_t i = 0; i < bar[-1].accent_count; i++)
         consider(&best, climax, s->level, s->music.accents.items[bar[-1].first_accent + i].beat);
-    if (isinf(best.throw_beat) && climax->borrows)
-        borrow(&best, s, bar, bar->start_s + ON_DOWNBEAT_S);
+    if (isinf(best.throw_beat) && climax->auto_aims)
+        take_block(&best, s, bar, bar->start_s + ON_DOWNBEAT_S);
     bool takes_grid = is_needed && isinf(best.throw_beat);
     for (int quarters = 1; takes_grid && quarters < 8; quarters++)
         consider(&best, climax, s->level, bar->start_beat - climax->lead_beats * quarters / 4);
-    if (isinf(best.throw_beat) && !(is_needed && climax->borrows && borrow(&best, s, bar, bar->end_s)))
+    if (isinf(best.throw_beat) && !(is_needed && climax->auto_aims && take_block(&best, s, bar, bar->end_s)))
         return false;
     climax->openings[climax->opening_count++] = best;
     return true;
@@ -181,12 +181,12 @@ static bool fill(rp_climax *climax, const search *s, bar_run run)
                           .start_s = run.first->start_s,
                           .lead_beats = lead_beats_in(run.last - 1),
                           .spacing_s = rp_style_of(s->config->difficulty, &s->level->rules).spacing_s};
-    rp_climax borrowing = *climax;
-    borrowing.borrows = true;
+    rp_climax with_blocks = *climax;
+    with_blocks.auto_aims = true;
     size_t own_blows = add_openings(climax, s, run) ? climax->opening_count : 0;
-    if (!add_openings(&borrowing, s, run) || borrowing.opening_count <= 2 * own_blows)
+    if (!add_openings(&with_blocks, s, run) || with_blocks.opening_count <= 2 * own_blows)
         return own_blows > 0;
-    *climax = borrowing;
+    *climax = with_blocks;
     return true;
 }
 

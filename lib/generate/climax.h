@@ -11,7 +11,7 @@
 typedef struct rp_opening {
     double throw_beat, hit_beat; /* a block's hit_beat is on the grid, even if the block is not */
     double throw_s, hit_s;
-    bool is_borrowed;
+    bool is_auto_aimed;
     size_t block; /* if so: its index in the level's events */
 } rp_opening;
 
@@ -21,7 +21,7 @@ typedef struct rp_climax {
     double spacing_s;  /* between a throw and another press, at least */
     rp_opening openings[RP_MAX_FIGHT_BARS];
     size_t opening_count; /* one or more; the last lands in the last bar that has room */
-    bool borrows;         /* the designer's blocks strike too */
+    bool auto_aims;       /* the designer's blocks strike too */
 } rp_climax;
 
 /* The fullest section of the range, or the end of it, that has no lock or other fight in it. */

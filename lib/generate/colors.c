@@ -1,8 +1,6 @@
 /* Colours the blocks and holds. Each section has a motif of colours that moves with the bars. */
 #include "generate/draft.h"
 
-#include "level/level.h"
-
 #include <math.h>
 
 #define MOTIF_LENGTH 4

@@ -25,9 +25,9 @@ static bool can_spare(const rp_body *body, size_t part)
 }
 
 /* A part goes before the one that it hangs from, and the legs go late. */
-static int compare_dooms(const void *left, const void *right)
+static int compare_breakages(const void *left, const void *right)
 {
-    const rp_part *a = ((const rp_doom *)left)->part, *b = ((const rp_doom *)right)->part;
+    const rp_part *a = ((const rp_breakage *)left)->part, *b = ((const rp_breakage *)right)->part;
     if (a->depth != b->depth)
         return a->depth > b->depth ? -1 : 1;
     return a->bounds.high.z != b->bounds.high.z ? rp_compare(b->bounds.high.z, a->bounds.high.z)
@@ -35,47 +35,48 @@ static int compare_dooms(const void *left, const void *right)
 }
 
 /* With more parts than downbeats, those nearest the root are chosen: they take the others along. */
-rp_dooms rp_dooms_plan(const rp_body *body, const rp_weapon *weapon, const rp_climax *climax)
+rp_damage_plan rp_damage_plan_make(const rp_body *body, const rp_weapon *weapon, const rp_climax *climax)
 {
-    rp_dooms dooms = {0};
+    rp_damage_plan plan = {0};
     const rp_part *last = last_part(body);
     for (size_t depth = 0; depth <= RP_MAX_PART_DEPTH; depth++) {
-        for (size_t i = 0; i < body->parts.count && dooms.count + 1 < climax->opening_count; i++) {
+        for (size_t i = 0; i < body->parts.count && plan.count + 1 < climax->opening_count; i++) {
             const rp_part *part = &body->parts.items[i];
             if (part->depth == depth && part != last && can_spare(body, i))
-                dooms.items[dooms.count++].part = part;
+                plan.items[plan.count++].part = part;
         }
     }
-    rp_sort(dooms.items, dooms.count, sizeof *dooms.items, compare_dooms);
-    dooms.items[dooms.count++].part = last;
-    for (size_t i = 0; i < dooms.count; i++) {
-        rp_doom *doom = &dooms.items[i];
-        doom->opening = &climax->openings[((i + 1) * climax->opening_count - 1) / dooms.count];
-        doom->is_brittle = doom->part->hp < 1e-3 || rp_weapon_impulse(weapon) >= doom->part->break_impulse;
+    rp_sort(plan.items, plan.count, sizeof *plan.items, compare_breakages);
+    plan.items[plan.count++].part = last;
+    for (size_t i = 0; i < plan.count; i++) {
+        rp_breakage *breakage = &plan.items[i];
+        breakage->opening = &climax->openings[((i + 1) * climax->opening_count - 1) / plan.count];
+        breakage->is_brittle =
+            breakage->part->hp < 1e-3 || rp_weapon_impulse(weapon) >= breakage->part->break_impulse;
     }
-    return dooms;
+    return plan;
 }
 
-const rp_doom *rp_dooms_deal(rp_dooms *dooms, double time_s)
+const rp_breakage *rp_damage_deal(rp_damage_plan *plan, double time_s)
 {
-    rp_doom *last = &dooms->items[dooms->count - 1], *doom = dooms->items;
-    while (doom <= last && (doom->is_brittle || doom->opening->hit_s < time_s + RP_FIGHT_SLACK_S))
-        doom++;
-    if (doom > last)
+    rp_breakage *last = &plan->items[plan->count - 1], *breakage = plan->items;
+    while (breakage <= last && (breakage->is_brittle || breakage->opening->hit_s < time_s + RP_FIGHT_SLACK_S))
+        breakage++;
+    if (breakage > last)
         return NULL;
-    if (++dooms->dealt % VITAL_EVERY == 0 && !last->is_brittle)
-        doom = last;
-    doom->hits++;
-    return doom;
+    if (++plan->dealt % VITAL_EVERY == 0 && !last->is_brittle)
+        breakage = last;
+    breakage->hits++;
+    return breakage;
 }
 
-double rp_doom_hit_damage(const rp_doom *doom)
+double rp_breakage_hit_damage(const rp_breakage *breakage)
 {
-    return floor(HP_STEPS * doom->part->hp / (double)(doom->hits + 1)) / HP_STEPS;
+    return floor(HP_STEPS * breakage->part->hp / (double)(breakage->hits + 1)) / HP_STEPS;
 }
 
-double rp_doom_last_damage(const rp_doom *doom)
+double rp_breakage_last_damage(const rp_breakage *breakage)
 {
-    double left = doom->part->hp - (double)doom->hits * rp_doom_hit_damage(doom);
+    double left = breakage->part->hp - (double)breakage->hits * rp_breakage_hit_damage(breakage);
     return ceil(rp_round(HP_STEPS * left, 6)) / HP_STEPS;
 }

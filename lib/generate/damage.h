@@ -4,28 +4,27 @@
 
 #include "fight/body.h"
 #include "generate/climax.h"
-#include "level/level.h"
 
 /* A part, and the blow that takes it off. */
-typedef struct rp_doom {
+typedef struct rp_breakage {
     const rp_part *part;
     const rp_opening *opening;
     bool is_brittle; /* the weapon's impulse breaks it, so it takes no hit before */
     size_t hits;     /* before that blow */
-} rp_doom;
+} rp_breakage;
 
-typedef struct rp_dooms {
-    rp_doom items[RP_MAX_FIGHT_BARS]; /* in order; the last ends the body */
+typedef struct rp_damage_plan {
+    rp_breakage items[RP_MAX_FIGHT_BARS]; /* in order; the last ends the body */
     size_t count;
     size_t dealt;
-} rp_dooms;
+} rp_damage_plan;
 
 /* Borrows the body and the climax. */
-rp_dooms rp_dooms_plan(const rp_body *body, const rp_weapon *weapon, const rp_climax *climax);
+rp_damage_plan rp_damage_plan_make(const rp_body *body, const rp_weapon *weapon, const rp_climax *climax);
 /* Counts a hit that lands at that time against a part that still stands then. NULL if none can take it. */
-const rp_doom *rp_dooms_deal(rp_dooms *dooms, double time_s);
+const rp_breakage *rp_damage_deal(rp_damage_plan *plan, double time_s);
 /* Once all are dealt: the damage of each of those hits, and of the blow that takes the part off. */
-double rp_doom_hit_damage(const rp_doom *doom);
-double rp_doom_last_damage(const rp_doom *doom);
+double rp_breakage_hit_damage(const rp_breakage *breakage);
+double rp_breakage_last_damage(const rp_breakage *breakage);
 
 #endif

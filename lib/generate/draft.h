@@ -3,9 +3,9 @@
 #ifndef RP_GENERATE_DRAFT_H
 #define RP_GENERATE_DRAFT_H
 
+#include "generate/difficulty.h"
 #include "generate/lock.h"
 #include "generate/music.h"
-#include "generate/style.h"
 #include "level/course.h"
 
 typedef struct rp_note {
@@ -45,5 +45,15 @@ bool rp_draft_choose_moves(rp_draft *draft, rp_error *err);
 void rp_draft_choose_colors(rp_draft *draft);
 /* Appends the notes, checkpoints and cues as marked events. */
 bool rp_draft_write(rp_events *events, const rp_draft *draft, rp_error *err);
+
+/* Whether it is a block that is neither low nor moving. */
+bool rp_move_is_plain(const rp_move_type *move);
+/* Whether the sound is so long that the music itself calls for a hold. */
+bool rp_accent_is_long(const rp_music *music, const rp_accent *accent);
+/* A factor for the move's weight: about 1 on the whole, and never 0 for a move that is played. */
+double rp_move_affinity(const rp_draft *draft, const rp_note *note, const rp_move_type *move);
+/* Gives the note that move and its end. False, leaving the note alone, if it would not be over by `limit_s`,
+ * or by the end of its section, or before something that is kept. */
+bool rp_note_try_move(rp_note *note, const rp_draft *draft, const rp_move_type *move, double limit_s);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "generate/boss.h"
 #include "generate/draft.h"
-#include "level/level.h"
 #include "level/mark.h"
 #include "level/targets.h"
 #include "place/auto_aim.h"

@@ -1,5 +1,5 @@
 /* Gives each note its move. Moves are taught one by one, each alone, before they are drawn by weight. */
-#include "generate/fit.h"
+#include "generate/draft.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -47,7 +47,7 @@ static void count_known(chooser *c)
     for (size_t m = 0; m < types->count; m++) {
         for (size_t i = 0; i < before; i++)
             c->tallies[m].showings += is_example(&brief->course->pieces.items[i], &types->items[m]);
-        if (!has_first && rp_move_is_played(&types->items[m])) {
+        if (!has_first && rp_kind_is_played(types->items[m].kind)) {
             c->tallies[m].showings += SHOWINGS_TO_COMBINE;
             has_first = true;
         }
@@ -61,7 +61,7 @@ static void even_weights(chooser *c)
     for (size_t m = 0; m < draft->types.count; m++) {
         double sum = 0;
         for (size_t i = 0; i < draft->notes.count; i++)
-            sum += rp_fit_affinity(draft, &draft->notes.items[i], &draft->types.items[m]);
+            sum += rp_move_affinity(draft, &draft->notes.items[i], &draft->types.items[m]);
         double evening = rp_clamp((double)draft->notes.count / sum, 1 / MOST_EVENING, MOST_EVENING);
         c->tallies[m].weight = draft->types.items[m].weight * evening;
     }
@@ -85,8 +85,8 @@ static const rp_note *plan_lesson(rp_draft *draft, const rp_move_type *move, dou
             break;
         if (note.accent->time_s < from_s)
             continue;
-        double affinity = rp_fit_affinity(draft, &note, move);
-        if (affinity > most && rp_fit_note(&note, draft, move, INFINITY) &&
+        double affinity = rp_move_affinity(draft, &note, move);
+        if (affinity > most && rp_note_try_move(&note, draft, move, INFINITY) &&
             has_room_for_lesson(draft, &note)) {
             best = &draft->notes.items[i];
             fitted = note;
@@ -102,7 +102,7 @@ static const rp_note *plan_lesson(rp_draft *draft, const rp_move_type *move, dou
 
 static bool needs_lesson(const chooser *c, const rp_move_type *move)
 {
-    return rp_move_is_played(move) && *showings_of(c, move) == 0;
+    return rp_kind_is_played(move->kind) && *showings_of(c, move) == 0;
 }
 
 static void plan_lessons(chooser *c)
@@ -141,7 +141,7 @@ static bool is_holding(const chooser *c, double time_s)
 static bool is_allowed(const chooser *c, const rp_move_type *move, double time_s)
 {
     const rp_style *style = &c->draft->style;
-    if (!rp_move_is_played(move) || *showings_of(c, move) == 0)
+    if (!rp_kind_is_played(move->kind) || *showings_of(c, move) == 0)
         return false;
     if (is_holding(c, time_s)) {
         if (!rp_kind_is(move->kind, RP_JUDGING_LEAP) || !may_combine(c, c->last_hold, move) ||
@@ -167,7 +167,7 @@ static double leaning(const chooser *c, const rp_accent *accent, const rp_move_t
 {
     const rp_music *music = c->draft->brief->music;
     if (rp_move_is_plain(move) || rp_kind_is(move->kind, RP_JUDGING_LAUNCH) ||
-        (rp_kind_is(move->kind, RP_JUDGING_HOLD) && rp_fit_is_long_note(music, accent)))
+        (rp_kind_is(move->kind, RP_JUDGING_HOLD) && rp_accent_is_long(music, accent)))
         return 1;
     double chance =
         rp_music_chance(music->bars.items[accent->bar].phrase_key, move->type, 2 * move->low + move->moving);
@@ -188,11 +188,11 @@ static void choose(chooser *c, rp_note *note, double limit_s)
         const rp_move_type *move = &draft->types.items[m];
         if (!is_allowed(c, move, accent->time_s))
             continue;
-        double odds = c->tallies[m].weight * rp_fit_affinity(draft, note, move) * leaning(c, accent, move);
+        double odds = c->tallies[m].weight * rp_move_affinity(draft, note, move) * leaning(c, accent, move);
         double chance = rp_music_chance(music->bars.items[accent->bar].motif_key, move->type,
                                         4 * accent->slot + 2 * move->low + move->moving);
         double draw = -log1p(-chance) / odds;
-        if (draw < soonest && rp_fit_note(note, draft, move, limit_s))
+        if (draw < soonest && rp_note_try_move(note, draft, move, limit_s))
             soonest = draw;
     }
 }

@@ -21,7 +21,8 @@ typedef enum rp_stress {
 typedef struct rp_accent {
     double beat, time_s;
     double strength, sustain_s;
-    double reign_s; /* until a sound half as strong, if fainter ones show that the music goes on; else 0 */
+    double
+        prominence_s; /* until a sound half as strong, if fainter ones show that the music goes on; else 0 */
     rp_band band;
     rp_stress stress;
     size_t bar;

@@ -14,7 +14,7 @@
 #define MODEL_BONUS 1.0
 #define ECHO_BONUS 0.5
 #define CLEAR_STRENGTH 0.5
-#define WHIM 0.2 /* how far the seed sways a choice */
+#define JITTER 0.2 /* how far the seed sways a choice */
 
 typedef struct candidate {
     size_t accent;
@@ -73,7 +73,7 @@ static double merit_of(const picker *p, const rp_accent *accent)
     uint64_t key = bar->ends_phrase ? bar->key : bar->section_key;
     return 0.45 * accent->strength + 0.55 * groove(p->music, accent) + 0.2 * fmin(accent->sustain_s, 1) +
            p->draft->style.steadiness * stresses[accent->stress] + familiarity(p, accent) +
-           WHIM * rp_music_chance(key, "merit", accent->slot);
+           JITTER * rp_music_chance(key, "merit", accent->slot);
 }
 
 /* A faint sound between the beats that the bars around do not share would seem a slip. */

@@ -2,7 +2,6 @@
 #include "generate/draft.h"
 
 #include "base/number.h"
-#include "level/level.h"
 #include "level/mark.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 #include "place/auto_aim.h"
 
 #include "base/memory.h"
-#include "level/level.h"
 #include "level/mark.h"
 
 #include <stdio.h>

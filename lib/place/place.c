@@ -5,7 +5,6 @@
 #include "fight/fight.h"
 #include "level/course.h"
 #include "level/ids.h"
-#include "level/level.h"
 
 #include <math.h>
 

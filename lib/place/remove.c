@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "level/aside.h"
-#include "level/level.h"
 #include "level/mark.h"
 #include "place/auto_aim.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "level/ids.h"
-#include "level/level.h"
 
 #include <math.h>
 #include <string.h>

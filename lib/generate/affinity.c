@@ -1,7 +1,7 @@
-#include "generate/fit.h"
+/* How well a move suits an accent, and how long it would last there. */
+#include "generate/draft.h"
 
 #include "level/course.h"
-#include "level/level.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@
 #define SHORTEST_HOLD_S 0.34
 #define LONGEST_HOLD_S 3.0
 #define LONG_NOTE_S 0.45
-#define LONG_REIGN_S 1.2
+#define LONG_PROMINENCE_S 1.2
 #define ROOM_TO_MOVE_S 0.4
 #define ROOM_TO_HOP_S 0.3
 #define SHORTEST_JUMP_S 0.36
@@ -18,11 +18,6 @@
 #define SHORTEST_LEDGE_S 5.0 /* of the song, after a pad */
 #define SHORTEST_SHOT_S 0.14
 #define CLEAR_OF_CHECKPOINT_S 0.4 /* a gap any nearer would send a fall to the checkpoint before */
-
-bool rp_move_is_played(const rp_move_type *move)
-{
-    return rp_kind_is_played(move->kind);
-}
 
 bool rp_move_is_plain(const rp_move_type *move)
 {
@@ -35,7 +30,7 @@ static double sustain_s(const rp_music *music, const rp_accent *accent)
     return fmax(accent->sustain_s, rp_music_original(music, accent)->sustain_s);
 }
 
-bool rp_fit_is_long_note(const rp_music *music, const rp_accent *accent)
+bool rp_accent_is_long(const rp_music *music, const rp_accent *accent)
 {
     return sustain_s(music, accent) >= LONG_NOTE_S;
 }
@@ -45,7 +40,7 @@ static double hold_affinity(const rp_music *music, const rp_accent *accent)
     double sounds_s = sustain_s(music, accent);
     if (sounds_s >= LONG_NOTE_S)
         return 60 * sounds_s;
-    if (accent->reign_s >= LONG_REIGN_S)
+    if (accent->prominence_s >= LONG_PROMINENCE_S)
         return 20;
     return sounds_s >= SHORTEST_HOLD_S ? 2 : sounds_s > 0 ? 0.4 : 0.04;
 }
@@ -73,7 +68,7 @@ static double block_affinity(const rp_note *note, const rp_move_type *move, bool
     return (is_low_hit ? 2 : 0.3) * (note->room_s >= ROOM_TO_HOP_S ? 1 : 0.05);
 }
 
-double rp_fit_affinity(const rp_draft *draft, const rp_note *note, const rp_move_type *move)
+double rp_move_affinity(const rp_draft *draft, const rp_note *note, const rp_move_type *move)
 {
     static const double jump_stresses[RP_STRESS_COUNT] = {1.3, 1.3, 0.8, 0.15, 0.01};
     static const double shot_bands[] = {[RP_BAND_LOW] = 0.2, [RP_BAND_MIDDLE] = 0.8, [RP_BAND_HIGH] = 2.5};
@@ -125,7 +120,7 @@ static double hold_beats(const rp_draft *draft, const rp_accent *accent, double 
     const rp_music_bar *bar = &music->bars.items[accent->bar];
     double step = bar->triplets ? 1.0 / 3 : 0.5;
     double shortest = at_least(music, accent, step, SHORTEST_HOLD_S);
-    double sounds_s = rp_fit_is_long_note(music, accent) ? sustain_s(music, accent) : accent->reign_s / 2;
+    double sounds_s = rp_accent_is_long(music, accent) ? sustain_s(music, accent) : accent->prominence_s / 2;
     double end_s = accent->time_s + fmin(sounds_s, LONGEST_HOLD_S);
     if (end_s < bar->end_s + LONG_NOTE_S)
         limit_s = fmin(limit_s, bar->end_s - draft->style.spacing_s);
@@ -175,7 +170,7 @@ static double length_beats(const rp_draft *draft, const rp_accent *accent, const
                                      : shot_beats(brief->music, accent);
 }
 
-bool rp_fit_note(rp_note *note, const rp_draft *draft, const rp_move_type *move, double limit_s)
+bool rp_note_try_move(rp_note *note, const rp_draft *draft, const rp_move_type *move, double limit_s)
 {
     const rp_brief *brief = draft->brief;
     const rp_music *music = brief->music;

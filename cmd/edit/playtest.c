@@ -1,4 +1,4 @@
-#include "edit/trial.h"
+#include "edit/commands.h"
 
 #include "base/input.h"
 #include "base/os.h"
@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "cli/report.h"
 #include "edit/draw.h"
-#include "edit/playback.h"
 #include "edit/screen.h"
 
 #include <errno.h>
@@ -68,7 +67,7 @@ static bool show_outcome(rp_editor *editor, int words_fd, int status, rp_error *
            rp_fail(err, "%s", *words ? words : "rp-play was stopped");
 }
 
-bool rp_try_level(rp_editor *editor, int unused, rp_error *err)
+bool rp_playtest(rp_editor *editor, int unused, rp_error *err)
 {
     (void)unused;
     if (!rp_playback_pause(editor, err))

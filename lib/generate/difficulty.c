@@ -1,7 +1,6 @@
-#include "generate/style.h"
+#include "generate/difficulty.h"
 
 #include "base/memory.h"
-#include "level/level.h"
 #include "place/place.h"
 
 #include <math.h>

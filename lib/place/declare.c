@@ -1,8 +1,8 @@
+/* Declaring types, and the members that a placement gives to types and events alike. */
 #include "place/place.h"
 
 #include "base/names.h"
 #include "base/utf8.h"
-#include "level/level.h"
 
 #include <math.h>
 

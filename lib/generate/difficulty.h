@@ -1,9 +1,8 @@
-/* style.h - what a difficulty asks of the player, and the moves that the generator may use. */
-#ifndef RP_GENERATE_STYLE_H
-#define RP_GENERATE_STYLE_H
+/* difficulty.h - what a difficulty asks of the player, and the moves that the generator may use. */
+#ifndef RP_GENERATE_DIFFICULTY_H
+#define RP_GENERATE_DIFFICULTY_H
 
 #include "generate/generate.h"
-#include "level/level.h"
 
 typedef struct rp_style {
     double presses_per_s; /* at full energy */
