@@ -2,7 +2,7 @@
 #ifndef RP_SYNC_FIT_H
 #define RP_SYNC_FIT_H
 
-#include "level/analysis.h"
+#include "level/level.h"
 
 #define RP_FIT_BLUR_S 0.012      /* an onset this far from a line counts for nothing */
 #define RP_FIT_WIDE_BLUR_S 0.025 /* while the tempo is still sought */
