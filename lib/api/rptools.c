@@ -6,7 +6,6 @@
 #include "base/version.h"
 #include "beat/beat.h"
 #include "check/check.h"
-#include "check/verdict.h"
 #include "document/document.h"
 #include "document/replace.h"
 #include "level/level.h"

@@ -95,27 +95,15 @@ static bool track_freely(rp_analysis *analysis, const rp_cues *cues, rp_beat_con
     return !fault.out_of_memory || rp_fail_memory(err);
 }
 
-/* What was heard before, which holds the designer's earlier corrections. */
-static bool recall_tempo(rp_analysis *analysis, const rp_level *level, rp_error *err)
-{
-    rp_analysis old;
-    rp_error fault = {0};
-    if (rp_analysis_load(&old, level, &fault)) {
-        analysis->tempo = old.tempo;
-        old.tempo = (rp_tempo_map){0};
-        rp_analysis_clear(&old);
-    }
-    return !fault.out_of_memory || rp_fail_memory(err);
-}
-
 /* Keeps the grid by which the level's will be judged. Taps and corrections come from a person's ears, and
  * count as heard. A typed number may be a slip, and so may a grid that is only being halved or doubled. */
 static bool keep_heard_tempo(rp_analysis *analysis, const rp_tempo_map *map, const rp_cues *cues,
                              const rp_level *level, const rp_beat_config *config, rp_error *err)
 {
     if (rp_known_grid_is_corrected(&level->tempo, config)) {
-        if (!recall_tempo(analysis, level, err) ||
-            (analysis->tempo.count == 0 && !track_freely(analysis, cues, rp_beat_defaults(), err)))
+        const rp_tempo_map *earlier = &level->analysis.tempo; /* it holds the designer's corrections */
+        if (earlier->count > 0 ? !rp_tempo_copy(&analysis->tempo, earlier, err)
+                               : !track_freely(analysis, cues, rp_beat_defaults(), err))
             return false;
         if (!isnan(config->offset_s) ||
             !rp_evidence_is_heard(&level->tempo, analysis, RP_DEFAULT_TOLERANCE_MS / 1000.0))
@@ -186,6 +174,17 @@ bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *con
     if (sound)
         *sound = (rp_sound_span){cues.first_sound_s, cues.last_sound_s};
     rp_analysis_clear(&analysis);
+    rp_cues_clear(&cues);
+    return ok;
+}
+
+bool rp_beat_hear_stream(rp_analysis *analysis, rp_listener *listener, double duration_s, bool with_tempo,
+                         rp_error *err)
+{
+    rp_cues cues = {0};
+    bool ok = rp_listener_cues(listener, with_tempo, &cues, err) && rp_onsets_find(analysis, &cues, err);
+    cues.last_sound_s = fmin(cues.last_sound_s, duration_s);
+    ok = ok && (!with_tempo || track_freely(analysis, &cues, rp_beat_defaults(), err));
     rp_cues_clear(&cues);
     return ok;
 }

@@ -3,7 +3,7 @@
 #define RP_BEAT_BEAT_H
 
 #include "base/input.h"
-#include "beat/config.h"
+#include "beat/listener.h"
 #include "level/level.h"
 
 /* From the first sound to the last; empty in silence. */
@@ -22,5 +22,10 @@ bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *con
 /* A new level, with no events, for the recording at `path`. Its folder is the current one. On failure *level
  * is empty. */
 bool rp_beat_new_level(rp_level *level, const char *path, const rp_beat_config *config, rp_error *err);
+
+/* Ends the listener's stream, and fills an empty analysis with the onsets. `with_tempo` adds the beat
+ * tracker's tempo, which stays empty if there is no pulse. */
+bool rp_beat_hear_stream(rp_analysis *analysis, rp_listener *listener, double duration_s, bool with_tempo,
+                         rp_error *err);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "beat/attack.h"
 #include "beat/config.h"
-#include "beat/onsets.h"
 
 struct rp_listener {
     rp_band_analyser *bands;
@@ -42,14 +41,6 @@ bool rp_listener_cues(rp_listener *listener, bool ask_model, rp_cues *cues, rp_e
               rp_cues_derive(cues, ask_model, err);
     if (!ok)
         rp_cues_clear(cues);
-    return ok;
-}
-
-bool rp_listener_onsets(rp_listener *listener, rp_analysis *analysis, rp_error *err)
-{
-    rp_cues cues;
-    bool ok = rp_listener_cues(listener, false, &cues, err) && rp_onsets_find(analysis, &cues, err);
-    rp_cues_clear(&cues);
     return ok;
 }
 

@@ -12,10 +12,8 @@ typedef struct rp_listener rp_listener;
 rp_listener *rp_listener_new(rp_error *err);
 /* Takes mono samples at RP_LISTENER_RATE_HZ, up to RP_BEAT_MAX_DURATION_S in all. */
 bool rp_listener_feed(rp_listener *listener, const float *samples, size_t count, rp_error *err);
-/* Either of these two ends the stream; afterwards the listener can only be freed. */
+/* Ends the stream; afterwards the listener can only be freed. */
 bool rp_listener_cues(rp_listener *listener, bool ask_model, rp_cues *cues, rp_error *err);
-/* Appends the onsets, which need no pulse, to analysis->onsets. */
-bool rp_listener_onsets(rp_listener *listener, rp_analysis *analysis, rp_error *err);
 /* Harmless on NULL. */
 void rp_listener_free(rp_listener *listener);
 

@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "beat/mend.h"
-#include "level/level.h"
 #include "level/mark.h"
 
 #include <math.h>
@@ -38,23 +37,23 @@ static double strength_at(const rp_analysis *analysis, double time_s)
     return fabs(onset->time_s - time_s) < HIT_REACH_S ? 1 + onset->strength : 0;
 }
 
-static comparison compare(const trial *court, const rp_tempo_map *map, const rp_tempo_map *rival)
+static comparison compare(const trial *judge, const rp_tempo_map *map, const rp_tempo_map *rival)
 {
     comparison result = {0};
     double lead = 0, squares = 0;
-    for (size_t i = 0; i < court->level->events.count; i++) {
-        const rp_event *event = &court->level->events.items[i];
+    for (size_t i = 0; i < judge->level->events.count; i++) {
+        const rp_event *event = &judge->level->events.items[i];
         if (event->anchor != RP_ANCHOR_BEAT || !rp_kind_is_played(event->kind))
             continue;
         double time_s = rp_tempo_time_s(map, event->at.beat),
                rival_s = rp_tempo_time_s(rival, event->at.beat);
-        double own = strength_at(court->evidence.analysis, time_s),
-               other = strength_at(court->evidence.analysis, rival_s);
+        double own = strength_at(judge->evidence.analysis, time_s),
+               other = strength_at(judge->evidence.analysis, rival_s);
         result.count++;
         result.misses += own == 0;
         result.strays += own == 0 && rp_event_is_generated(event);
         result.rival_misses += other == 0;
-        result.moved += fabs(rival_s - time_s) > court->evidence.tolerance_s;
+        result.moved += fabs(rival_s - time_s) > judge->evidence.tolerance_s;
         lead += other - own;
         squares += (other - own) * (other - own);
     }
@@ -96,16 +95,16 @@ static double error_s(const rp_level *level, const rp_tempo_map *mended, double 
     return rp_tempo_time_s(&level->tempo, beat) - rp_tempo_time_s(mended, beat);
 }
 
-static bool choose_counting(const trial *court, rp_tempo_map *mended, rp_error *err)
+static bool choose_counting(const trial *judge, rp_tempo_map *mended, rp_error *err)
 {
     bool ok = true;
     for (rp_counting counting = RP_COUNTING_DOUBLE; ok && counting < RP_COUNTING_COUNT; counting++) {
-        comparison events = compare(court, mended, mended);
+        comparison events = compare(judge, mended, mended);
         if (events.misses == 0)
             break;
         rp_tempo_map rival;
-        ok = rp_mend_tempo(&rival, &court->level->tempo, &court->evidence, counting, err);
-        if (ok && rival.count > 0 && compare(court, mended, &rival).chances > CLEAR_CHANCES)
+        ok = rp_mend_tempo(&rival, &judge->level->tempo, &judge->evidence, counting, err);
+        if (ok && rival.count > 0 && compare(judge, mended, &rival).chances > CLEAR_CHANCES)
             swap(mended, &rival);
         rp_tempo_clear(&rival);
     }
@@ -113,10 +112,10 @@ static bool choose_counting(const trial *court, rp_tempo_map *mended, rp_error *
 }
 
 /* Moves the mended map, or else a copy of the level's, by some beats if the events are better off there. */
-static bool try_recount(const trial *court, rp_tempo_map *mended, double beats, bool is_tie,
+static bool try_recount(const trial *judge, rp_tempo_map *mended, double beats, bool is_tie,
                         bool is_heard_bar, rp_error *err)
 {
-    const rp_tempo_map *base = mended->count > 0 ? mended : &court->level->tempo;
+    const rp_tempo_map *base = mended->count > 0 ? mended : &judge->level->tempo;
     rp_tempo_map rival;
     rp_error range;
     if (beats == 0)
@@ -124,10 +123,10 @@ static bool try_recount(const trial *court, rp_tempo_map *mended, double beats, 
     if (!rp_tempo_copy(&rival, base, err))
         return false;
     if (rp_tempo_set_offset(&rival, rp_tempo_time_s(base, 0) + beats * period_s(base), &range)) {
-        comparison events = compare(court, base, &rival);
+        comparison events = compare(judge, base, &rival);
         bool is_better = is_tie ? events.chances > (is_heard_bar ? -LIKELY_CHANCES : LIKELY_CHANCES)
                                 : is_decisive(events, 2 + 2 * fabs(beats));
-        if (is_better && !rp_evidence_refutes(&court->evidence, &rival, base))
+        if (is_better && !rp_evidence_refutes(&judge->evidence, &rival, base))
             swap(mended, &rival);
     }
     rp_tempo_clear(&rival);
@@ -142,43 +141,43 @@ static double step_beats(const rp_tempo_map *map, const rp_tempo_map *heard)
 
 /* A level that is halfway between two beats may belong on either, and so may one that is between two of a
  * tracker's that counted twice as fast. */
-static bool choose_side(const trial *court, rp_tempo_map *mended, rp_error *err)
+static bool choose_side(const trial *judge, rp_tempo_map *mended, rp_error *err)
 {
-    const rp_tempo_map *heard = &court->evidence.analysis->tempo;
-    double late_beats = error_s(court->level, mended, 0) / period_s(mended), step = step_beats(mended, heard);
+    const rp_tempo_map *heard = &judge->evidence.analysis->tempo;
+    double late_beats = error_s(judge->level, mended, 0) / period_s(mended), step = step_beats(mended, heard);
     if (step == 1 ? fabs(fabs(late_beats) - 0.5) > HALFWAY_BEATS
-                  : fabs(late_beats) * period_s(mended) <= court->evidence.tolerance_s)
+                  : fabs(late_beats) * period_s(mended) <= judge->evidence.tolerance_s)
         return true;
     double beats = copysign(step, late_beats);
     double other = heard->count > 0 ? rp_tempo_beat(heard, rp_tempo_time_s(mended, beats)) : 0;
     bool is_heard_bar =
         heard->count > 0 && fabs(other - rp_tempo_bar_at(heard, other + 0.1).start_beat) < 0.1;
-    return try_recount(court, mended, beats, true, is_heard_bar, err);
+    return try_recount(judge, mended, beats, true, is_heard_bar, err);
 }
 
 /* Beat 0 may belong on the first bar line that was heard, or on one of the two around it. */
-static bool choose_beat_zero(const trial *court, rp_tempo_map *mended, rp_error *err)
+static bool choose_beat_zero(const trial *judge, rp_tempo_map *mended, rp_error *err)
 {
-    const rp_tempo_map *heard = &court->evidence.analysis->tempo;
+    const rp_tempo_map *heard = &judge->evidence.analysis->tempo;
     for (int place = 0; heard->count > 0 && place < 3; place++) {
-        const rp_tempo_map *base = mended->count > 0 ? mended : &court->level->tempo;
+        const rp_tempo_map *base = mended->count > 0 ? mended : &judge->level->tempo;
         double zero_s = rp_tempo_time_s(base, 0), step = step_beats(base, heard);
         rp_bar bar = rp_tempo_bar_at(heard, rp_tempo_beat(heard, zero_s + period_s(base) / 4));
         const double lines[] = {0, bar.start_beat, bar.end_beat};
         double beats = step * round((rp_tempo_time_s(heard, lines[place]) - zero_s) / period_s(base) / step);
         if (beats == 0 && mended->count == 0)
             break;
-        if (!try_recount(court, mended, beats, false, false, err))
+        if (!try_recount(judge, mended, beats, false, false, err))
             return false;
     }
     return true;
 }
 
 /* The error is straight between the segments of the mended map, which has all of the level's. */
-static void measure(rp_drift *drift, const trial *court)
+static void measure(rp_drift *drift, const trial *judge)
 {
-    const rp_tempo_map *own = &court->level->tempo, *mended = &drift->mended;
-    const rp_evidence *evidence = &court->evidence;
+    const rp_tempo_map *own = &judge->level->tempo, *mended = &drift->mended;
+    const rp_evidence *evidence = &judge->evidence;
     const double first = rp_tempo_beat(own, evidence->onsets[0].time_s),
                  last = rp_tempo_beat(own, evidence->onsets[evidence->count - 1].time_s);
     const double first_s = rp_tempo_time_s(own, first), last_s = rp_tempo_time_s(own, last);
@@ -193,7 +192,7 @@ static void measure(rp_drift *drift, const trial *court)
         double beat = i == 0              ? first
                       : i > mended->count ? last
                                           : rp_clamp(mended->items[i - 1].beat, first, last);
-        double late_s = error_s(court->level, mended, beat), time_s = rp_tempo_time_s(own, beat);
+        double late_s = error_s(judge->level, mended, beat), time_s = rp_tempo_time_s(own, beat);
         if (isnan(drift->from_s) && fabs(late_s) > evidence->tolerance_s) {
             double share = (copysign(evidence->tolerance_s, late_s) - before_s) / (late_s - before_s);
             drift->from_s = rp_tempo_time_s(own, before + share * (beat - before));
@@ -217,13 +216,13 @@ static bool is_by_hand(const rp_events *events)
 
 /* Events that sit on their sounds vouch for a grid: the beat can be heard in more ways than one, and a chart
  * may play tricks with the tempo of a passage. Nor need a chart follow an ending in which it has no notes. */
-static bool is_excused(const trial *court, const rp_drift *drift)
+static bool is_excused(const trial *judge, const rp_drift *drift)
 {
-    const rp_tempo_map *own = &court->level->tempo;
+    const rp_tempo_map *own = &judge->level->tempo;
     if (drift->keeps_events)
-        return rp_evidence_refutes(&court->evidence, own, &drift->mended) != RP_REFUTED_BY_ONSETS ||
-               (!rp_fit_is_steady(own) && is_by_hand(&court->level->events));
-    comparison events = compare(court, own, &drift->mended);
+        return rp_evidence_refutes(&judge->evidence, own, &drift->mended) != RP_REFUTED_BY_ONSETS ||
+               (!rp_fit_is_steady(own) && is_by_hand(&judge->level->events));
+    comparison events = compare(judge, own, &drift->mended);
     return drift->mended.count > own->count && events.count >= LEAST_ONSETS && events.moved == 0;
 }
 
@@ -246,30 +245,34 @@ static bool is_as_found(const rp_tempo_map *map, const rp_analysis *analysis)
     return true;
 }
 
+bool rp_drift_is_wanted(const rp_findings *findings)
+{
+    return findings->level->tempo.count > 0 && rp_findings_want(findings, RP_CHECK_TEMPO_DRIFT, NULL) &&
+           !rp_level_allows(findings->level, rp_check_names[RP_CHECK_TEMPO_DRIFT]);
+}
+
 bool rp_drift_find(rp_drift *drift, const rp_findings *findings, const rp_analysis *analysis,
                    double tolerance_ms, rp_error *err)
 {
     const rp_level *level = findings->level;
     *drift = (rp_drift){.fit = {.ratio = 1}};
-    if (level->tempo.count == 0 || analysis->onsets.count < LEAST_ONSETS ||
-        !rp_findings_want(findings, RP_CHECK_TEMPO_DRIFT, NULL) ||
-        rp_level_allows(level, rp_check_names[RP_CHECK_TEMPO_DRIFT]))
+    if (analysis->onsets.count < LEAST_ONSETS || !rp_drift_is_wanted(findings))
         return true;
-    trial court = {.level = level};
-    bool ok = rp_evidence_gather(&court.evidence, analysis, tolerance_ms / 1000, err) &&
-              rp_mend_tempo(&drift->mended, &level->tempo, &court.evidence, RP_COUNTING_LIKELIEST, err) &&
+    trial judge = {.level = level};
+    bool ok = rp_evidence_gather(&judge.evidence, analysis, tolerance_ms / 1000, err) &&
+              rp_mend_tempo(&drift->mended, &level->tempo, &judge.evidence, RP_COUNTING_LIKELIEST, err) &&
               (drift->mended.count == 0 ||
-               (choose_counting(&court, &drift->mended, err) && choose_side(&court, &drift->mended, err))) &&
-              choose_beat_zero(&court, &drift->mended, err);
+               (choose_counting(&judge, &drift->mended, err) && choose_side(&judge, &drift->mended, err))) &&
+              choose_beat_zero(&judge, &drift->mended, err);
     if (ok && drift->mended.count > 0) {
-        measure(drift, &court);
-        drift->keeps_events = sit_on_sounds(compare(&court, &drift->mended, &level->tempo));
-        if (isnan(drift->from_s) || is_excused(&court, drift))
+        measure(drift, &judge);
+        drift->keeps_events = sit_on_sounds(compare(&judge, &drift->mended, &level->tempo));
+        if (isnan(drift->from_s) || is_excused(&judge, drift))
             rp_drift_clear(drift);
     }
-    drift->is_in_doubt =
+    drift->needs_tracker =
         analysis->tempo.count == 0 && (drift->mended.count > 0 || !is_as_found(&level->tempo, analysis));
-    rp_evidence_clear(&court.evidence);
+    rp_evidence_clear(&judge.evidence);
     return ok;
 }
 

@@ -12,16 +12,14 @@ typedef struct rp_drift {
     double from_s;       /* when the error first passes the tolerance */
     double worst_s;      /* negative if the level is early */
     bool keeps_events;   /* they were put on the sounds in spite of the grid, and must not follow the mend */
-    bool is_in_doubt;    /* the analysis lacks the tracker's tempo, and that could change the answer */
+    bool needs_tracker;  /* the analysis lacks the tracker's tempo, and that could change the answer */
 } rp_drift;
 
-/* Judges the grid of findings->level, unless that is ignored or allowed. Clear *drift even after a failure.
- */
+/* Whether findings->level has a grid, and its check is neither ignored nor allowed. */
+bool rp_drift_is_wanted(const rp_findings *findings);
+/* Judges it, if so. Clear *drift even after a failure. */
 bool rp_drift_find(rp_drift *drift, const rp_findings *findings, const rp_analysis *analysis,
                    double tolerance_ms, rp_error *err);
 void rp_drift_clear(rp_drift *drift);
-
-/* Reports a wrong grid, with the command that makes the mended one. */
-bool rp_check_drift(rp_findings *findings, const rp_drift *drift, rp_error *err);
 
 #endif

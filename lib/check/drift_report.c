@@ -1,5 +1,5 @@
 /* drift_report.c - a wrong grid in words, and as the options of rp-respeed that mend it. */
-#include "check/drift.h"
+#include "check/checks.h"
 
 #include "base/number.h"
 #include "level/position.h"
@@ -94,8 +94,10 @@ static const rp_tempo_segment *first_change(const rp_tempo_map *own, const rp_te
     return first;
 }
 
-bool rp_check_drift(rp_findings *findings, const rp_drift *drift, rp_error *err)
+bool rp_check_drift(rp_checking *checking, rp_error *err)
 {
+    rp_findings *findings = checking->findings;
+    const rp_drift *drift = &checking->drift;
     const rp_tempo_map *own = &findings->level->tempo, *mended = &drift->mended;
     if (mended->count == 0)
         return true;

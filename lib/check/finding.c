@@ -2,34 +2,21 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "level/level.h"
 
 #include <assert.h>
 #include <math.h>
 
-const char *const rp_check_names[] = {"form",
-                                      "duplicate-id",
-                                      "unknown-type",
-                                      "outside-song",
-                                      "position",
-                                      "tempo-drift",
-                                      "audio-missing",
-                                      "audio-shifted",
-                                      "audio-stretched",
-                                      "audio-edited",
-                                      "audio-different",
-                                      "unbeatable",
-                                      "stale-fracture",
-                                      "off-grid",
-                                      "off-music",
-                                      "set-aside",
-                                      "sound-missing",
-                                      "misspelt",
-                                      NULL};
+_Static_assert(RP_CHECK_COUNT <= 32, "a set of checks is the bits of an unsigned");
+
+#define NAME_OF(id, name, severity, run) name,
+const char *const rp_check_names[] = {RP_CHECKS(NAME_OF) NULL};
+
+#define SEVERITY_OF(id, name, severity, run) severity,
+static const enum { RP_ERROR, RP_WARNING } SEVERITIES[] = {RP_CHECKS(SEVERITY_OF)};
 
 bool rp_check_is_warning(rp_check check)
 {
-    return check >= RP_CHECK_OFF_GRID;
+    return SEVERITIES[check] == RP_WARNING;
 }
 
 rp_finding rp_finding_at(rp_check check, double time_s)

@@ -6,27 +6,30 @@
 
 #define RP_MAX_FINDING_FIGURES 6
 
-typedef enum rp_check {
-    RP_CHECK_FORM,
-    RP_CHECK_DUPLICATE_ID,
-    RP_CHECK_UNKNOWN_TYPE,
-    RP_CHECK_OUTSIDE_SONG,
-    RP_CHECK_POSITION,
-    RP_CHECK_TEMPO_DRIFT,
-    RP_CHECK_AUDIO_MISSING,
-    RP_CHECK_AUDIO_SHIFTED,
-    RP_CHECK_AUDIO_STRETCHED,
-    RP_CHECK_AUDIO_EDITED,
-    RP_CHECK_AUDIO_DIFFERENT,
-    RP_CHECK_UNBEATABLE,
-    RP_CHECK_STALE_FRACTURE,
-    RP_CHECK_OFF_GRID, /* from here on, warnings */
-    RP_CHECK_OFF_MUSIC,
-    RP_CHECK_SET_ASIDE,
-    RP_CHECK_SOUND_MISSING,
-    RP_CHECK_MISSPELT,
-    RP_CHECK_COUNT
-} rp_check;
+/* Every check, in the order of the report. To add one, give it a row and write its function: an rp_checker of
+ * checks.h. Rows that share a function stand together, and it runs once. */
+#define RP_CHECKS(ROW)                                                       \
+    ROW(FORM, "form", RP_ERROR, rp_check_form)                               \
+    ROW(AUDIO_MISSING, "audio-missing", RP_ERROR, rp_check_audio)            \
+    ROW(AUDIO_SHIFTED, "audio-shifted", RP_ERROR, rp_check_audio)            \
+    ROW(AUDIO_STRETCHED, "audio-stretched", RP_ERROR, rp_check_audio)        \
+    ROW(AUDIO_EDITED, "audio-edited", RP_ERROR, rp_check_audio)              \
+    ROW(AUDIO_DIFFERENT, "audio-different", RP_ERROR, rp_check_audio)        \
+    ROW(POSITION, "position", RP_ERROR, rp_check_positions)                  \
+    ROW(TEMPO_DRIFT, "tempo-drift", RP_ERROR, rp_check_drift)                \
+    ROW(OUTSIDE_SONG, "outside-song", RP_ERROR, rp_check_outside_song)       \
+    ROW(DUPLICATE_ID, "duplicate-id", RP_ERROR, rp_check_ids)                \
+    ROW(UNKNOWN_TYPE, "unknown-type", RP_ERROR, rp_check_types)              \
+    ROW(OFF_GRID, "off-grid", RP_WARNING, rp_check_grid)                     \
+    ROW(SET_ASIDE, "set-aside", RP_WARNING, rp_check_set_aside)              \
+    ROW(STALE_FRACTURE, "stale-fracture", RP_ERROR, rp_check_stale_fracture) \
+    ROW(MISSPELT, "misspelt", RP_WARNING, rp_check_spelling)                 \
+    ROW(UNBEATABLE, "unbeatable", RP_ERROR, rp_check_unbeatable)             \
+    ROW(SOUND_MISSING, "sound-missing", RP_WARNING, rp_check_sounds)         \
+    ROW(OFF_MUSIC, "off-music", RP_WARNING, rp_check_music)
+
+#define RP_CHECK_ID(id, name, severity, run) RP_CHECK_##id,
+typedef enum rp_check { RP_CHECKS(RP_CHECK_ID) RP_CHECK_COUNT } rp_check;
 
 /* NULL-terminated, in the order of the enum. */
 extern const char *const rp_check_names[];

@@ -1,4 +1,5 @@
-#include "check/music.h"
+/* off-music: do the events sit on the onsets? */
+#include "check/checks.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -8,13 +9,7 @@
 #include <stdio.h>
 
 static const double LINE_REACH_S = 0.003; /* an event this near to a line of the grid is on it */
-static const double ONSET_DOUBT_S = 0.005;
-
-typedef struct listening {
-    const rp_level *level;
-    const rp_analysis *analysis;
-    double tolerance_s;
-} listening;
+static const double ONSET_SLACK_S = 0.005;
 
 static bool is_on_grid(const rp_tempo_map *tempo, const rp_event *event)
 {
@@ -29,22 +24,23 @@ static bool is_on_grid(const rp_tempo_map *tempo, const rp_event *event)
 
 static rp_judgement judge_event(const void *context, const rp_event *event)
 {
-    const listening *heard = context;
-    double time_s = event->at.time_s, duration_s = heard->level->audio.duration_s;
+    const rp_checking *checking = context;
+    double time_s = event->at.time_s, duration_s = checking->level->audio.duration_s;
     if (!rp_kind_is_played(event->kind) || time_s < 0 || (duration_s > 0 && time_s > duration_s))
         return RP_EXEMPT;
-    double reach_s = heard->tolerance_s + ONSET_DOUBT_S;
-    if (is_on_grid(&heard->level->tempo, event))
+    double reach_s = checking->settings->tolerance_ms / 1000 + ONSET_SLACK_S;
+    if (is_on_grid(&checking->level->tempo, event))
         reach_s = fmax(reach_s, RP_GROOVE_REACH_S);
-    return fabs(rp_analysis_nearest_onset(heard->analysis, time_s)->time_s - time_s) > reach_s ? RP_FAILS
-                                                                                               : RP_PASSES;
+    return fabs(rp_analysis_nearest_onset(&checking->analysis, time_s)->time_s - time_s) > reach_s
+               ? RP_FAILS
+               : RP_PASSES;
 }
 
 static void describe_event(const void *context, rp_streak streak, const rp_findings *findings,
                            rp_finding *finding)
 {
-    const listening *heard = context;
-    double onset_s = rp_analysis_nearest_onset(heard->analysis, finding->time_s)->time_s;
+    const rp_checking *checking = context;
+    double onset_s = rp_analysis_nearest_onset(&checking->analysis, finding->time_s)->time_s;
     double error_ms = rp_round(1000 * (finding->time_s - onset_s), 1);
     rp_text_printf(&finding->message, "no sound starts here: it is %s ms %s the nearest onset, at %s",
                    rp_decimal(fabs(error_ms), 1).text, error_ms < 0 ? "before" : "after",
@@ -55,7 +51,7 @@ static void describe_event(const void *context, rp_streak streak, const rp_findi
     const rp_event *last = streak.events[streak.count - 1];
     bool is_silence =
         streak.count > 1 &&
-        fabs(rp_analysis_nearest_onset(heard->analysis, (finding->time_s + last->at.time_s) / 2)->time_s -
+        fabs(rp_analysis_nearest_onset(&checking->analysis, (finding->time_s + last->at.time_s) / 2)->time_s -
              (finding->time_s + last->at.time_s) / 2) > 0.5;
     rp_streak_write_fix(streak, findings, &finding->fix, is_silence ? "--remove" : "--move",
                         is_silence ? NULL : "--snap", "onset");
@@ -77,9 +73,9 @@ static bool report_common_error(rp_findings *findings, const rp_event *first, rp
 }
 
 /* Events that follow no grid, as from a list of times, may all be out by one offset. */
-static bool check_events(rp_findings *findings, const listening *heard, rp_fit *fit, rp_error *err)
+static bool check_events(rp_findings *findings, const rp_checking *checking, rp_fit *fit, rp_error *err)
 {
-    const rp_events *events = &heard->level->events;
+    const rp_events *events = &checking->level->events;
     double *times_s = rp_alloc(events->count + 1, sizeof *times_s, err);
     if (!times_s)
         return false;
@@ -87,23 +83,23 @@ static bool check_events(rp_findings *findings, const listening *heard, rp_fit *
     const rp_event *first = NULL;
     for (size_t i = 0; i < events->count; i++) {
         const rp_event *event = &events->items[i];
-        rp_judgement judgement = judge_event(heard, event);
+        rp_judgement judgement = judge_event(checking, event);
         if (judgement == RP_EXEMPT || !rp_findings_want(findings, RP_CHECK_OFF_MUSIC, event))
             continue;
         first = first ? first : event;
-        failures += judgement == RP_FAILS && !is_on_grid(&heard->level->tempo, event);
+        failures += judgement == RP_FAILS && !is_on_grid(&checking->level->tempo, event);
         times_s[count++] = event->at.time_s;
     }
     if (2 * failures > count)
-        *fit = rp_fit_times(times_s, count, heard->analysis);
+        *fit = rp_fit_times(times_s, count, &checking->analysis);
     free(times_s);
     if (fit->is_wrong)
         return report_common_error(findings, first, *fit, err);
     return rp_check_events(findings,
-                           &(rp_event_check){RP_CHECK_OFF_MUSIC, judge_event, describe_event, heard}, err);
+                           &(rp_event_check){RP_CHECK_OFF_MUSIC, judge_event, describe_event, checking}, err);
 }
 
-bool rp_check_silence(rp_findings *findings, rp_error *err)
+static bool report_silence(rp_findings *findings, rp_error *err)
 {
     const rp_events *events = &findings->level->events;
     for (size_t i = 0; i < events->count; i++) {
@@ -119,9 +115,20 @@ bool rp_check_silence(rp_findings *findings, rp_error *err)
     return true;
 }
 
-bool rp_check_music(rp_findings *findings, const rp_analysis *analysis, double tolerance_ms, rp_fit *fit,
-                    rp_error *err)
+bool rp_check_music(rp_checking *checking, rp_error *err)
 {
-    const listening heard = {findings->level, analysis, tolerance_ms / 1000};
-    return analysis->onsets.count == 0 || fit->is_wrong || check_events(findings, &heard, fit, err);
+    rp_verdict *verdict = checking->verdict;
+    const rp_analysis *analysis = &checking->analysis;
+    if (analysis->onsets.count == 0) {
+        bool was_heard = checking->has_fresh_onsets
+                             ? !rp_findings_have(checking->findings, RP_CHECK_AUDIO_DIFFERENT)
+                             : analysis->fingerprint != NULL;
+        return !was_heard || report_silence(checking->findings, err);
+    }
+    rp_fit fit = checking->drift.fit;
+    return (fit.is_wrong || check_events(checking->findings, checking, &fit, err)) &&
+           (checking->settings->is_quick ||
+            rp_timing_measure(&verdict->timing, checking->level, analysis, fit,
+                              verdict->audio_test == RP_AUDIO_BY_FINGERPRINT ? &verdict->alignment : NULL,
+                              err));
 }

@@ -1,9 +1,9 @@
-#include "check/placement.h"
+/* outside-song, off-grid and set-aside: is each event somewhere that makes sense? */
+#include "check/checks.h"
 
 #include "base/number.h"
 #include "check/streak.h"
 #include "level/aside.h"
-#include "level/course.h"
 
 #include <math.h>
 
@@ -12,19 +12,15 @@ static const double EDGE_SLACK_S = 0.01;
 /* A typed 0.333 is a third. */
 static const double GRID_SLACK_BEATS = 5e-4;
 
-typedef struct song_bounds {
-    double duration_s;
-    const rp_drift *drift;
-} song_bounds;
-
-static bool is_outside(const song_bounds *song, double time_s)
+static bool is_outside(const rp_checking *checking, double time_s)
 {
-    return time_s < -EDGE_SLACK_S || (song->duration_s > 0 && time_s > song->duration_s + EDGE_SLACK_S);
+    return time_s < -EDGE_SLACK_S ||
+           (checking->duration_s > 0 && time_s > checking->duration_s + EDGE_SLACK_S);
 }
 
-static bool drifts(const song_bounds *song, const rp_event *event)
+static bool drifts(const rp_checking *checking, const rp_event *event)
 {
-    return song->drift->mended.count > 0 && event->anchor == RP_ANCHOR_BEAT;
+    return checking->drift.mended.count > 0 && event->anchor == RP_ANCHOR_BEAT;
 }
 
 /* Scenery may stand before the start and beyond the finish. */
@@ -33,20 +29,21 @@ static bool is_scenery(const rp_event *event)
     return event->kind == RP_KIND_PROP && event->anchor == RP_ANCHOR_X;
 }
 
+/* What a mend of the grid brings back is passed over. */
 static rp_judgement judge_start(const void *context, const rp_event *event)
 {
-    const song_bounds *song = context;
+    const rp_checking *checking = context;
     if (is_scenery(event))
         return RP_EXEMPT;
-    bool comes_back =
-        drifts(song, event) && !is_outside(song, rp_tempo_time_s(&song->drift->mended, event->at.beat));
-    return is_outside(song, event->at.time_s) && !comes_back ? RP_FAILS : RP_PASSES;
+    bool comes_back = drifts(checking, event) &&
+                      !is_outside(checking, rp_tempo_time_s(&checking->drift.mended, event->at.beat));
+    return is_outside(checking, event->at.time_s) && !comes_back ? RP_FAILS : RP_PASSES;
 }
 
 static void describe_start(const void *context, rp_streak streak, const rp_findings *findings,
                            rp_finding *finding)
 {
-    double duration_s = ((const song_bounds *)context)->duration_s, time_s = finding->time_s;
+    double duration_s = ((const rp_checking *)context)->duration_s, time_s = finding->time_s;
     double error_ms = rp_round(1000 * (time_s < 0 ? time_s : time_s - duration_s), 1);
     if (time_s < 0)
         rp_text_printf(&finding->message, "is %s ms before the song starts", rp_decimal(-error_ms, 1).text);
@@ -77,17 +74,18 @@ static bool report_overrun(rp_findings *findings, const rp_event *event, double 
     return rp_findings_add(findings, &finding, err);
 }
 
-bool rp_check_outside_song(rp_findings *findings, double duration_s, const rp_drift *drift, rp_error *err)
+bool rp_check_outside_song(rp_checking *checking, rp_error *err)
 {
-    const rp_events *events = &findings->level->events;
-    const song_bounds song = {duration_s, drift};
+    rp_findings *findings = checking->findings;
+    const rp_events *events = &checking->level->events;
+    const double duration_s = checking->duration_s;
     bool ok = rp_check_events(
-        findings, &(rp_event_check){RP_CHECK_OUTSIDE_SONG, judge_start, describe_start, &song}, err);
+        findings, &(rp_event_check){RP_CHECK_OUTSIDE_SONG, judge_start, describe_start, checking}, err);
     for (size_t i = 0; ok && duration_s > 0 && i < events->count; i++) {
         const rp_event *event = &events->items[i];
         /* On a wrong grid there is no telling how many beats are left. */
-        if (rp_event_end_time_s(event) > duration_s + EDGE_SLACK_S && !drifts(&song, event) &&
-            judge_start(&song, event) == RP_PASSES)
+        if (rp_event_end_time_s(event) > duration_s + EDGE_SLACK_S && !drifts(checking, event) &&
+            judge_start(checking, event) == RP_PASSES)
             ok = report_overrun(findings, event, duration_s, err);
     }
     return ok;
@@ -121,14 +119,15 @@ static void describe_grid(const void *tempo, rp_streak streak, const rp_findings
     finding->alternative_does = "keep its time";
 }
 
-bool rp_check_grid(rp_findings *findings, rp_error *err)
+bool rp_check_grid(rp_checking *checking, rp_error *err)
 {
-    const rp_event_check check = {RP_CHECK_OFF_GRID, judge_grid, describe_grid, &findings->level->tempo};
-    return rp_check_events(findings, &check, err);
+    const rp_event_check check = {RP_CHECK_OFF_GRID, judge_grid, describe_grid, &checking->level->tempo};
+    return rp_check_events(checking->findings, &check, err);
 }
 
-bool rp_check_set_aside(rp_findings *findings, rp_error *err)
+bool rp_check_set_aside(rp_checking *checking, rp_error *err)
 {
+    rp_findings *findings = checking->findings;
     size_t count = findings->level->aside.count;
     if (count == 0)
         return true;

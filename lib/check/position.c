@@ -1,4 +1,6 @@
-#include "check/position.h"
+/* position: do beat, time and x agree as the document states them? A fix undoes the hand edit, and its
+ * alternative keeps it. */
+#include "check/checks.h"
 
 #include "base/number.h"
 
@@ -259,9 +261,10 @@ static bool check_tempo(rp_findings *findings, double tolerance_s, rp_error *err
     return true;
 }
 
-bool rp_check_positions(rp_findings *findings, double tolerance_ms, rp_error *err)
+bool rp_check_positions(rp_checking *checking, rp_error *err)
 {
-    double tolerance_s = tolerance_ms / 1000;
+    rp_findings *findings = checking->findings;
+    double tolerance_s = checking->settings->tolerance_ms / 1000;
     tally all = count_disputes(findings);
     if (fabs(all.worst_dispute.error_s) > tolerance_s && has_one_cause(&all, findings->level))
         return report_all(findings, &all, err);

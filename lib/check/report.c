@@ -41,13 +41,13 @@ static void add_error(rp_text *text, double error_ms)
 
 static const char *how_heard(const rp_verdict *verdict)
 {
-    static const char *const words[] = {[RP_LISTENING_NONE] = "not listened to",
-                                        [RP_LISTENING_HASH] = "audio unchanged",
-                                        [RP_LISTENING_COMPARED] = "audio compared with its fingerprint",
-                                        [RP_LISTENING_ONSETS] = "audio heard for its onsets"};
-    return verdict->listening == RP_LISTENING_NONE && !verdict->level.audio.present
+    static const char *const words[] = {[RP_AUDIO_UNTESTED] = "not listened to",
+                                        [RP_AUDIO_BY_HASH] = "audio unchanged",
+                                        [RP_AUDIO_BY_FINGERPRINT] = "audio compared with its fingerprint",
+                                        [RP_AUDIO_BY_ONSETS] = "audio heard for its onsets"};
+    return verdict->audio_test == RP_AUDIO_UNTESTED && !verdict->findings.level->audio.present
                ? "no audio"
-               : words[verdict->listening];
+               : words[verdict->audio_test];
 }
 
 void rp_verdict_tell(rp_text *text, const rp_verdict *verdict, const char *separator)
@@ -60,7 +60,7 @@ void rp_verdict_tell(rp_text *text, const rp_verdict *verdict, const char *separ
         add_count(text, ", ", verdict->warnings, "warning");
     if (rp_findings_have(&verdict->findings, RP_CHECK_FORM))
         return;
-    add_count(text, "; ", verdict->level.events.count, "event");
+    add_count(text, "; ", verdict->findings.level->events.count, "event");
     if (verdict->tightest)
         rp_text_printf(text, ", beatable, difficulty %.1f, tightest press %.0f ms at %s",
                        verdict->proof.rating, 1000 * verdict->proof.tightest_s,

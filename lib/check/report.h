@@ -2,7 +2,7 @@
 #ifndef RP_CHECK_REPORT_H
 #define RP_CHECK_REPORT_H
 
-#include "check/verdict.h"
+#include "check/check.h"
 
 typedef enum rp_report_format {
     RP_REPORT_TEXT,

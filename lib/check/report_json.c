@@ -38,10 +38,10 @@ static void add_finding(rp_text *text, const rp_finding *finding)
 
 void rp_report_json(rp_text *text, const rp_verdict *verdict)
 {
-    static const char *const listening_names[] = {[RP_LISTENING_NONE] = NULL,
-                                                  [RP_LISTENING_HASH] = "hash",
-                                                  [RP_LISTENING_COMPARED] = "fingerprint",
-                                                  [RP_LISTENING_ONSETS] = "onsets"};
+    static const char *const test_names[] = {[RP_AUDIO_UNTESTED] = NULL,
+                                             [RP_AUDIO_BY_HASH] = "hash",
+                                             [RP_AUDIO_BY_FINGERPRINT] = "fingerprint",
+                                             [RP_AUDIO_BY_ONSETS] = "onsets"};
     rp_text_add(text, "{\"file\": ");
     rp_escape_json(text, verdict->name);
     rp_text_printf(text, ", \"ok\": %s, \"findings\": [", verdict->passes ? "true" : "false");
@@ -50,7 +50,7 @@ void rp_report_json(rp_text *text, const rp_verdict *verdict)
         add_finding(text, &verdict->findings.items[i]);
     }
     rp_text_add_char(text, ']');
-    add_string(text, "listened", listening_names[verdict->listening]);
+    add_string(text, "listened", test_names[verdict->audio_test]);
     add_number(text, "median_error_ms", verdict->timing.count ? verdict->timing.median_ms : NAN, 1);
     add_number(text, "worst_error_ms", verdict->timing.count ? verdict->timing.worst.error_ms : NAN, 1);
     add_number(text, "unmeasured", (double)verdict->timing.unmeasured_count, 0);

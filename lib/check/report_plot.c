@@ -31,7 +31,7 @@ static double round_step(double least)
 
 static frame frame_for(const rp_verdict *verdict, double tolerance_ms)
 {
-    frame axes = {fmax(rp_level_duration_s(&verdict->level), 1), -1.5 * tolerance_ms - 1,
+    frame axes = {fmax(rp_level_duration_s(verdict->findings.level), 1), -1.5 * tolerance_ms - 1,
                   1.5 * tolerance_ms + 1};
     for (size_t i = 0; i < verdict->timing.count; i++) {
         const rp_timing_error *point = &verdict->timing.items[i];

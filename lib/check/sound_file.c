@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "beat/listener.h"
+#include "beat/beat.h"
 #include "sync/compare.h"
 
 #include <string.h>
@@ -79,8 +79,8 @@ static void forget(rp_sound_files *songs, rp_sound_file *song)
 {
     account(songs, 0, bytes_of(song));
     rp_envelope_clear(&song->sound);
-    rp_analysis_clear(&song->onsets);
-    song->has_onsets = false;
+    rp_analysis_clear(&song->heard);
+    song->depth = RP_UNHEARD;
 }
 
 static bool feed_listener(void *listener, const rp_mono_block *block, rp_error *err)
@@ -88,18 +88,20 @@ static bool feed_listener(void *listener, const rp_mono_block *block, rp_error *
     return rp_listener_feed(listener, block->samples, block->count, err);
 }
 
-bool rp_sound_file_hear(rp_sound_files *songs, rp_sound_file *song, bool with_onsets, rp_error *err)
+bool rp_sound_file_hear(rp_sound_files *songs, rp_sound_file *song, rp_hearing depth, rp_error *err)
 {
-    if (song->sound.moments && (song->has_onsets || !with_onsets))
+    if (song->depth >= depth)
         return true;
     forget(songs, song);
+    bool with_onsets = depth >= RP_HEAR_ONSETS;
     rp_listener *listener = with_onsets ? rp_listener_new(err) : NULL;
     bool ok = (listener || !with_onsets) &&
               rp_sync_hear(&song->sound, &song->input, listener ? feed_listener : NULL, listener, err) &&
-              (!listener || rp_listener_onsets(listener, &song->onsets, err));
+              (!listener || rp_beat_hear_stream(&song->heard, listener, song->sound.duration_s,
+                                                depth == RP_HEAR_BEATS, err));
     rp_listener_free(listener);
     account(songs, bytes_of(song), 0);
-    song->has_onsets = ok && with_onsets;
+    song->depth = ok ? depth : RP_UNHEARD;
     return ok;
 }
 

@@ -8,12 +8,15 @@
 
 #include <pthread.h>
 
+/* How deeply a song is heard. Each includes those before it. */
+typedef enum rp_hearing { RP_UNHEARD, RP_HEAR_ENVELOPE, RP_HEAR_ONSETS, RP_HEAR_BEATS } rp_hearing;
+
 typedef struct rp_sound_file {
-    rp_digest sha256;   /* of the file, or of the one that it points to */
-    bool is_pointer;    /* of Git LFS */
-    rp_envelope sound;  /* a moment a tick, once heard */
-    rp_analysis onsets; /* nothing else is filled in */
-    bool has_onsets;
+    rp_digest sha256; /* of the file, or of the one that it points to */
+    bool is_pointer;  /* of Git LFS */
+    rp_hearing depth;
+    rp_envelope sound; /* a moment a tick */
+    rp_analysis heard; /* the onsets, and the beat tracker's tempo if there is a pulse */
 
     char *path;
     rp_input input; /* open while the song is held, or for good if it is a pipe */
@@ -34,8 +37,8 @@ typedef struct rp_sound_files {
 
 /* Waits until no other thread holds the song, and hashes it if none has. NULL if it cannot be read. */
 rp_sound_file *rp_sound_files_hold(rp_sound_files *songs, const char *path, rp_error *err);
-/* Decodes a held song, unless that has been done. */
-bool rp_sound_file_hear(rp_sound_files *songs, rp_sound_file *song, bool with_onsets, rp_error *err);
+/* Decodes a held song, unless it has been heard that deeply. */
+bool rp_sound_file_hear(rp_sound_files *songs, rp_sound_file *song, rp_hearing depth, rp_error *err);
 /* Harmless on NULL. */
 void rp_sound_files_release(rp_sound_files *songs, rp_sound_file *song);
 void rp_sound_files_clear(rp_sound_files *songs);

@@ -1,8 +1,8 @@
-#include "check/sounds.h"
+/* sound-missing: one finding for each file, on the first event that names it. */
+#include "check/checks.h"
 
-#include "base/json.h"
+#include "base/index.h"
 #include "base/path.h"
-#include "level/level.h"
 #include "level/paths.h"
 
 #include <stdlib.h>
@@ -21,19 +21,18 @@ static bool check_file(rp_findings *findings, const rp_event *event, const char 
     return ok;
 }
 
-bool rp_check_sounds(rp_findings *findings, rp_error *err)
+bool rp_check_sounds(rp_checking *checking, rp_error *err)
 {
-    const rp_level *level = findings->level;
-    rp_value *checked_paths = rp_value_new(RP_VALUE_OBJECT);
-    bool ok = checked_paths || rp_fail_memory(err);
+    const rp_level *level = checking->level;
+    rp_index seen = {0};
+    bool ok = true;
     for (size_t i = 0; ok && i < level->events.count; i++) {
         const rp_event *event = &level->events.items[i];
-        const char *path = rp_value_text(rp_event_member(level, event, "sound"));
-        if (path && *path && !rp_object_get(checked_paths, path) &&
-            rp_findings_want(findings, RP_CHECK_SOUND_MISSING, event))
-            ok = rp_object_set(checked_paths, path, rp_value_of_bool(true), err) &&
-                 check_file(findings, event, path, err);
+        const char *path = rp_event_traits(level, event).sound.path;
+        if (path && *path && !rp_index_has(&seen, path) &&
+            rp_findings_want(checking->findings, RP_CHECK_SOUND_MISSING, event))
+            ok = rp_index_put(&seen, path, 0, err) && check_file(checking->findings, event, path, err);
     }
-    rp_value_free(checked_paths);
+    rp_index_clear(&seen);
     return ok;
 }

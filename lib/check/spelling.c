@@ -1,6 +1,8 @@
-#include "check/spelling.h"
+/* misspelt: is a member that no tool knows a slip for one that they do? */
+#include "check/checks.h"
 
 #include "base/names.h"
+#include "level/aside.h"
 #include "level/vocabulary.h"
 
 #include <math.h>
@@ -130,28 +132,35 @@ static bool search_timing(search *s, const rp_level *level)
     return ok;
 }
 
-static bool search_events(search *s, const rp_events *events)
+static bool search_event(search *s, const rp_event *event, const char *list, const rp_member *terms)
 {
-    const rp_member *end_terms = rp_terms_within(rp_event_members, "end");
-    const rp_where *list = RP_IN_KEY(NULL, "events");
+    const rp_where *place = RP_IN_INDEX(RP_IN_KEY(NULL, list), event->source_index);
+    return rp_terms_find_slips(terms, event->members, place, report, s) &&
+           rp_terms_find_slips(rp_terms_within(rp_event_members, "end"), event->end_members,
+                               RP_IN_KEY(place, "end"), report, s);
+}
+
+static bool search_events(search *s, const rp_level *level)
+{
     bool ok = true;
-    for (size_t i = 0; ok && i < events->count; i++) {
-        s->event = &events->items[i];
-        const rp_where *place = RP_IN_INDEX(list, s->event->source_index);
-        ok = rp_terms_find_slips(rp_event_members, s->event->members, place, report, s) &&
-             rp_terms_find_slips(end_terms, s->event->end_members, RP_IN_KEY(place, "end"), report, s);
+    for (size_t i = 0; ok && i < level->aside.count; i++)
+        ok = search_event(s, &level->aside.items[i], RP_ASIDE_MEMBER, rp_aside_members);
+    for (size_t i = 0; ok && i < level->events.count; i++) {
+        s->event = &level->events.items[i];
+        ok = search_event(s, s->event, "events", rp_event_members);
     }
     return ok;
 }
 
-bool rp_check_spelling(rp_findings *findings, rp_error *err)
+bool rp_check_spelling(rp_checking *checking, rp_error *err)
 {
+    rp_findings *findings = checking->findings;
     const rp_level *level = findings->level;
     if (!rp_findings_want(findings, RP_CHECK_MISSPELT, NULL) || rp_object_allows_slips(level->members))
         return true;
     search s = {.findings = findings, .err = err, .first = findings->count};
     bool ok = rp_terms_find_slips(rp_level_members, level->members, NULL, report, &s) &&
-              search_timing(&s, level) && search_events(&s, &level->events);
+              search_timing(&s, level) && search_events(&s, level);
     for (size_t i = 0; ok && s.first + i < findings->count; i++) {
         rp_finding *finding = &findings->items[s.first + i];
         if (!s.slips[i].unlisted)

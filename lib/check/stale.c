@@ -1,8 +1,8 @@
-#include "check/stale.h"
+/* stale-fracture: does what was baked still show the fight that the level describes? */
+#include "check/checks.h"
 
 #include "base/number.h"
 #include "fight/baked.h"
-#include "level/level.h"
 
 #include <math.h>
 
@@ -37,8 +37,9 @@ static void write_fix(const rp_findings *findings, rp_text *fix)
     rp_findings_close_fix(findings, fix);
 }
 
-bool rp_check_stale_fracture(rp_findings *findings, rp_error *err)
+bool rp_check_stale_fracture(rp_checking *checking, rp_error *err)
 {
+    rp_findings *findings = checking->findings;
     const rp_level *level = findings->level;
     if (!level->fracture.digest || !rp_findings_want(findings, RP_CHECK_STALE_FRACTURE, NULL))
         return true;

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "check/music.h"
 
 #include <math.h>
 
@@ -73,10 +72,9 @@ bool rp_timing_measure(rp_timing *timing, const rp_level *level, const rp_analys
                        const rp_alignment *alignment, rp_error *err)
 {
     const yardstick by = {analysis, fit, alignment};
-    return analysis->onsets.count == 0 ||
-           (measure_events(timing, &level->events, &by, err) &&
-            (timing->count > 0 || measure_beats(timing, &level->tempo, &by, err)) &&
-            (timing->count == 0 || summarise(timing, err)));
+    return measure_events(timing, &level->events, &by, err) &&
+           (timing->count > 0 || measure_beats(timing, &level->tempo, &by, err)) &&
+           (timing->count == 0 || summarise(timing, err));
 }
 
 void rp_timing_clear(rp_timing *timing)

@@ -1,4 +1,6 @@
-#include "check/unbeatable.h"
+/* unbeatable: the first place that cannot be passed. An event that allows it is taken to be meant so, and
+ * the search goes on past it. */
+#include "check/checks.h"
 
 #include "base/number.h"
 #include "level/course.h"
@@ -112,20 +114,49 @@ static bool is_wanted(const rp_findings *findings, const rp_course *course, cons
     return wanted;
 }
 
-bool rp_check_unbeatable(rp_findings *findings, rp_error *err)
+static bool report_first_clash(rp_findings *findings, const rp_course *course, rp_error *err)
 {
-    if (!rp_findings_want(findings, RP_CHECK_UNBEATABLE, NULL))
-        return true;
-    rp_course course;
     rp_search search = {0};
-    bool ok = rp_course_build(&course, findings->level, err) &&
-              rp_search_run(&search, &course, rp_us_from_s(course.start_s), true, err);
+    bool ok = rp_search_run(&search, course, rp_us_from_s(course->start_s), true, err);
     size_t first = 0;
-    while (ok && first < search.clashes.count && !is_wanted(findings, &course, &search.clashes.items[first]))
+    while (ok && first < search.clashes.count && !is_wanted(findings, course, &search.clashes.items[first]))
         first++;
     if (ok && first < search.clashes.count)
-        ok = report(findings, &course, &search.clashes.items[first], err);
+        ok = report(findings, course, &search.clashes.items[first], err);
     rp_search_clear(&search);
+    return ok;
+}
+
+/* What the right tempo alone would mend is left to tempo-drift. */
+static bool prove_at_tempo(const rp_level *level, const rp_tempo_map *tempo, bool *beatable, rp_error *err)
+{
+    rp_level mended;
+    if (!rp_level_copy(&mended, level, err))
+        return false;
+    rp_course course = {0};
+    rp_proof proof = {0};
+    rp_tempo_clear(&mended.tempo);
+    bool ok = rp_tempo_copy(&mended.tempo, tempo, err) && rp_level_follow_anchors(&mended, err) &&
+              rp_course_build(&course, &mended, err) && rp_prove(&proof, &course, course.start_s, err);
+    *beatable = proof.beatable;
+    rp_proof_clear(&proof);
+    rp_course_clear(&course);
+    rp_level_clear(&mended);
+    return ok;
+}
+
+bool rp_check_unbeatable(rp_checking *checking, rp_error *err)
+{
+    rp_proof *proof = &checking->verdict->proof;
+    const rp_tempo_map *mended = &checking->drift.mended;
+    rp_course course;
+    bool ok = rp_course_build(&course, checking->level, err) &&
+              (checking->settings->is_quick || rp_prove(proof, &course, course.start_s, err));
+    if (ok && proof->beatable && proof->tightest_piece != RP_NO_PIECE)
+        checking->verdict->tightest = course.pieces.items[proof->tightest_piece].event;
+    bool passes = proof->beatable || !rp_findings_want(checking->findings, RP_CHECK_UNBEATABLE, NULL);
+    ok = ok && (passes || mended->count == 0 || prove_at_tempo(checking->level, mended, &passes, err)) &&
+         (passes || report_first_clash(checking->findings, &course, err));
     rp_course_clear(&course);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef RP_RETIME_AUDIO_ANALYSIS_H
 #define RP_RETIME_AUDIO_ANALYSIS_H
 
-#include "level/analysis.h"
+#include "level/level.h"
 #include "sync/alignment.h"
 
 /* Fills a zeroed *carried, which the caller clears. The sections and confidence of `old` follow the music,

@@ -2,7 +2,7 @@
 #ifndef RP_RETIME_AUDIO_VERIFY_H
 #define RP_RETIME_AUDIO_VERIFY_H
 
-#include "level/analysis.h"
+#include "level/level.h"
 #include "sync/alignment.h"
 
 /* An old onset is heard again if a new one is this near to its place. */

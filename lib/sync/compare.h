@@ -3,7 +3,7 @@
 #define RP_SYNC_COMPARE_H
 
 #include "audio/convert.h"
-#include "level/analysis.h"
+#include "level/level.h"
 #include "sync/alignment.h"
 #include "sync/envelope.h"
 

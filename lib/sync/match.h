@@ -2,7 +2,7 @@
 #ifndef RP_SYNC_MATCH_H
 #define RP_SYNC_MATCH_H
 
-#include "level/analysis.h"
+#include "level/level.h"
 #include "sync/envelope.h"
 #include "sync/time_map.h"
 
