@@ -139,23 +139,23 @@ static bool analyse(rp_level *level, rp_sound_span *sound, const request *ask, r
     return ok && (!ask->audio_path || rp_level_set_audio_path(level, ask->audio_path, err));
 }
 
-static bool remark_on_doubt(const rp_analysis *analysis, const request *ask, bool *too_unsure, rp_error *err)
+static bool remark_on_confidence(const rp_analysis *analysis, const request *ask, bool *too_unsure,
+                                 rp_error *err)
 {
     *too_unsure = analysis->has_confidence && analysis->confidence < ask->min_confidence;
     if (!analysis->has_confidence || (!*too_unsure && analysis->confidence >= RP_LOW_CONFIDENCE))
         return true;
-    rp_text doubt = {0};
-    rp_summary_add_doubt(&doubt, analysis);
-    bool ok = rp_text_ok(&doubt, err);
+    rp_text advice = {0};
+    rp_summary_add_advice(&advice, analysis);
+    bool ok = rp_text_ok(&advice, err);
     if (ok)
         rp_cli_remark("%s: %s%s", rp_path_is_stream(ask->input) ? "stdin" : ask->input,
-                      *too_unsure ? "under --min-confidence: " : "", doubt.bytes);
-    rp_text_clear(&doubt);
+                      *too_unsure ? "under --min-confidence: " : "", advice.bytes);
+    rp_text_clear(&advice);
     return ok;
 }
 
-static bool write_result(rp_level *level, const rp_analysis *analysis, rp_sound_span sound,
-                         const request *ask, rp_error *err)
+static bool write_result(rp_level *level, rp_sound_span sound, const request *ask, rp_error *err)
 {
     if (ask->format == FORMAT_JSON)
         return rp_level_save(level, ask->output, ask->base, err);
@@ -163,7 +163,7 @@ static bool write_result(rp_level *level, const rp_analysis *analysis, rp_sound_
     if (ask->format == FORMAT_BEATS)
         rp_summary_add_beats(&text, &level->tempo, sound);
     else
-        rp_summary_add_text(&text, level, analysis);
+        rp_summary_add_text(&text, level);
     bool ok = rp_file_write(ask->output, &text, err);
     rp_text_clear(&text);
     return ok;
@@ -175,18 +175,16 @@ int main(int argc, char **argv)
     rp_error err = {0};
     rp_times taps = {0};
     rp_level level = rp_level_empty();
-    rp_analysis analysis = {0};
     rp_sound_span sound = {0};
     bool too_unsure = false;
 
     bool ok = !ask.taps || rp_taps_load(&taps, ask.taps, &ask.encoding, &err);
     ask.config.taps_s = taps.at_s;
     ask.config.tap_count = taps.count;
-    ok = ok && analyse(&level, &sound, &ask, &err) && rp_analysis_load(&analysis, &level, &err) &&
-         remark_on_doubt(&analysis, &ask, &too_unsure, &err) &&
-         (too_unsure || write_result(&level, &analysis, sound, &ask, &err));
+    ok = ok && analyse(&level, &sound, &ask, &err) &&
+         remark_on_confidence(&level.analysis, &ask, &too_unsure, &err) &&
+         (too_unsure || write_result(&level, sound, &ask, &err));
 
-    rp_analysis_clear(&analysis);
     rp_level_clear(&level);
     rp_times_clear(&taps);
     return ok && too_unsure ? RP_EXIT_FAILED : rp_cli_finish(ok, &err);

@@ -3,15 +3,20 @@
 #include "cli/report.h"
 #include "document/document.h"
 #include "respeed/audio.h"
-#include "respeed/tempo.h"
 #include "retime/retime.h"
 
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
 #include <strings.h>
+
+enum { ALLOW_DRIFT, ALLOW_NONE };
+static const char *const allow_names[] = {"tempo-drift", "none", NULL};
 
 typedef struct settings {
     rp_retiming retiming;
-    rp_words changes, removed_changes, ids;
-    int trusted;
+    rp_words tempos, removed_tempos, changes, removed_changes, ids;
+    int trusted, allowed;
     bool keeps_others;
     bool is_complete; /* a repair placed every event whose music is there */
     const char *output, *base;
@@ -37,46 +42,76 @@ static bool trust(rp_level *level, const settings *set, rp_error *err)
     return true;
 }
 
-static bool remove_change(rp_level *level, const char *word, rp_error *err)
+/* For an option whose words are each POSITION or "all". */
+static bool remove_each(rp_level *level, const char *option, rp_words words,
+                        bool (*remove_at)(rp_level *, const rp_position *, rp_error *), rp_error *err)
 {
-    rp_position position;
-    if (strcasecmp(word, "all") == 0)
-        return rp_retime_remove_change(level, NULL, err);
-    if (!rp_position_parse(level, word, RP_ANCHOR_BEAT, &position, err))
-        return rp_fail(err, "--remove-change is %s", err->message);
-    return rp_retime_remove_change(level, &position, err);
-}
-
-static bool add_change(rp_level *level, const char *word, rp_error *err)
-{
-    rp_position position = {0};
-    double factor = 0;
-    return rp_respeed_parse_pair(level, "change", word, "POSITION=FACTOR, as in 32=1.5", &position, &factor,
-                                 err) &&
-           rp_retime_add_change(level, position, factor, err);
-}
-
-static bool change_speeds(rp_level *level, const settings *set, rp_error *err)
-{
-    for (size_t i = 0; i < set->removed_changes.count; i++)
-        if (!remove_change(level, set->removed_changes.items[i], err))
+    for (size_t i = 0; i < words.count; i++) {
+        rp_position position;
+        bool is_all = strcasecmp(words.items[i], "all") == 0;
+        if (!is_all && !rp_position_parse(level, words.items[i], RP_ANCHOR_BEAT, &position, err))
+            return rp_fail(err, "--%s is %s", option, err->message);
+        if (!remove_at(level, is_all ? NULL : &position, err))
             return false;
-    for (size_t i = 0; i < set->changes.count; i++)
-        if (!add_change(level, set->changes.items[i], err))
-            return false;
+    }
     return true;
+}
+
+/* For an option whose words are each POSITION=NUMBER. `form` says what was expected, with an example. */
+static bool set_each(rp_level *level, const char *option, rp_words words, const char *form,
+                     bool (*set_at)(rp_level *, rp_position, double, rp_error *), rp_error *err)
+{
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *equals = strrchr(word, '=');
+        if (!equals)
+            return rp_fail(err, "--%s is \"%.60s\", expected %s", option, word, form);
+        char place[128];
+        snprintf(place, sizeof place, "%.*s", (int)(equals - word), word);
+        rp_position position;
+        double number;
+        if (!rp_position_parse(level, place, RP_ANCHOR_BEAT, &position, err) ||
+            !rp_number_parse(equals + 1, &number, err))
+            return rp_fail(err, "--%s has %s", option, err->message);
+        if (!set_at(level, position, number, err))
+            return false;
+    }
+    return true;
+}
+
+static bool set_tempo(rp_level *level, rp_position position, double bpm, rp_error *err)
+{
+    if (bpm < RP_MIN_BPM || bpm > RP_MAX_BPM)
+        return rp_fail(err, "--tempo has %s BPM, expected %s to %s", rp_shortest(bpm).text,
+                       rp_decimal(RP_MIN_BPM, 1).text, rp_decimal(RP_MAX_BPM, 0).text);
+    return rp_retime_set_tempo(level, position, bpm, err);
+}
+
+/* A tempo before beat 0 moves that beat, so a given offset is set again. */
+static bool change_tempos(rp_level *level, const settings *set, rp_error *err)
+{
+    double offset_s = set->retiming.offset_s;
+    return set->removed_tempos.count + set->tempos.count == 0 ||
+           (remove_each(level, "remove-tempo", set->removed_tempos, rp_retime_remove_tempo, err) &&
+            set_each(level, "tempo", set->tempos, "POSITION=BPM, as in 64=140", set_tempo, err) &&
+            (isnan(offset_s) || rp_tempo_set_offset(&level->tempo, offset_s, err)) &&
+            rp_level_follow_anchors(level, err));
 }
 
 static bool retime(rp_level *level, settings *set, rp_error *err)
 {
     return rp_respeed_audio(level, &set->retiming, &set->is_complete, err) &&
-           rp_retime(level, &set->retiming, err) && rp_respeed_tempo(level, &set->retiming, err) &&
-           change_speeds(level, set, err);
+           rp_retime(level, &set->retiming, err) &&
+           (set->allowed < 0 ||
+            rp_level_set_allowed(level, allow_names[ALLOW_DRIFT], set->allowed == ALLOW_DRIFT, err)) &&
+           change_tempos(level, set, err) &&
+           remove_each(level, "remove-change", set->removed_changes, rp_retime_remove_change, err) &&
+           set_each(level, "change", set->changes, "POSITION=FACTOR, as in 32=1.5", rp_retime_add_change,
+                    err);
 }
 
 int main(int argc, char **argv)
 {
-    settings set = {.retiming = rp_retiming_none(), .trusted = -1, .is_complete = true};
+    settings set = {.retiming = rp_retiming_none(), .trusted = -1, .allowed = -1, .is_complete = true};
     const rp_option retimings[] = {
         RP_OPT_HEADING("The runner"),
         RP_OPT_NUMBER("speed", "N", &set.retiming.speed, RP_MIN_SPEED, RP_MAX_SPEED, "game units a second"),
@@ -89,7 +124,9 @@ int main(int argc, char **argv)
                       "one tempo for the whole song; 0 for none"),
         RP_OPT_SECONDS("offset", &set.retiming.offset_s, -RP_MAX_TIME_S, RP_MAX_TIME_S, "the time of beat 0"),
         RP_OPT_NUMBER("meter", "N", &set.retiming.meter, RP_MIN_METER, RP_MAX_METER, "beats in a bar"),
-        RP_OPT_GROUP(rp_respeed_tempo_options),
+        RP_OPT_WORDS("tempo", "POSITION=BPM", &set.tempos, "this tempo from there up to the next change"),
+        RP_OPT_WORDS("remove-tempo", "POSITION|all", &set.removed_tempos, "take changes of tempo out"),
+        RP_OPT_CHOICE("allow", &set.allowed, allow_names, "tell rp-validate that the grid is meant as it is"),
         RP_OPT_HEADING("The recording"),
         RP_OPT_GROUP(rp_respeed_audio_options),
         RP_OPT_END,

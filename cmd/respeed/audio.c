@@ -3,9 +3,7 @@
 #include "base/path.h"
 #include "beat/beat.h"
 #include "cli/report.h"
-#include "level/aside.h"
 #include "level/paths.h"
-#include "retime/aside.h"
 #include "retime/audio.h"
 
 #include <stdlib.h>
@@ -32,11 +30,6 @@ void rp_respeed_audio_expect_sense(const char *path)
                       set.force ? "force" : "audio-path");
     if (set.audio && rp_path_is_stream(set.audio) && rp_path_is_stream(path))
         rp_cli_misuse("the level and the audio cannot both come from standard input");
-}
-
-static size_t count_aside(const rp_level *level)
-{
-    return rp_list_count(rp_level_member(level, RP_ASIDE_MEMBER));
 }
 
 /* The old path would name another recording than a piped one. */
@@ -67,14 +60,14 @@ static bool change_audio(rp_level *level, const rp_retiming *retiming, rp_repair
 
 bool rp_respeed_audio(rp_level *level, const rp_retiming *retiming, bool *is_complete, rp_error *err)
 {
-    size_t aside_before = count_aside(level);
+    size_t aside_before = level->aside.count;
     rp_repair_report report = {0};
     bool ok = !set.audio || change_audio(level, retiming, &report, err);
-    size_t lost_count = count_aside(level) - aside_before - report.unplaced_count;
+    size_t lost_count = level->aside.count - aside_before - report.unplaced_count;
     ok = ok &&
          (!set.restored.count || rp_aside_restore(level, set.restored.items, set.restored.count, err)) &&
          (!set.dropped.count || rp_aside_drop(level, set.dropped.items, set.dropped.count, err));
-    bool has_left_some = ok && count_aside(level) > 0;
+    bool has_left_some = ok && level->aside.count > 0;
     if (has_left_some && lost_count > 0)
         rp_cli_remark("%zu of the events lost their music and are set aside: --restore or --drop them",
                       lost_count);

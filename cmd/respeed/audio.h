@@ -9,8 +9,8 @@ extern const rp_option rp_respeed_audio_options[];
 
 /* Exits on misuse. `path` is the level's. */
 void rp_respeed_audio_expect_sense(const char *path);
-/* A new arrangement's grid takes what `retiming` gives of the tempo. */
-/* *is_complete is false if events are left aside that could not be placed. */
+/* A new arrangement's grid takes what `retiming` gives of the tempo.
+ * *is_complete is false if events are left aside that could not be placed. */
 bool rp_respeed_audio(rp_level *level, const rp_retiming *retiming, bool *is_complete, rp_error *err);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "beat/config.h"
-#include "beat/downbeat.h"
 
 #include <math.h>
 
@@ -112,18 +111,19 @@ static void add_meters(bar_search *search, const rp_downbeat_evidence *evidence,
     }
 }
 
-bool rp_bars_find(rp_bars *out, const rp_times *beats, const rp_cues *cues, int meter, bool is_metronome,
-                  rp_error *err)
+bool rp_bars_find(rp_bars *out, const rp_times *beats, const rp_features *features, int meter,
+                  bool is_metronome, rp_error *err)
 {
     *out = (rp_bars){.places = rp_alloc(beats->count, sizeof *out->places, err)};
     rp_downbeat_evidence evidence = {.odds = rp_alloc(beats->count, sizeof *evidence.odds, err)};
     bar_search search = {.previous = rp_alloc(beats->count, sizeof *search.previous, err)};
     bool ok = out->places && evidence.odds && search.previous;
     /* Clicks that differ may be a tune of short notes. */
-    if (ok && (!is_metronome || rp_downbeat_weigh_clicks(&evidence, beats, cues)))
-        ok = rp_downbeat_weigh(&evidence, beats, cues, err);
+    if (ok && (!is_metronome || rp_downbeat_weigh_clicks(&evidence, beats, features)))
+        ok = rp_downbeat_weigh(&evidence, beats, features, err);
     if (ok) {
-        bool opens = cues->first_sound_s > 0 && fabs(beats->at_s[0] - cues->first_sound_s) < OPENING_S;
+        bool opens =
+            features->first_sound_s > 0 && fabs(beats->at_s[0] - features->first_sound_s) < OPENING_S;
         search.pick_up_cost = opens ? OPENING_COST : PICK_UP_COST;
         add_meters(&search, &evidence, meter, is_metronome);
         choose_places(out->places, &search, evidence.odds, beats->count);

@@ -2,7 +2,7 @@
 #ifndef RP_BEAT_BARS_H
 #define RP_BEAT_BARS_H
 
-#include "beat/cues.h"
+#include "beat/features.h"
 
 typedef struct rp_bar_place {
     unsigned char meter;    /* beats in a full bar here */
@@ -16,8 +16,22 @@ typedef struct rp_bars {
 
 /* Takes two or more beats. A meter of 0 stands for whichever of 3, 4, 5 and 7 fit, or 2 and 6 too for a
  * metronome. */
-bool rp_bars_find(rp_bars *out, const rp_times *beats, const rp_cues *cues, int meter, bool is_metronome,
-                  rp_error *err);
+bool rp_bars_find(rp_bars *out, const rp_times *beats, const rp_features *features, int meter,
+                  bool is_metronome, rp_error *err);
 void rp_bars_clear(rp_bars *bars);
+
+#define RP_DOWNBEAT_LAGS 15
+
+typedef struct rp_downbeat_evidence {
+    float *odds;                       /* for each beat, the log odds that it opens a bar */
+    double likeness[RP_DOWNBEAT_LAGS]; /* the correlation of a beat's sound with that so many beats later */
+} rp_downbeat_evidence;
+
+/* These take two or more beats, and add to evidence that starts as zeros. */
+bool rp_downbeat_weigh(rp_downbeat_evidence *out, const rp_times *beats, const rp_features *features,
+                       rp_error *err);
+/* A metronome marks its downbeats with a click that differs from the rest, or else is louder or higher.
+ * Returns whether the clicks differ at all. */
+bool rp_downbeat_weigh_clicks(rp_downbeat_evidence *out, const rp_times *beats, const rp_features *features);
 
 #endif

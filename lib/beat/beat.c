@@ -1,13 +1,10 @@
 #include "beat/beat.h"
 
 #include "audio/convert.h"
-#include "beat/doubt.h"
-#include "beat/evidence.h"
-#include "beat/known.h"
-#include "beat/listener.h"
-#include "beat/map.h"
-#include "beat/onsets.h"
-#include "beat/sections.h"
+#include "beat/features.h"
+#include "beat/grid.h"
+#include "beat/prior_grid.h"
+#include "beat/tempo_fit.h"
 #include "level/paths.h"
 #include "sync/change.h"
 #include "sync/fingerprint.h"
@@ -16,10 +13,10 @@
 
 #define FREE_BAR_S 2 /* where sections may meet when there is no tempo */
 
-_Static_assert(RP_LISTENER_RATE_HZ == RP_ENVELOPE_SAMPLE_HZ, "one stream feeds both");
+_Static_assert(RP_EXTRACTOR_RATE_HZ == RP_ENVELOPE_SAMPLE_HZ, "one stream feeds both");
 
 typedef struct hearing {
-    rp_listener *listener;
+    rp_extractor *extractor;
     rp_envelope_meter *envelope;
     const rp_beat_config *config;
     const char *name;
@@ -40,22 +37,22 @@ static bool hear_block(void *context, const rp_mono_block *block, rp_error *err)
 {
     const hearing *ears = context;
     show_progress(ears->config, "listening", block->progress);
-    return (rp_listener_feed(ears->listener, block->samples, block->count, err) &&
+    return (rp_extractor_feed(ears->extractor, block->samples, block->count, err) &&
             rp_envelope_meter_feed(ears->envelope, block->samples, block->count, err)) ||
            rp_fail_in(err, "%s", ears->name);
 }
 
-static bool hear(rp_cues *cues, char **fingerprint, rp_recording *recording, rp_input *input,
+static bool hear(rp_features *features, char **fingerprint, rp_recording *recording, rp_input *input,
                  const rp_beat_config *config, rp_error *err)
 {
     if (!rp_input_spool(input, err))
         return false;
     rp_audio *audio = rp_audio_open_input(input, err);
-    hearing ears = {.listener = audio ? rp_listener_new(err) : NULL, .config = config, .name = input->name};
-    ears.envelope = ears.listener ? rp_envelope_meter_new(RP_FRAME_TICKS, err) : NULL;
-    bool ok = ears.envelope && rp_mono_stream(audio, RP_LISTENER_RATE_HZ, hear_block, &ears, err) &&
+    hearing ears = {.extractor = audio ? rp_extractor_new(err) : NULL, .config = config, .name = input->name};
+    ears.envelope = ears.extractor ? rp_envelope_meter_new(RP_FRAME_TICKS, err) : NULL;
+    bool ok = ears.envelope && rp_mono_stream(audio, RP_EXTRACTOR_RATE_HZ, hear_block, &ears, err) &&
               rp_digest_input(input, &recording->sha256, err) &&
-              rp_listener_cues(ears.listener, true, cues, err);
+              rp_extractor_finish(ears.extractor, true, features, err);
     *fingerprint = ok ? rp_fingerprint_finish(ears.envelope, err) : NULL;
     if (*fingerprint) {
         const rp_audio_info *info = rp_audio_get_info(audio);
@@ -64,31 +61,33 @@ static bool hear(rp_cues *cues, char **fingerprint, rp_recording *recording, rp_
         recording->sample_rate_hz = info->rate_hz;
         recording->channels = info->channels;
     }
-    rp_listener_free(ears.listener);
+    rp_extractor_free(ears.extractor);
     rp_envelope_meter_free(ears.envelope);
     rp_audio_close(audio);
     return *fingerprint != NULL;
 }
 
-static bool find_tempo(rp_tempo_map *map, rp_analysis *analysis, const rp_cues *cues,
-                       const rp_tempo_map *known, const rp_beat_config *config, rp_error *err)
+static bool find_tempo(rp_tempo_map *map, rp_analysis *analysis, const rp_features *features,
+                       const rp_tempo_map *prior, const rp_beat_config *config, rp_error *err)
 {
     if (config->bpm == 0)
         return true;
     rp_grid grid;
-    bool ok = rp_grid_find(&grid, cues, analysis, known, config, err) &&
-              rp_map_from_grid(map, &grid, config, err) && rp_doubt_assess(analysis, map, &grid, cues, err);
+    bool ok = rp_grid_find(&grid, features, analysis, prior, config, err) &&
+              rp_map_from_grid(map, &grid, config, err) &&
+              rp_confidence_assess(analysis, map, &grid, features, err);
     rp_grid_clear(&grid);
     return ok;
 }
 
 /* Finds the grid as if no tempo or offset had been typed. With no pulse the map stays empty. */
-static bool track_freely(rp_analysis *analysis, const rp_cues *cues, rp_beat_config config, rp_error *err)
+static bool track_freely(rp_analysis *analysis, const rp_features *features, rp_beat_config config,
+                         rp_error *err)
 {
     config.bpm = config.offset_s = NAN;
     rp_grid grid;
     rp_error fault = {0};
-    if (!rp_grid_find(&grid, cues, analysis, &(rp_tempo_map){0}, &config, &fault) ||
+    if (!rp_grid_find(&grid, features, analysis, &(rp_tempo_map){0}, &config, &fault) ||
         !rp_map_from_grid(&analysis->tempo, &grid, &config, &fault))
         rp_tempo_clear(&analysis->tempo);
     rp_grid_clear(&grid);
@@ -97,20 +96,20 @@ static bool track_freely(rp_analysis *analysis, const rp_cues *cues, rp_beat_con
 
 /* Keeps the grid by which the level's will be judged. Taps and corrections come from a person's ears, and
  * count as heard. A typed number may be a slip, and so may a grid that is only being halved or doubled. */
-static bool keep_heard_tempo(rp_analysis *analysis, const rp_tempo_map *map, const rp_cues *cues,
+static bool keep_heard_tempo(rp_analysis *analysis, const rp_tempo_map *map, const rp_features *features,
                              const rp_level *level, const rp_beat_config *config, rp_error *err)
 {
-    if (rp_known_grid_is_corrected(&level->tempo, config)) {
+    if (rp_prior_grid_is_corrected(&level->tempo, config)) {
         const rp_tempo_map *earlier = &level->analysis.tempo; /* it holds the designer's corrections */
         if (earlier->count > 0 ? !rp_tempo_copy(&analysis->tempo, earlier, err)
-                               : !track_freely(analysis, cues, rp_beat_defaults(), err))
+                               : !track_freely(analysis, features, rp_beat_defaults(), err))
             return false;
         if (!isnan(config->offset_s) ||
             !rp_evidence_is_heard(&level->tempo, analysis, RP_DEFAULT_TOLERANCE_MS / 1000.0))
             return true;
         rp_tempo_clear(&analysis->tempo);
     } else if (!isnan(config->bpm) || !isnan(config->offset_s)) {
-        return track_freely(analysis, cues, *config, err);
+        return track_freely(analysis, features, *config, err);
     }
     return rp_tempo_copy(&analysis->tempo, map, err);
 }
@@ -128,9 +127,10 @@ static double bar_start_s(const rp_tempo_map *map, long number)
 }
 
 /* A part of a bar at either end of the sound joins its neighbour. */
-static bool find_sections(rp_analysis *analysis, const rp_tempo_map *map, const rp_cues *cues, rp_error *err)
+static bool find_sections(rp_analysis *analysis, const rp_tempo_map *map, const rp_features *features,
+                          rp_error *err)
 {
-    const double from_s = cues->first_sound_s, to_s = cues->last_sound_s;
+    const double from_s = features->first_sound_s, to_s = features->last_sound_s;
     if (to_s <= from_s)
         return true;
     long first = bar_number_at(map, from_s), last = bar_number_at(map, to_s);
@@ -144,20 +144,20 @@ static bool find_sections(rp_analysis *analysis, const rp_tempo_map *map, const 
             lines.at_s[lines.count++] = start_s;
     }
     lines.at_s[lines.count++] = to_s;
-    bool ok = rp_sections_find(analysis, cues, &lines, err);
+    bool ok = rp_sections_find(analysis, features, &lines, err);
     rp_times_clear(&lines);
     return ok;
 }
 
-static bool describe(rp_level *level, rp_analysis *analysis, const rp_cues *cues,
+static bool describe(rp_level *level, rp_analysis *analysis, const rp_features *features,
                      const rp_beat_config *config, rp_error *err)
 {
     rp_tempo_map map = {0};
     show_progress(config, "finding the beat", 1);
-    bool ok = rp_onsets_find(analysis, cues, err) &&
-              find_tempo(&map, analysis, cues, &level->tempo, config, err) &&
-              keep_heard_tempo(analysis, &map, cues, level, config, err) &&
-              find_sections(analysis, &map, cues, err) && rp_level_renumber(level, &map, err) &&
+    bool ok = rp_onsets_find(analysis, features, err) &&
+              find_tempo(&map, analysis, features, &level->tempo, config, err) &&
+              keep_heard_tempo(analysis, &map, features, level, config, err) &&
+              find_sections(analysis, &map, features, err) && rp_level_renumber(level, &map, err) &&
               rp_analysis_store(analysis, level, err);
     rp_tempo_clear(&map);
     return ok;
@@ -166,26 +166,27 @@ static bool describe(rp_level *level, rp_analysis *analysis, const rp_cues *cues
 bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *config, rp_sound_span *sound,
                      rp_error *err)
 {
-    rp_cues cues = {0};
+    rp_features features = {0};
     rp_analysis analysis = {0};
-    bool ok = hear(&cues, &analysis.fingerprint, &level->audio, audio, config, err);
-    cues.last_sound_s = fmin(cues.last_sound_s, level->audio.duration_s);
-    ok = ok && (describe(level, &analysis, &cues, config, err) || rp_fail_in(err, "%s", audio->name));
+    bool ok = hear(&features, &analysis.fingerprint, &level->audio, audio, config, err);
+    features.last_sound_s = fmin(features.last_sound_s, level->audio.duration_s);
+    ok = ok && (describe(level, &analysis, &features, config, err) || rp_fail_in(err, "%s", audio->name));
     if (sound)
-        *sound = (rp_sound_span){cues.first_sound_s, cues.last_sound_s};
+        *sound = (rp_sound_span){features.first_sound_s, features.last_sound_s};
     rp_analysis_clear(&analysis);
-    rp_cues_clear(&cues);
+    rp_features_clear(&features);
     return ok;
 }
 
-bool rp_beat_hear_stream(rp_analysis *analysis, rp_listener *listener, double duration_s, bool with_tempo,
+bool rp_beat_hear_stream(rp_analysis *analysis, rp_extractor *extractor, double duration_s, bool with_tempo,
                          rp_error *err)
 {
-    rp_cues cues = {0};
-    bool ok = rp_listener_cues(listener, with_tempo, &cues, err) && rp_onsets_find(analysis, &cues, err);
-    cues.last_sound_s = fmin(cues.last_sound_s, duration_s);
-    ok = ok && (!with_tempo || track_freely(analysis, &cues, rp_beat_defaults(), err));
-    rp_cues_clear(&cues);
+    rp_features features = {0};
+    bool ok = rp_extractor_finish(extractor, with_tempo, &features, err) &&
+              rp_onsets_find(analysis, &features, err);
+    features.last_sound_s = fmin(features.last_sound_s, duration_s);
+    ok = ok && (!with_tempo || track_freely(analysis, &features, rp_beat_defaults(), err));
+    rp_features_clear(&features);
     return ok;
 }
 

@@ -3,7 +3,7 @@
 #define RP_BEAT_BEAT_H
 
 #include "base/input.h"
-#include "beat/listener.h"
+#include "beat/features.h"
 #include "level/level.h"
 
 /* From the first sound to the last; empty in silence. */
@@ -23,9 +23,17 @@ bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *con
  * is empty. */
 bool rp_beat_new_level(rp_level *level, const char *path, const rp_beat_config *config, rp_error *err);
 
-/* Ends the listener's stream, and fills an empty analysis with the onsets. `with_tempo` adds the beat
+/* Ends the extractor's stream, and fills an empty analysis with the onsets. `with_tempo` adds the beat
  * tracker's tempo, which stays empty if there is no pulse. */
-bool rp_beat_hear_stream(rp_analysis *analysis, rp_listener *listener, double duration_s, bool with_tempo,
+bool rp_beat_hear_stream(rp_analysis *analysis, rp_extractor *extractor, double duration_s, bool with_tempo,
                          rp_error *err);
+
+/* rp_beat_analyse into `heard`, whose analysis then replaces *analysis. With no `config`, `heard` gets no
+ * tempo; the analysis has one all the same. */
+bool rp_beat_hear(rp_level *heard, rp_analysis *analysis, rp_input *sound, const rp_beat_config *config,
+                  rp_error *err);
+/* If the file with the level's hash is still there, replaces an analysis that has no fingerprint, or a
+ * fingerprint that has no harmony. */
+bool rp_beat_renew_analysis(rp_analysis *analysis, const rp_level *level, rp_error *err);
 
 #endif

@@ -1,4 +1,5 @@
-#include "beat/downbeat.h"
+/* The evidence, beat by beat, from which bars are chosen. */
+#include "beat/bars.h"
 
 #include "base/memory.h"
 
@@ -11,7 +12,7 @@ static const double CHANGE_WEIGHT = 0.33; /* log odds for a standard deviation o
 static const double MOST_DEVIATIONS = 3;
 static const double FAINT_CHANGE = 0.001;
 static const double MODEL_WEIGHT = 0.18;
-static const double MODEL_DOUBT = 0.1;
+static const double MODEL_FLOOR = 0.1;
 static const double LEAST_DEVIATION = 0.03; /* so that beats which are all alike show no change */
 
 static const double CLICK_WEIGHT = 3;
@@ -34,9 +35,9 @@ static float prominence(const float *band)
     return (excess + fabsf(excess)) / 2;
 }
 
-static void describe(beat_sound *sound, const rp_cues *cues, double time_s, double period_s)
+static void describe(beat_sound *sound, const rp_features *features, double time_s, double period_s)
 {
-    rp_cues_mean_spectrum(cues, time_s, time_s + period_s - RP_CUE_FRAME_S, sound->spectrum);
+    rp_features_mean_spectrum(features, time_s, time_s + period_s - RP_FEATURE_FRAME_S, sound->spectrum);
     for (int note = 0; note < RP_BAND_SEMITONE_COUNT; note++)
         sound->notes[note] = prominence(sound->spectrum + RP_BAND_FIRST_SEMITONE + note);
 }
@@ -92,12 +93,12 @@ static void add_changes(float *odds, const beat_sound *sounds, size_t count, int
             (float)(CHANGE_WEIGHT * fmin((sounds[i].changes[kind] - mean) / deviation, MOST_DEVIATIONS));
 }
 
-static void add_model(float *odds, const rp_times *beats, const rp_cues *cues)
+static void add_model(float *odds, const rp_times *beats, const rp_features *features)
 {
     for (size_t i = 0; i < beats->count; i++) {
-        double any = rp_curve_peak(&cues->beat, beats->at_s[i], 2 * RP_CUE_FRAME_S);
-        double down = rp_curve_peak(&cues->downbeat, beats->at_s[i], 2 * RP_CUE_FRAME_S);
-        odds[i] += (float)(MODEL_WEIGHT * log((3 * down + MODEL_DOUBT) / (any - down + MODEL_DOUBT)));
+        double any = rp_curve_peak(&features->beat, beats->at_s[i], 2 * RP_FEATURE_FRAME_S);
+        double down = rp_curve_peak(&features->downbeat, beats->at_s[i], 2 * RP_FEATURE_FRAME_S);
+        odds[i] += (float)(MODEL_WEIGHT * log((3 * down + MODEL_FLOOR) / (any - down + MODEL_FLOOR)));
     }
 }
 
@@ -112,32 +113,33 @@ static void measure_likeness(double *likeness, const beat_sound *sounds, size_t 
         likeness[lag] /= power;
 }
 
-bool rp_downbeat_weigh(rp_downbeat_evidence *out, const rp_times *beats, const rp_cues *cues, rp_error *err)
+bool rp_downbeat_weigh(rp_downbeat_evidence *out, const rp_times *beats, const rp_features *features,
+                       rp_error *err)
 {
     const size_t count = beats->count;
     beat_sound *sounds = rp_alloc(count, sizeof *sounds, err);
     if (!sounds)
         return false;
     for (size_t i = 0; i < count; i++)
-        describe(&sounds[i], cues, beats->at_s[i], rp_times_gap_s(beats, i));
+        describe(&sounds[i], features, beats->at_s[i], rp_times_gap_s(beats, i));
     for (size_t i = 1; i < count; i++)
         measure_changes(sounds, count, i);
     for (int kind = 0; kind < CHANGE_KINDS; kind++)
         add_changes(out->odds, sounds, count, kind);
-    add_model(out->odds, beats, cues);
+    add_model(out->odds, beats, features);
     measure_likeness(out->likeness, sounds, count);
     free(sounds);
     return true;
 }
 
 /* Summed as power, which does not depend on where the click falls among the frames. */
-static void click_spectrum(float *click, const rp_cues *cues, double time_s)
+static void click_spectrum(float *click, const rp_features *features, double time_s)
 {
     float power[RP_BAND_COUNT] = {0};
-    size_t end = rp_curve_index(&cues->loudness, time_s + 4 * RP_CUE_FRAME_S);
-    for (size_t i = rp_curve_index(&cues->loudness, time_s - 2 * RP_CUE_FRAME_S); i < end; i++) {
+    size_t end = rp_curve_index(&features->loudness, time_s + 4 * RP_FEATURE_FRAME_S);
+    for (size_t i = rp_curve_index(&features->loudness, time_s - 2 * RP_FEATURE_FRAME_S); i < end; i++) {
         for (int band = 0; band < RP_BAND_COUNT; band++) {
-            float amplitude = expm1f(cues->spectrum.frames[i][band]);
+            float amplitude = expm1f(features->spectrum.frames[i][band]);
             power[band] += amplitude * amplitude;
         }
     }
@@ -145,17 +147,17 @@ static void click_spectrum(float *click, const rp_cues *cues, double time_s)
         click[band] = log1pf(sqrtf(power[band]));
 }
 
-bool rp_downbeat_weigh_clicks(rp_downbeat_evidence *out, const rp_times *beats, const rp_cues *cues)
+bool rp_downbeat_weigh_clicks(rp_downbeat_evidence *out, const rp_times *beats, const rp_features *features)
 {
     const float count = (float)beats->count;
     float usual[RP_BAND_COUNT] = {0}, click[RP_BAND_COUNT], mean = 0;
     for (size_t i = 0; i < beats->count; i++) {
-        click_spectrum(click, cues, beats->at_s[i]);
+        click_spectrum(click, features, beats->at_s[i]);
         for (int band = 0; band < RP_BAND_COUNT; band++)
             usual[band] += click[band] / count;
     }
     for (size_t i = 0; i < beats->count; i++) {
-        click_spectrum(click, cues, beats->at_s[i]);
+        click_spectrum(click, features, beats->at_s[i]);
         for (int band = 0; band < RP_BAND_COUNT; band++) {
             float excess = click[band] - usual[band];
             out->odds[i] += excess * excess * (excess > 0 ? 1 + (float)band / RP_BAND_COUNT : 0.5F);

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "beat/known.h"
-#include "beat/metronome.h"
-#include "beat/rounding.h"
+#include "beat/features.h"
+#include "beat/knots.h"
+#include "beat/prior_grid.h"
 #include "beat/run.h"
 #include "beat/steady.h"
 
@@ -21,22 +21,24 @@ static const double FEWEST_ONSETS_HZ = 0.1;
 
 /* Soft or loose playing hardly repeats, but the model follows it. The frames of a low, steady buzz can
  * flicker in time, so a pulse needs onsets too. */
-static bool has_pulse(const rp_cues *cues, const rp_readings *readings, size_t onset_count)
+static bool has_pulse(const rp_features *features, const rp_hypotheses *hypotheses, size_t onset_count)
 {
-    double length_s = cues->last_sound_s - cues->first_sound_s;
-    bool repeats = readings->clarity > LEAST_CLARITY + CHANCE_CLARITY / sqrt(length_s);
-    return (repeats || readings->items[0].support > CLEAR_SUPPORT) &&
+    double length_s = features->last_sound_s - features->first_sound_s;
+    bool repeats = hypotheses->clarity > LEAST_CLARITY + CHANCE_CLARITY / sqrt(length_s);
+    return (repeats || hypotheses->items[0].support > CLEAR_SUPPORT) &&
            (double)onset_count >= fmax(FEWEST_BEATS, FEWEST_ONSETS_HZ * length_s);
 }
 
-static bool lay_given_tempo(rp_times *beats, const rp_cues *cues, const rp_beat_config *config, rp_error *err)
+static bool lay_given_tempo(rp_times *beats, const rp_features *features, const rp_beat_config *config,
+                            rp_error *err)
 {
-    rp_beat_run run = {isnan(config->offset_s) ? cues->first_sound_s : config->offset_s, 60 / config->bpm, 0};
+    rp_beat_run run = {isnan(config->offset_s) ? features->first_sound_s : config->offset_s, 60 / config->bpm,
+                       0};
     if (isnan(config->offset_s)) {
-        rp_beat_run_cover(&run, cues->first_sound_s - RP_BEAT_LEAD_S, cues->last_sound_s);
-        rp_beat_run_find_phase(&run, cues);
+        rp_beat_run_cover(&run, features->first_sound_s - RP_BEAT_LEAD_S, features->last_sound_s);
+        rp_beat_run_find_phase(&run, features);
     }
-    rp_beat_run_cover(&run, cues->first_sound_s - RP_BEAT_LEAD_S, cues->last_sound_s);
+    rp_beat_run_cover(&run, features->first_sound_s - RP_BEAT_LEAD_S, features->last_sound_s);
     long count = run.count > FEWEST_BEATS ? run.count : FEWEST_BEATS;
     if (!rp_times_init(beats, (size_t)count, err))
         return false;
@@ -45,32 +47,32 @@ static bool lay_given_tempo(rp_times *beats, const rp_cues *cues, const rp_beat_
     return true;
 }
 
-/* A click track has one reading, unless the designer asks for another. One that is too fast is halved. */
-static bool read_metronome(rp_grid *grid, const rp_cues *cues, const rp_analysis *heard,
+/* A click track has one hypothesis, unless the designer asks for another. One that is too fast is halved. */
+static bool read_metronome(rp_grid *grid, const rp_features *features, const rp_analysis *heard,
                            const rp_beat_config *config, rp_error *err)
 {
-    rp_reading clicks = {.speed = 1, .share = 1};
-    bool ok = rp_metronome_find(&clicks.beats, heard, cues, err);
+    rp_hypothesis clicks = {.speed = 1, .share = 1};
+    bool ok = rp_metronome_find(&clicks.beats, heard, features, err);
     grid->is_metronome = clicks.beats.count > 0;
     ok = ok && (!grid->is_metronome || rp_times_typical_bpm(&clicks.beats, &clicks.bpm, err));
     if (ok && grid->is_metronome && isnan(config->bpm) && config->tap_count == 0 &&
         (rp_bpm_in_range(clicks.bpm, config) || rp_bpm_in_range(clicks.bpm / 2, config)))
-        grid->readings = (rp_readings){.items = {clicks}, .count = 1, .clarity = 1};
+        grid->hypotheses = (rp_hypotheses){.items = {clicks}, .count = 1, .clarity = 1};
     else
         rp_times_clear(&clicks.beats);
     return ok;
 }
 
-static bool find_beats(rp_grid *grid, const rp_cues *cues, const rp_analysis *heard,
+static bool find_beats(rp_grid *grid, const rp_features *features, const rp_analysis *heard,
                        const rp_beat_config *config, rp_error *err)
 {
-    if (cues->last_sound_s <= cues->first_sound_s)
+    if (features->last_sound_s <= features->first_sound_s)
         return rp_fail(err, "it is silent, so it has no tempo; give one with --bpm");
-    if (grid->readings.count == 0 && !rp_readings_find(&grid->readings, cues, config, err))
+    if (grid->hypotheses.count == 0 && !rp_hypotheses_find(&grid->hypotheses, features, config, err))
         return false;
-    const rp_times *rough = &grid->readings.items[0].beats;
-    if (grid->readings.count > 0 && config->tap_count == 0 &&
-        !has_pulse(cues, &grid->readings, heard->onsets.count))
+    const rp_times *rough = &grid->hypotheses.items[0].beats;
+    if (grid->hypotheses.count > 0 && config->tap_count == 0 &&
+        !has_pulse(features, &grid->hypotheses, heard->onsets.count))
         return rp_fail(err, "found no pulse in the sound; give a tempo with --bpm, or --bpm 0 for none");
     if (rough->count < FEWEST_BEATS) {
         return rp_fail(err, "found no pulse from %s to %s BPM; widen the range, or give a tempo with --bpm",
@@ -79,11 +81,13 @@ static bool find_beats(rp_grid *grid, const rp_cues *cues, const rp_analysis *he
     grid->beats = (rp_times){rp_duplicate(rough->at_s, rough->count, sizeof *rough->at_s, err), rough->count};
     rp_groove groove;
     double bpm;
-    if (!grid->beats.at_s || !rp_align_beats(&grid->beats, &groove, &cues->attack, err) ||
-        !rp_steady_beats(&grid->beats, &groove, cues, err) || !rp_times_typical_bpm(&grid->beats, &bpm, err))
+    if (!grid->beats.at_s || !rp_align_beats(&grid->beats, &groove, &features->attack, err) ||
+        !rp_steady_beats(&grid->beats, &groove, features, err) ||
+        !rp_times_typical_bpm(&grid->beats, &bpm, err))
         return false;
-    for (size_t i = 0; i < grid->readings.count; i++)
-        grid->readings.items[i].bpm = bpm * grid->readings.items[i].speed / grid->readings.items[0].speed;
+    for (size_t i = 0; i < grid->hypotheses.count; i++)
+        grid->hypotheses.items[i].bpm =
+            bpm * grid->hypotheses.items[i].speed / grid->hypotheses.items[0].speed;
     return true;
 }
 
@@ -105,10 +109,10 @@ static bool recount(rp_times *beats, double first, double stride, rp_error *err)
 }
 
 /* Keeps every other beat: those that open the most bars. */
-static bool halve(rp_grid *grid, const rp_cues *cues, rp_error *err)
+static bool halve(rp_grid *grid, const rp_features *features, rp_error *err)
 {
     rp_bars bars;
-    if (!rp_bars_find(&bars, &grid->beats, cues, 0, grid->is_metronome, err))
+    if (!rp_bars_find(&bars, &grid->beats, features, 0, grid->is_metronome, err))
         return false;
     size_t downbeats[2] = {0};
     for (size_t i = 0; i < grid->beats.count; i++)
@@ -128,20 +132,20 @@ static bool taps_fall_between(const rp_times *beats, const rp_beat_config *confi
     return agreement < 0;
 }
 
-static bool correct(rp_grid *grid, const rp_cues *cues, const rp_beat_config *config, rp_error *err)
+static bool correct(rp_grid *grid, const rp_features *features, const rp_beat_config *config, rp_error *err)
 {
     rp_times *beats = &grid->beats;
-    rp_reading *taken = grid->readings.items;
-    if (grid->is_metronome && grid->readings.count == 1 && !rp_bpm_in_range(taken->bpm, config)) {
+    rp_hypothesis *taken = grid->hypotheses.items;
+    if (grid->is_metronome && grid->hypotheses.count == 1 && !rp_bpm_in_range(taken->bpm, config)) {
         taken->bpm /= 2;
-        if (!halve(grid, cues, err))
+        if (!halve(grid, features, err))
             return false;
     }
-    if (config->octaves != 0 && grid->readings.count > 0)
-        rp_readings_prefer(&grid->readings, exp2(config->octaves));
+    if (config->octaves != 0 && grid->hypotheses.count > 0)
+        rp_hypotheses_prefer(&grid->hypotheses, exp2(config->octaves));
     return (!taps_fall_between(beats, config) || recount(beats, 0.5, 1, err)) &&
            (config->octaves <= 0 || recount(beats, 0, 0.5, err)) &&
-           (config->octaves >= 0 || halve(grid, cues, err)) &&
+           (config->octaves >= 0 || halve(grid, features, err)) &&
            (!config->off_beat || recount(beats, 0.5, 1, err));
 }
 
@@ -154,46 +158,48 @@ static void straighten(rp_times *beats, const rp_knots *knots)
     }
 }
 
-static bool find_anew(rp_grid *grid, const rp_cues *cues, const rp_analysis *heard, const rp_tempo_map *known,
-                      const rp_beat_config *config, rp_error *err)
+static bool find_anew(rp_grid *grid, const rp_features *features, const rp_analysis *heard,
+                      const rp_tempo_map *prior, const rp_beat_config *config, rp_error *err)
 {
-    bool ok = (isnan(config->bpm) ? find_beats(grid, cues, heard, config, err)
-                                  : lay_given_tempo(&grid->beats, cues, config, err)) &&
-              correct(grid, cues, config, err) && rp_knots_fit(&grid->knots, &grid->beats, err);
+    bool ok = (isnan(config->bpm) ? find_beats(grid, features, heard, config, err)
+                                  : lay_given_tempo(&grid->beats, features, config, err)) &&
+              correct(grid, features, config, err) && rp_knots_fit(&grid->knots, &grid->beats, err);
     if (!ok)
         return false;
     if (isnan(config->bpm))
-        rp_round_tempos(&grid->knots, &cues->attack);
+        rp_round_tempos(&grid->knots, &features->attack);
     straighten(&grid->beats, &grid->knots);
-    if (isnan(config->offset_s) && rp_known_grid_adopt(&grid->beats, known, config->bpm)) {
+    if (isnan(config->offset_s) && rp_prior_grid_adopt(&grid->beats, prior, config->bpm)) {
         rp_knots_clear(&grid->knots);
         ok = rp_knots_trace(&grid->knots, &grid->beats, err);
     }
-    return ok && rp_bars_find(&grid->bars, &grid->beats, cues, config->meter, grid->is_metronome, err);
+    return ok && rp_bars_find(&grid->bars, &grid->beats, features, config->meter, grid->is_metronome, err);
 }
 
-static bool correct_known(rp_grid *grid, const rp_cues *cues, const rp_tempo_map *known,
+static bool correct_prior(rp_grid *grid, const rp_features *features, const rp_tempo_map *prior,
                           const rp_beat_config *config, rp_error *err)
 {
-    rp_readings_clear(&grid->readings);
+    rp_hypotheses_clear(&grid->hypotheses);
     grid->is_tempo_settled = true;
-    return rp_known_grid_correct(&grid->beats, &grid->bars, known, cues, config, err) &&
+    return rp_prior_grid_correct(&grid->beats, &grid->bars, prior, features, config, err) &&
            rp_knots_trace(&grid->knots, &grid->beats, err);
 }
 
-bool rp_grid_find(rp_grid *grid, const rp_cues *cues, const rp_analysis *heard, const rp_tempo_map *known,
-                  const rp_beat_config *config, rp_error *err)
+bool rp_grid_find(rp_grid *grid, const rp_features *features, const rp_analysis *heard,
+                  const rp_tempo_map *prior, const rp_beat_config *config, rp_error *err)
 {
     *grid =
         (rp_grid){.is_tempo_settled = !isnan(config->bpm) || config->octaves != 0 || config->tap_count > 0};
-    if (config->tap_count > 0 && config->taps_s[config->tap_count - 1] > cues->last_sound_s + LATE_TAP_S) {
+    if (config->tap_count > 0 &&
+        config->taps_s[config->tap_count - 1] > features->last_sound_s + LATE_TAP_S) {
         return rp_fail(err, "the taps go on to %s s, but the sound ends at %s s",
                        rp_decimal(config->taps_s[config->tap_count - 1], 1).text,
-                       rp_decimal(cues->last_sound_s, 1).text);
+                       rp_decimal(features->last_sound_s, 1).text);
     }
-    bool ok = read_metronome(grid, cues, heard, config, err) &&
-              (rp_known_grid_is_corrected(known, config) ? correct_known(grid, cues, known, config, err)
-                                                         : find_anew(grid, cues, heard, known, config, err));
+    bool ok =
+        read_metronome(grid, features, heard, config, err) &&
+        (rp_prior_grid_is_corrected(prior, config) ? correct_prior(grid, features, prior, config, err)
+                                                   : find_anew(grid, features, heard, prior, config, err));
     if (!ok)
         rp_grid_clear(grid);
     return ok;
@@ -204,5 +210,5 @@ void rp_grid_clear(rp_grid *grid)
     rp_times_clear(&grid->beats);
     rp_knots_clear(&grid->knots);
     rp_bars_clear(&grid->bars);
-    rp_readings_clear(&grid->readings);
+    rp_hypotheses_clear(&grid->hypotheses);
 }

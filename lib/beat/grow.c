@@ -1,4 +1,5 @@
-#include "beat/grow.h"
+/* Grow runs of even beats from the clearest bars, for as long as they explain the attacks. */
+#include "beat/steady.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -48,14 +49,14 @@ static int compare_seeds(const void *left, const void *right)
 }
 
 /* Returns their number; the best comes first. */
-static size_t find_seeds(seed *seeds, const rp_witness *witness)
+static size_t find_seeds(seed *seeds, const rp_tracked_beats *tracked)
 {
-    const rp_times *beats = witness->beats;
+    const rp_times *beats = tracked->beats;
     size_t length = beats->count < RP_SEED_BEATS ? beats->count : RP_SEED_BEATS, count = 0;
     for (size_t first = 0; first + length <= beats->count; first += SEED_STRIDE) {
         seed found = {.run = fit_line(beats->at_s + first, (long)length)};
-        found.match = rp_beat_run_match(&found.run, witness->groove, &witness->cues->attack);
-        if (found.match > SEED_SHARE * rp_witness_match(witness, first, first + length))
+        found.match = rp_beat_run_match(&found.run, tracked->groove, &tracked->features->attack);
+        if (found.match > SEED_SHARE * rp_tracked_match(tracked, first, first + length))
             seeds[count++] = found;
     }
     rp_sort(seeds, count, sizeof *seeds, compare_seeds);
@@ -64,8 +65,8 @@ static size_t find_seeds(seed *seeds, const rp_witness *witness)
 
 /* How many beats to add past one end of the run (direction 1 or -1), up to limit_s. A short run's period is
  * not exact enough to cross a long break, so periods close to it are tried too; *end_s is the new end. */
-static long best_extension(const rp_witness *witness, const rp_beat_run *run, int direction, double limit_s,
-                           double *end_s)
+static long best_extension(const rp_tracked_beats *tracked, const rp_beat_run *run, int direction,
+                           double limit_s, double *end_s)
 {
     const double from_s = direction > 0 ? rp_beat_run_last_s(run) : run->start_s;
     double best = 0;
@@ -77,7 +78,7 @@ static long best_extension(const rp_witness *witness, const rp_beat_run *run, in
         long room = (long)((limit_s - from_s) * direction / period_s);
         for (long beat = 1; beat <= room && gain > peak - HOPELESS_LOSS; beat++) {
             double time_s = from_s + (double)(direction * beat) * period_s;
-            gain += rp_witness_gain(witness, time_s, period_s);
+            gain += rp_tracked_gain(tracked, time_s, period_s);
             peak = fmax(peak, gain);
             if (gain > best) {
                 best = gain;
@@ -89,46 +90,46 @@ static long best_extension(const rp_witness *witness, const rp_beat_run *run, in
     return added;
 }
 
-static void grow(const rp_witness *witness, rp_beat_run *run, double from_s, double to_s)
+static void grow(const rp_tracked_beats *tracked, rp_beat_run *run, double from_s, double to_s)
 {
     for (int growth = 0; growth < MOST_GROWTHS; growth++) {
         double first_s, last_s;
-        long added = best_extension(witness, run, -1, from_s, &first_s) +
-                     best_extension(witness, run, 1, to_s, &last_s);
+        long added = best_extension(tracked, run, -1, from_s, &first_s) +
+                     best_extension(tracked, run, 1, to_s, &last_s);
         long count = run->count + added;
         *run = (rp_beat_run){first_s, (last_s - first_s) / (double)(count - 1), count};
-        rp_beat_run_polish(run, witness->groove, &witness->cues->attack);
+        rp_beat_run_polish(run, tracked->groove, &tracked->features->attack);
         if (added == 0)
             break;
     }
 }
 
-static void plant(rp_beat_runs *runs, const rp_witness *witness, rp_beat_run run)
+static void plant(rp_beat_runs *runs, const rp_tracked_beats *tracked, rp_beat_run run)
 {
     size_t place = 0;
     while (place < runs->count && runs->items[place].start_s < run.start_s)
         place++;
     double from_s = place > 0 ? rp_beat_run_last_s(&runs->items[place - 1])
-                              : witness->cues->first_sound_s - RP_BEAT_LEAD_S;
-    double to_s = place < runs->count ? runs->items[place].start_s : witness->cues->last_sound_s;
+                              : tracked->features->first_sound_s - RP_BEAT_LEAD_S;
+    double to_s = place < runs->count ? runs->items[place].start_s : tracked->features->last_sound_s;
     if ((place > 0 && run.start_s < from_s) || (place < runs->count && rp_beat_run_last_s(&run) > to_s))
         return;
-    rp_beat_run_polish(&run, witness->groove, &witness->cues->attack);
-    grow(witness, &run, from_s, to_s);
+    rp_beat_run_polish(&run, tracked->groove, &tracked->features->attack);
+    grow(tracked, &run, from_s, to_s);
     memmove(runs->items + place + 1, runs->items + place, (runs->count - place) * sizeof run);
     runs->items[place] = run;
     runs->count++;
 }
 
-bool rp_grow_runs(rp_beat_runs *out, const rp_witness *witness, rp_error *err)
+bool rp_grow_runs(rp_beat_runs *out, const rp_tracked_beats *tracked, rp_error *err)
 {
-    size_t most_seeds = witness->beats->count / SEED_STRIDE + 1;
+    size_t most_seeds = tracked->beats->count / SEED_STRIDE + 1;
     seed *seeds = rp_alloc(most_seeds, sizeof *seeds, err);
     *out = (rp_beat_runs){.items = rp_alloc(most_seeds, sizeof *out->items, err)};
     bool ok = seeds && out->items;
-    size_t count = ok ? find_seeds(seeds, witness) : 0;
+    size_t count = ok ? find_seeds(seeds, tracked) : 0;
     for (size_t i = 0; i < count; i++)
-        plant(out, witness, seeds[i].run);
+        plant(out, tracked, seeds[i].run);
     free(seeds);
     return ok;
 }

@@ -22,4 +22,7 @@ bool rp_knots_fit(rp_knots *out, const rp_times *beats, rp_error *err);
 bool rp_knots_trace(rp_knots *out, const rp_times *beats, rp_error *err);
 void rp_knots_clear(rp_knots *knots);
 
+/* Moves the knots, by a few milliseconds at most, so that each tempo has as few decimals as it can. */
+void rp_round_tempos(rp_knots *knots, const rp_curve *attack);
+
 #endif

@@ -1,5 +1,5 @@
 /* Beats are counted here as the grid does, from its first, and may lie beyond its ends. */
-#include "beat/map.h"
+#include "beat/grid.h"
 
 #include <math.h>
 
@@ -15,22 +15,23 @@ static size_t nearest_in_grid(const rp_grid *grid, long beat)
 
 static rp_bar_place place_of(const rp_grid *grid, long beat)
 {
-    size_t known = nearest_in_grid(grid, beat);
-    rp_bar_place place = grid->bars.places[known];
-    place.position = (unsigned char)wrap(place.position + beat - (long)known, place.meter);
+    size_t nearest = nearest_in_grid(grid, beat);
+    rp_bar_place place = grid->bars.places[nearest];
+    place.position = (unsigned char)wrap(place.position + beat - (long)nearest, place.meter);
     return place;
 }
 
 static double time_of(const rp_grid *grid, long beat)
 {
-    size_t known = nearest_in_grid(grid, beat);
-    return grid->beats.at_s[known] + (double)(beat - (long)known) * rp_times_gap_s(&grid->beats, known);
+    size_t nearest = nearest_in_grid(grid, beat);
+    return grid->beats.at_s[nearest] + (double)(beat - (long)nearest) * rp_times_gap_s(&grid->beats, nearest);
 }
 
 static long beat_near(const rp_grid *grid, double time_s)
 {
-    size_t known = rp_times_nearest(&grid->beats, time_s);
-    return (long)known + lround((time_s - grid->beats.at_s[known]) / rp_times_gap_s(&grid->beats, known));
+    size_t nearest = rp_times_nearest(&grid->beats, time_s);
+    return (long)nearest +
+           lround((time_s - grid->beats.at_s[nearest]) / rp_times_gap_s(&grid->beats, nearest));
 }
 
 /* Whether bars start anew at this beat: after a short bar, or in another meter. */

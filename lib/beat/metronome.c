@@ -1,4 +1,5 @@
-#include "beat/metronome.h"
+/* Recognise a click track, whose clicks are its beats at any tempo and through any change. */
+#include "beat/features.h"
 
 #include "base/memory.h"
 
@@ -19,15 +20,16 @@ static bool is_even(double gap_s, double other_s)
     return gap_s < EVEN_RATIO * other_s && other_s < EVEN_RATIO * gap_s;
 }
 
-static bool check_clicks(bool *is_metronome, const rp_times *clicks, const rp_cues *cues, rp_error *err)
+static bool check_clicks(bool *is_metronome, const rp_times *clicks, const rp_features *features,
+                         rp_error *err)
 {
     double *peaks = rp_alloc(clicks->count, sizeof *peaks, err), passed = 0;
     if (!peaks)
         return false;
     for (size_t i = 0; i < clicks->count; i++) {
         double time_s = clicks->at_s[i], gap_s = rp_times_gap_s(clicks, i);
-        peaks[i] = rp_curve_peak(&cues->loudness, time_s, CLICK_S);
-        bool quiet = rp_curve_mean(&cues->loudness, time_s + 0.5 * gap_s, time_s + gap_s - CLICK_S) <
+        peaks[i] = rp_curve_peak(&features->loudness, time_s, CLICK_S);
+        bool quiet = rp_curve_mean(&features->loudness, time_s + 0.5 * gap_s, time_s + gap_s - CLICK_S) <
                      QUIET_SHARE * peaks[i];
         bool even = (i > 0 && is_even(gap_s, rp_times_gap_s(clicks, i - 1))) ||
                     (i + 1 < clicks->count && is_even(gap_s, rp_times_gap_s(clicks, i + 1)));
@@ -65,7 +67,8 @@ static bool fill_rests(rp_times *beats, const rp_times *clicks, rp_error *err)
     return true;
 }
 
-bool rp_metronome_find(rp_times *beats, const rp_analysis *analysis, const rp_cues *cues, rp_error *err)
+bool rp_metronome_find(rp_times *beats, const rp_analysis *analysis, const rp_features *features,
+                       rp_error *err)
 {
     *beats = (rp_times){0};
     rp_times clicks;
@@ -81,7 +84,7 @@ bool rp_metronome_find(rp_times *beats, const rp_analysis *analysis, const rp_cu
     }
     bool found = false;
     bool ok =
-        clicks.count < FEWEST_CLICKS || echoes > clicks.count || check_clicks(&found, &clicks, cues, err);
+        clicks.count < FEWEST_CLICKS || echoes > clicks.count || check_clicks(&found, &clicks, features, err);
     ok = ok && (!found || fill_rests(beats, &clicks, err));
     rp_times_clear(&clicks);
     return ok;

@@ -1,4 +1,5 @@
-#include "beat/onsets.h"
+/* Where notes and hits begin: picked from the flux by aubio, and timed on the attacks. */
+#include "beat/features.h"
 
 #include "base/memory.h"
 
@@ -57,12 +58,12 @@ static double measure_sustain(const rp_bands *spectrum, size_t frame)
     if (after[band] - before[band] < STRUCK_AGAIN)
         return 0;
     double faded = fmax(after[band] - FADED, (after[band] + before[band]) / 2);
-    for (; end < spectrum->count && (double)(end - frame) * RP_CUE_FRAME_S < LONGEST_SUSTAIN_S; end++) {
+    for (; end < spectrum->count && (double)(end - frame) * RP_FEATURE_FRAME_S < LONGEST_SUSTAIN_S; end++) {
         float now = spectrum->frames[end][band];
         if (now < faded || now > spectrum->frames[end - 2][band] + STRUCK_AGAIN)
             break;
     }
-    double sustain_s = (double)(end - frame) * RP_CUE_FRAME_S;
+    double sustain_s = (double)(end - frame) * RP_FEATURE_FRAME_S;
     return sustain_s >= SHORTEST_SUSTAIN_S ? sustain_s : 0;
 }
 
@@ -88,7 +89,8 @@ static bool add_onset(rp_analysis *analysis, rp_onset onset, rp_error *err)
 }
 
 /* The curve has a silent frame at each end, so that an onset on the first frame is a peak too. */
-static bool pick_peaks(rp_analysis *analysis, const rp_cues *cues, const rp_curve *padded, rp_error *err)
+static bool pick_peaks(rp_analysis *analysis, const rp_features *features, const rp_curve *padded,
+                       rp_error *err)
 {
     float window[2 * MEDIAN_RADIUS + 1];
     fvec_t flux = {(uint_t)padded->count, padded->values}, scratch = {RP_COUNT(window), window};
@@ -99,11 +101,11 @@ static bool pick_peaks(rp_analysis *analysis, const rp_cues *cues, const rp_curv
         double rise = flux.data[place] - median;
         if (rise < LEAST_RISE + MEDIAN_MARGIN * median)
             continue;
-        double near_s = (fvec_quadratic_peak_pos(&flux, place) - 1) * RP_CUE_FRAME_S;
-        rp_onset onset = {.time_s = time_of_attack(&cues->attack, near_s),
+        double near_s = (fvec_quadratic_peak_pos(&flux, place) - 1) * RP_FEATURE_FRAME_S;
+        rp_onset onset = {.time_s = time_of_attack(&features->attack, near_s),
                           .strength = rise + (flux.data[place - 1] + flux.data[place + 1]) / 2,
-                          .band = strongest_range(&cues->spectrum, place - 1),
-                          .sustain_s = measure_sustain(&cues->spectrum, place - 1)};
+                          .band = strongest_range(&features->spectrum, place - 1),
+                          .sustain_s = measure_sustain(&features->spectrum, place - 1)};
         if (!add_onset(analysis, onset, err))
             return false;
     }
@@ -126,17 +128,17 @@ static bool scale_strengths(rp_onset *onsets, size_t count, rp_error *err)
     return true;
 }
 
-bool rp_onsets_find(rp_analysis *analysis, const rp_cues *cues, rp_error *err)
+bool rp_onsets_find(rp_analysis *analysis, const rp_features *features, rp_error *err)
 {
     rp_curve padded;
-    if (!rp_curve_init(&padded, cues->spectrum.count + 2, RP_BANDS_FRAME_HZ, err))
+    if (!rp_curve_init(&padded, features->spectrum.count + 2, RP_BANDS_FRAME_HZ, err))
         return false;
     for (int range = 0; range < RP_RANGE_COUNT; range++) {
         float share = (float)(rp_range_edges[range + 1] - rp_range_edges[range]) / RP_BAND_COUNT;
-        for (size_t i = 0; i < cues->spectrum.count; i++)
-            padded.values[i + 1] += share * cues->flux[range].values[i];
+        for (size_t i = 0; i < features->spectrum.count; i++)
+            padded.values[i + 1] += share * features->flux[range].values[i];
     }
-    bool ok = pick_peaks(analysis, cues, &padded, err) &&
+    bool ok = pick_peaks(analysis, features, &padded, err) &&
               scale_strengths(analysis->onsets.items, analysis->onsets.count, err);
     rp_curve_clear(&padded);
     return ok;

@@ -1,4 +1,5 @@
-#include "beat/rounding.h"
+/* Make tempos round where a round one fits the sound as well. */
+#include "beat/knots.h"
 
 #include "beat/run.h"
 

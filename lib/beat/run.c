@@ -91,9 +91,9 @@ static void shift_to_best(rp_beat_run *run, const rp_curve *curve, double step_s
     }
 }
 
-void rp_beat_run_find_phase(rp_beat_run *run, const rp_cues *cues)
+void rp_beat_run_find_phase(rp_beat_run *run, const rp_features *features)
 {
-    shift_to_best(run, &cues->beat, run->period_s / PHASES, PHASES / 2);
-    shift_to_best(run, &cues->attack, 0.001, lround(ATTACK_REACH_S * 1000));
-    shift_to_best(run, &cues->attack, 0.0001, 6);
+    shift_to_best(run, &features->beat, run->period_s / PHASES, PHASES / 2);
+    shift_to_best(run, &features->attack, 0.001, lround(ATTACK_REACH_S * 1000));
+    shift_to_best(run, &features->attack, 0.0001, 6);
 }

@@ -3,7 +3,7 @@
 #define RP_BEAT_RUN_H
 
 #include "beat/align.h"
-#include "beat/cues.h"
+#include "beat/features.h"
 
 #define RP_BEAT_RUN_SLACK_S 0.004 /* instruments on one beat speak this far apart */
 
@@ -31,6 +31,6 @@ void rp_beat_run_polish(rp_beat_run *run, const rp_groove *groove, const rp_curv
 /* Tries every move of both ends by up to reach_s, for attacks too faint or loose to lead a search. */
 void rp_beat_run_fold(rp_beat_run *run, const rp_groove *groove, const rp_curve *attack, double reach_s);
 /* Shifts the run, by half a beat at most, to where beats are likeliest, and then onto the attacks there. */
-void rp_beat_run_find_phase(rp_beat_run *run, const rp_cues *cues);
+void rp_beat_run_find_phase(rp_beat_run *run, const rp_features *features);
 
 #endif

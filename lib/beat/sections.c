@@ -1,4 +1,5 @@
-#include "beat/sections.h"
+/* Cut a recording where its sound changes, and tell which parts return. */
+#include "beat/features.h"
 
 #include "base/memory.h"
 
@@ -47,13 +48,13 @@ static double squared_distance(const float *a, const float *b, int count)
     return sum;
 }
 
-static void describe_bar(bar_sound *bar, const rp_cues *cues, double from_s, double to_s)
+static void describe_bar(bar_sound *bar, const rp_features *features, double from_s, double to_s)
 {
-    rp_cues_mean_spectrum(cues, from_s, to_s, bar->spectrum);
+    rp_features_mean_spectrum(features, from_s, to_s, bar->spectrum);
     for (int band = 0; band < RP_BAND_COUNT; band++)
         bar->timbre[RP_RANGE_COUNT + band / POOLED_BANDS] += bar->spectrum[band] / POOLED_BANDS;
     for (int range = 0; range < RP_RANGE_COUNT; range++)
-        bar->timbre[range] = (float)(FLUX_WEIGHT * rp_curve_mean(&cues->flux[range], from_s, to_s));
+        bar->timbre[range] = (float)(FLUX_WEIGHT * rp_curve_mean(&features->flux[range], from_s, to_s));
 }
 
 /* Medians, so that a fade or a silent bar does not set the scale. */
@@ -141,25 +142,25 @@ static void label_spans(section_search *search)
     }
 }
 
-static double total_flux(const rp_cues *cues, const rp_section *section)
+static double total_flux(const rp_features *features, const rp_section *section)
 {
     double sum = 0;
     for (int range = 0; range < RP_RANGE_COUNT; range++)
-        sum += rp_curve_mean(&cues->flux[range], section->start_s, section->end_s);
+        sum += rp_curve_mean(&features->flux[range], section->start_s, section->end_s);
     return sum;
 }
 
-static void rate_energy(rp_section *sections, size_t count, const rp_cues *cues)
+static void rate_energy(rp_section *sections, size_t count, const rp_features *features)
 {
     double loudest = 1e-9, busiest = 1e-9, greatest = 1e-9;
     for (rp_section *section = sections; section < sections + count; section++) {
-        section->energy = rp_curve_mean(&cues->loudness, section->start_s, section->end_s);
+        section->energy = rp_curve_mean(&features->loudness, section->start_s, section->end_s);
         loudest = fmax(loudest, section->energy);
-        busiest = fmax(busiest, total_flux(cues, section));
+        busiest = fmax(busiest, total_flux(features, section));
     }
     for (rp_section *section = sections; section < sections + count; section++) {
         section->energy = LOUDNESS_SHARE * section->energy / loudest +
-                          (1 - LOUDNESS_SHARE) * total_flux(cues, section) / busiest;
+                          (1 - LOUDNESS_SHARE) * total_flux(features, section) / busiest;
         greatest = fmax(greatest, section->energy);
     }
     for (rp_section *section = sections; section < sections + count; section++)
@@ -181,7 +182,8 @@ static bool add_sections(rp_analysis *analysis, const section_search *search, co
     return true;
 }
 
-bool rp_sections_find(rp_analysis *analysis, const rp_cues *cues, const rp_times *bar_lines, rp_error *err)
+bool rp_sections_find(rp_analysis *analysis, const rp_features *features, const rp_times *bar_lines,
+                      rp_error *err)
 {
     if (bar_lines->count < 2)
         return true;
@@ -190,7 +192,7 @@ bool rp_sections_find(rp_analysis *analysis, const rp_cues *cues, const rp_times
     search.spans = rp_alloc(bar_lines->count, sizeof *search.spans, err);
     bool ok = search.bars && search.spans;
     for (size_t i = 0; ok && i < search.bar_count; i++)
-        describe_bar(&search.bars[i], cues, bar_lines->at_s[i], bar_lines->at_s[i + 1]);
+        describe_bar(&search.bars[i], features, bar_lines->at_s[i], bar_lines->at_s[i + 1]);
     ok = ok && measure_scales(&search, err);
     if (ok) {
         cut(&search);
@@ -198,7 +200,7 @@ bool rp_sections_find(rp_analysis *analysis, const rp_cues *cues, const rp_times
         ok = add_sections(analysis, &search, bar_lines, err);
     }
     if (ok)
-        rate_energy(analysis->sections.items, analysis->sections.count, cues);
+        rate_energy(analysis->sections.items, analysis->sections.count, features);
     free(search.bars);
     free(search.spans);
     return ok;

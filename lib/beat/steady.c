@@ -1,7 +1,10 @@
+/* Find the passages that a clock played, and give each one exact, even grid.
+ *
+ * A passage grows from its clearest bars for as long as an even grid explains the attacks nearly as well as
+ * the freely tracked beats do. So it passes through breaks, and through bars where the tracker slipped. */
 #include "beat/steady.h"
 
 #include "base/memory.h"
-#include "beat/grow.h"
 
 #include <math.h>
 
@@ -44,27 +47,27 @@ static bool unite(rp_beat_run *both, const rp_beat_run *first, const rp_beat_run
     return keeps_tempo(first, both) && keeps_tempo(second, both);
 }
 
-static double match_of(const rp_beat_run *run, const rp_witness *witness)
+static double match_of(const rp_beat_run *run, const rp_tracked_beats *tracked)
 {
-    return rp_beat_run_match(run, witness->groove, &witness->cues->attack);
+    return rp_beat_run_match(run, tracked->groove, &tracked->features->attack);
 }
 
 /* Carries the better founded run over the other, if that has its tempo, and either slower instruments have
  * the beat there or the tracker followed a syncopation. If neither, the recording has been spliced. */
 static bool absorb(rp_beat_run *both, const rp_beat_run *first, const rp_beat_run *second,
-                   const rp_witness *witness)
+                   const rp_tracked_beats *tracked)
 {
     bool first_leads =
-        (double)first->count * match_of(first, witness) > (double)second->count * match_of(second, witness);
+        (double)first->count * match_of(first, tracked) > (double)second->count * match_of(second, tracked);
     const rp_beat_run *lesser = first_leads ? second : first;
     *both = first_leads ? *first : *second;
-    double reach_s = match_of(lesser, witness) < SOFT_MATCH ? SOFT_ATTACK_S : SLOW_ATTACK_S;
+    double reach_s = match_of(lesser, tracked) < SOFT_MATCH ? SOFT_ATTACK_S : SLOW_ATTACK_S;
     double late_s =
         remainder(rp_beat_run_time_s(lesser, lesser->count / 2) - both->start_s, both->period_s / 2);
     rp_beat_run_cover(both, first->start_s - reach_s, rp_beat_run_last_s(second) + reach_s);
     return keeps_tempo(lesser, both) &&
            (fabs(late_s) < reach_s ||
-            rp_witness_hears(witness, both, lesser->start_s, rp_beat_run_last_s(lesser)));
+            rp_tracked_hears(tracked, both, lesser->start_s, rp_beat_run_last_s(lesser)));
 }
 
 /* Across a longer gap, a slight change of tempo would bring any two runs into line. */
@@ -76,7 +79,7 @@ static bool either_outlasts_gap(const rp_beat_run *first, const rp_beat_run *sec
 
 /* A passage that leaves the grid at the same tempo, and comes back to it, was a slow or syncopated part:
  * a second splice would hardly undo the first. */
-static void cover_detours(rp_beat_runs *runs, const rp_witness *witness)
+static void cover_detours(rp_beat_runs *runs, const rp_tracked_beats *tracked)
 {
     for (size_t first = 0; first < runs->count; first++) {
         rp_beat_run *run = &runs->items[first], both;
@@ -84,7 +87,7 @@ static void cover_detours(rp_beat_runs *runs, const rp_witness *witness)
              i++) {
             if (i > first + 1 && either_outlasts_gap(run, &runs->items[i]) &&
                 unite(&both, run, &runs->items[i])) {
-                rp_beat_run_polish(&both, witness->groove, &witness->cues->attack);
+                rp_beat_run_polish(&both, tracked->groove, &tracked->features->attack);
                 *run = both;
                 remove_runs(runs, first + 1, i + 1);
                 i = first;
@@ -94,16 +97,16 @@ static void cover_detours(rp_beat_runs *runs, const rp_witness *witness)
 }
 
 /* Joins trusted runs that are in line with each other, over whatever lies between them. */
-static void bridge(rp_beat_runs *runs, const rp_witness *witness)
+static void bridge(rp_beat_runs *runs, const rp_tracked_beats *tracked)
 {
     size_t kept = 0, trusted = runs->count; /* the last such among those kept */
     for (size_t i = 0; i < runs->count; i++) {
         rp_beat_run run = runs->items[i], both;
         if (is_trusted(&run) && trusted < kept &&
             (unite(&both, &runs->items[trusted], &run) ||
-             absorb(&both, &runs->items[trusted], &run, witness)) &&
-            rp_witness_allows(witness, &both, rp_beat_run_last_s(&runs->items[trusted]), run.start_s)) {
-            rp_beat_run_polish(&both, witness->groove, &witness->cues->attack);
+             absorb(&both, &runs->items[trusted], &run, tracked)) &&
+            rp_tracked_allows(tracked, &both, rp_beat_run_last_s(&runs->items[trusted]), run.start_s)) {
+            rp_beat_run_polish(&both, tracked->groove, &tracked->features->attack);
             run = both;
             kept = trusted;
         }
@@ -113,18 +116,18 @@ static void bridge(rp_beat_runs *runs, const rp_witness *witness)
     runs->count = kept;
 }
 
-static bool may_cover(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s)
+static bool may_cover(const rp_tracked_beats *tracked, const rp_beat_run *run, double from_s, double to_s)
 {
     return to_s - from_s < (BORDER_BEATS + 1) * run->period_s ||
-           (is_trusted(run) && rp_witness_allows(witness, run, from_s, to_s));
+           (is_trusted(run) && rp_tracked_allows(tracked, run, from_s, to_s));
 }
 
 /* Carries the outermost trusted runs on through the intro and the ending. */
-static void reach_ends(rp_beat_runs *runs, const rp_witness *witness, double start_s, double end_s)
+static void reach_ends(rp_beat_runs *runs, const rp_tracked_beats *tracked, double start_s, double end_s)
 {
     for (size_t i = 0; i < runs->count; i++) {
         rp_beat_run *run = &runs->items[i];
-        if (may_cover(witness, run, start_s, run->start_s)) {
+        if (may_cover(tracked, run, start_s, run->start_s)) {
             rp_beat_run_cover(run, start_s, rp_beat_run_last_s(run) + RP_BEAT_RUN_SLACK_S);
             remove_runs(runs, 0, i);
             break;
@@ -134,7 +137,7 @@ static void reach_ends(rp_beat_runs *runs, const rp_witness *witness, double sta
     }
     for (size_t i = runs->count; i-- > 0;) {
         rp_beat_run *run = &runs->items[i];
-        if (may_cover(witness, run, rp_beat_run_last_s(run), end_s)) {
+        if (may_cover(tracked, run, rp_beat_run_last_s(run), end_s)) {
             rp_beat_run_cover(run, run->start_s - RP_BEAT_RUN_SLACK_S, end_s);
             remove_runs(runs, i + 1, runs->count);
             break;
@@ -145,27 +148,27 @@ static void reach_ends(rp_beat_runs *runs, const rp_witness *witness, double sta
 }
 
 /* Where a run stops short of the sound's end, its last beats are the likeliest to be wrong. */
-static void settle(rp_beat_run *run, const rp_cues *cues, double start_s, double end_s)
+static void settle(rp_beat_run *run, const rp_features *features, double start_s, double end_s)
 {
     double border_s = (run->count >= RP_SEED_BEATS ? BORDER_BEATS - 0.5 : -0.5) * run->period_s;
     double from_s = run->start_s - start_s < run->period_s ? start_s : run->start_s + border_s;
     double to_s =
         end_s - rp_beat_run_last_s(run) < run->period_s ? end_s : rp_beat_run_last_s(run) - border_s;
-    rp_beat_run_find_phase(run, cues);
+    rp_beat_run_find_phase(run, features);
     rp_beat_run_cover(run, from_s, to_s);
 }
 
-static double sum_gains(const rp_witness *witness, const rp_beat_run *run, long first, long end)
+static double sum_gains(const rp_tracked_beats *tracked, const rp_beat_run *run, long first, long end)
 {
     double sum = 0;
     for (long beat = first; beat < end; beat++)
-        sum += rp_witness_gain(witness, rp_beat_run_time_s(run, beat), run->period_s);
+        sum += rp_tracked_gain(tracked, rp_beat_run_time_s(run, beat), run->period_s);
     return sum;
 }
 
 /* At a step in tempo, lets the two runs meet on a beat that they share: the one that leaves the fewest
  * attacks off the grid, since tempos in a simple ratio share several. */
-static void meet(rp_beat_run *before, rp_beat_run *after, const rp_witness *witness)
+static void meet(rp_beat_run *before, rp_beat_run *after, const rp_tracked_beats *tracked)
 {
     const rp_beat_run left = *before, right = *after;
     double best = -INFINITY;
@@ -177,8 +180,8 @@ static void meet(rp_beat_run *before, rp_beat_run *after, const rp_witness *witn
             continue;
         rp_beat_run first = {left.start_s, left.period_s, beat};
         rp_beat_run second = {rp_beat_run_time_s(&right, other), right.period_s, right.count - other};
-        double score = sum_gains(witness, &left, left.count - MEETING_BEATS, beat) +
-                       sum_gains(witness, &right, other, MEETING_BEATS) - apart_s / MEETING_S;
+        double score = sum_gains(tracked, &left, left.count - MEETING_BEATS, beat) +
+                       sum_gains(tracked, &right, other, MEETING_BEATS) - apart_s / MEETING_S;
         if (score > best) {
             best = score;
             *before = first;
@@ -187,22 +190,22 @@ static void meet(rp_beat_run *before, rp_beat_run *after, const rp_witness *witn
     }
 }
 
-static bool prefer_click(rp_beat_runs *runs, const rp_witness *witness, double start_s, double end_s,
+static bool prefer_click(rp_beat_runs *runs, const rp_tracked_beats *tracked, double start_s, double end_s,
                          rp_error *err)
 {
     double exact_beats = 0, bpm;
     for (size_t i = 0; i < runs->count; i++)
         exact_beats += is_trusted(&runs->items[i]) ? (double)runs->items[i].count : 0;
-    if (exact_beats > EXACT_SHARE * (double)witness->beats->count)
+    if (exact_beats > EXACT_SHARE * (double)tracked->beats->count)
         return true;
-    if (!rp_times_typical_bpm(witness->beats, &bpm, err))
+    if (!rp_times_typical_bpm(tracked->beats, &bpm, err))
         return false;
     rp_beat_run click;
-    if (rp_witness_find_click(witness, bpm, &click)) {
+    if (rp_tracked_find_click(tracked, bpm, &click)) {
         rp_beat_run_cover(&click, start_s, end_s);
-        rp_beat_run_find_phase(&click, witness->cues);
-        rp_beat_run_fold(&click, witness->groove, &witness->cues->attack, CLICK_REACH_S);
-        rp_beat_run_polish(&click, witness->groove, &witness->cues->attack);
+        rp_beat_run_find_phase(&click, tracked->features);
+        rp_beat_run_fold(&click, tracked->groove, &tracked->features->attack, CLICK_REACH_S);
+        rp_beat_run_polish(&click, tracked->groove, &tracked->features->attack);
         rp_beat_run_cover(&click, start_s, end_s);
         *runs = (rp_beat_runs){runs->items, 1};
         runs->items[0] = click;
@@ -223,54 +226,55 @@ static void add_tracked(rp_times *out, const rp_times *beats, double until_s)
     }
 }
 
-static bool stitch(rp_times *out, const rp_beat_runs *runs, const rp_witness *witness, rp_error *err)
+static bool stitch(rp_times *out, const rp_beat_runs *runs, const rp_tracked_beats *tracked, rp_error *err)
 {
-    const rp_times *tracked = witness->beats;
-    size_t capacity = tracked->count;
+    const rp_times *beats = tracked->beats;
+    size_t capacity = beats->count;
     for (size_t i = 0; i < runs->count; i++)
         capacity += (size_t)runs->items[i].count;
     if (!rp_times_init(out, capacity, err))
         return false;
     for (const rp_beat_run *run = runs->items; run < runs->items + runs->count; run++) {
-        if (run->start_s - run->period_s > witness->cues->first_sound_s - RP_BEAT_LEAD_S)
-            add_tracked(out, tracked, run->start_s);
+        if (run->start_s - run->period_s > tracked->features->first_sound_s - RP_BEAT_LEAD_S)
+            add_tracked(out, beats, run->start_s);
         for (long beat = 0; beat < run->count; beat++) {
             double time_s = rp_beat_run_time_s(run, beat);
             if (out->count == 0 || time_s > out->at_s[out->count - 1] + run->period_s / 2)
                 out->at_s[out->count++] = time_s;
         }
-        if (rp_beat_run_time_s(run, run->count) > witness->cues->last_sound_s)
+        if (rp_beat_run_time_s(run, run->count) > tracked->features->last_sound_s)
             return true;
     }
-    add_tracked(out, tracked, INFINITY);
+    add_tracked(out, beats, INFINITY);
     return true;
 }
 
-static bool find_runs(rp_beat_runs *runs, const rp_witness *witness, rp_error *err)
+static bool find_runs(rp_beat_runs *runs, const rp_tracked_beats *tracked, rp_error *err)
 {
-    const double start_s = witness->cues->first_sound_s - RP_BEAT_LEAD_S, end_s = witness->cues->last_sound_s;
-    if (!rp_grow_runs(runs, witness, err))
+    const double start_s = tracked->features->first_sound_s - RP_BEAT_LEAD_S,
+                 end_s = tracked->features->last_sound_s;
+    if (!rp_grow_runs(runs, tracked, err))
         return false;
-    bridge(runs, witness);
-    cover_detours(runs, witness);
-    if (!prefer_click(runs, witness, start_s, end_s, err))
+    bridge(runs, tracked);
+    cover_detours(runs, tracked);
+    if (!prefer_click(runs, tracked, start_s, end_s, err))
         return false;
-    reach_ends(runs, witness, start_s, end_s);
+    reach_ends(runs, tracked, start_s, end_s);
     for (size_t i = 0; i < runs->count; i++)
-        settle(&runs->items[i], witness->cues, start_s, end_s);
+        settle(&runs->items[i], tracked->features, start_s, end_s);
     for (size_t i = 1; i < runs->count; i++)
-        meet(&runs->items[i - 1], &runs->items[i], witness);
+        meet(&runs->items[i - 1], &runs->items[i], tracked);
     return true;
 }
 
-bool rp_steady_beats(rp_times *beats, const rp_groove *groove, const rp_cues *cues, rp_error *err)
+bool rp_steady_beats(rp_times *beats, const rp_groove *groove, const rp_features *features, rp_error *err)
 {
-    rp_witness witness;
+    rp_tracked_beats tracked;
     rp_beat_runs runs = {0};
     rp_times even = {0};
-    bool ok = rp_witness_init(&witness, beats, groove, cues, err) && find_runs(&runs, &witness, err) &&
-              stitch(&even, &runs, &witness, err);
-    rp_witness_clear(&witness);
+    bool ok = rp_tracked_init(&tracked, beats, groove, features, err) && find_runs(&runs, &tracked, err) &&
+              stitch(&even, &runs, &tracked, err);
+    rp_tracked_clear(&tracked);
     free(runs.items);
     if (even.count >= 2) {
         rp_times tracked = *beats;

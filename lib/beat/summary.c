@@ -90,20 +90,20 @@ static void add_sounds(rp_text *text, const rp_analysis *analysis)
     }
 }
 
-void rp_summary_add_text(rp_text *text, const rp_level *level, const rp_analysis *analysis)
+void rp_summary_add_text(rp_text *text, const rp_level *level)
 {
     rp_text_printf(text, "length      %s\n", rp_clock(level->audio.duration_s, 1).text);
     if (level->tempo.count > 0) {
         add_tempo(text, &level->tempo);
         add_bars(text, &level->tempo);
-        add_confidence(text, analysis);
+        add_confidence(text, &level->analysis);
     } else {
         rp_text_add(text, "tempo       none\n");
     }
-    add_sounds(text, analysis);
+    add_sounds(text, &level->analysis);
 }
 
-void rp_summary_add_doubt(rp_text *text, const rp_analysis *analysis)
+void rp_summary_add_advice(rp_text *text, const rp_analysis *analysis)
 {
     rp_text_printf(text, "confidence in the grid is %.2f", analysis->confidence);
     add_other_tempos(text, analysis, "; it may be ");

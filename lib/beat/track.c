@@ -1,5 +1,5 @@
 /* A Viterbi search over the time of a beat and its distance from the one before. Time is counted in steps
- * that stretch with the pace, so the same few distances serve at every tempo. */
+ * that stretch with the period, so the same few distances serve at every tempo. */
 #include "beat/track.h"
 
 #include "audio/rough_log.h"
@@ -17,7 +17,7 @@
 static const double UNLIKELY_BEAT = 0.05; /* keeps one silent beat from breaking the path */
 static const double DOWNBEAT_PULL = 1;    /* a path through every other beat should keep the downbeats */
 static const double CHANGE_COST = 0.8;    /* a step between one gap and the next */
-static const double STRAY_COST = 0.01;    /* a squared step from the pace */
+static const double STRAY_COST = 0.01;    /* a squared step from the period */
 
 typedef struct beat_search {
     rp_times steps;
@@ -32,17 +32,17 @@ static double step_after(const rp_curve *period_s, double speed, double time_s)
     return period_s->values[nearest < last ? nearest : last] * (1 / (speed * STEPS_PER_BEAT));
 }
 
-static bool lay_steps(rp_times *steps, const rp_cues *cues, const rp_curve *period_s, double speed,
+static bool lay_steps(rp_times *steps, const rp_features *features, const rp_curve *period_s, double speed,
                       rp_error *err)
 {
-    double shortest_s = INFINITY, start_s = cues->first_sound_s - RP_BEAT_LEAD_S;
+    double shortest_s = INFINITY, start_s = features->first_sound_s - RP_BEAT_LEAD_S;
     for (size_t i = 0; i < period_s->count; i++)
         shortest_s = fmin(shortest_s, period_s->values[i] / (speed * STEPS_PER_BEAT));
-    size_t capacity = (size_t)((cues->last_sound_s - start_s) / shortest_s) + 2;
+    size_t capacity = (size_t)((features->last_sound_s - start_s) / shortest_s) + 2;
     if (!rp_times_init(steps, capacity, err))
         return false;
     double time_s = start_s;
-    while (time_s < cues->last_sound_s && steps->count < capacity) {
+    while (time_s < features->last_sound_s && steps->count < capacity) {
         steps->at_s[steps->count++] = time_s;
         time_s += step_after(period_s, speed, time_s);
     }
@@ -50,14 +50,14 @@ static bool lay_steps(rp_times *steps, const rp_cues *cues, const rp_curve *peri
 }
 
 /* Each beat is scored against the mean of its surroundings, so that more beats are no better than fewer. */
-static void weigh_steps(beat_search *search, const rp_cues *cues)
+static void weigh_steps(beat_search *search, const rp_features *features)
 {
     const size_t count = search->steps.count, radius = (size_t)2 * STEPS_PER_BEAT;
     float *logs = search->score[0]; /* free until the paths are found */
     for (size_t i = 0; i < count; i++) {
         double time_s = search->steps.at_s[i] > 0 ? search->steps.at_s[i] : 0;
-        logs[i] = rp_rough_log((float)UNLIKELY_BEAT + rp_curve_at(&cues->beat, time_s) +
-                               (float)DOWNBEAT_PULL * rp_curve_at(&cues->downbeat, time_s));
+        logs[i] = rp_rough_log((float)UNLIKELY_BEAT + rp_curve_at(&features->beat, time_s) +
+                               (float)DOWNBEAT_PULL * rp_curve_at(&features->downbeat, time_s));
     }
     double sum = 0;
     for (size_t i = 0, first = 0, end = 0; i < count; i++) {
@@ -141,11 +141,12 @@ static void trace_back(rp_times *beats, const beat_search *search)
     }
 }
 
-bool rp_track_beats(rp_times *out, const rp_cues *cues, const rp_curve *period_s, double speed, rp_error *err)
+bool rp_track_beats(rp_times *out, const rp_features *features, const rp_curve *period_s, double speed,
+                    rp_error *err)
 {
     *out = (rp_times){0};
     beat_search search = {0};
-    if (!lay_steps(&search.steps, cues, period_s, speed, err))
+    if (!lay_steps(&search.steps, features, period_s, speed, err))
         return false;
     const size_t room = MARGIN_STEPS + search.steps.count + BATCH_STEPS;
     search.evidence = rp_alloc(GAPS + 1, room * sizeof *search.evidence, err); /* and the scores after it */
@@ -153,7 +154,7 @@ bool rp_track_beats(rp_times *out, const rp_cues *cues, const rp_curve *period_s
     if (ok) {
         for (int gap = 0; gap < GAPS; gap++)
             search.score[gap] = search.evidence + (gap + 1) * room + MARGIN_STEPS;
-        weigh_steps(&search, cues);
+        weigh_steps(&search, features);
         for (long first = 0; first < (long)search.steps.count; first += BATCH_STEPS)
             extend_paths(&search, first);
         trace_back(out, &search);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "beat/recall.h"
+#include "beat/beat.h"
 #include "level/paths.h"
 #include "sync/compare.h"
 
@@ -69,7 +69,7 @@ static bool listen_to(rp_checking *checking, const char *file, rp_sound_file *so
     rp_findings *findings = checking->findings;
     rp_analysis *analysis = &checking->analysis;
     bool is_same_file = is_own(song, checking->level);
-    if (checking->settings->audio && !is_same_file && !rp_beat_recall(analysis, checking->level, err))
+    if (checking->settings->audio && !is_same_file && !rp_beat_renew_analysis(analysis, checking->level, err))
         return false;
     bool wants_onsets = rp_findings_want(findings, RP_CHECK_TEMPO_DRIFT, NULL) ||
                         rp_findings_want(findings, RP_CHECK_OFF_MUSIC, NULL);

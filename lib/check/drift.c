@@ -3,7 +3,7 @@
 #include "check/drift.h"
 
 #include "base/number.h"
-#include "beat/mend.h"
+#include "beat/tempo_fit.h"
 #include "level/mark.h"
 
 #include <math.h>
@@ -103,7 +103,7 @@ static bool choose_counting(const trial *judge, rp_tempo_map *mended, rp_error *
         if (events.misses == 0)
             break;
         rp_tempo_map rival;
-        ok = rp_mend_tempo(&rival, &judge->level->tempo, &judge->evidence, counting, err);
+        ok = rp_tempo_repair(&rival, &judge->level->tempo, &judge->evidence, counting, err);
         if (ok && rival.count > 0 && compare(judge, mended, &rival).chances > CLEAR_CHANCES)
             swap(mended, &rival);
         rp_tempo_clear(&rival);
@@ -260,7 +260,7 @@ bool rp_drift_find(rp_drift *drift, const rp_findings *findings, const rp_analys
         return true;
     trial judge = {.level = level};
     bool ok = rp_evidence_gather(&judge.evidence, analysis, tolerance_ms / 1000, err) &&
-              rp_mend_tempo(&drift->mended, &level->tempo, &judge.evidence, RP_COUNTING_LIKELIEST, err) &&
+              rp_tempo_repair(&drift->mended, &level->tempo, &judge.evidence, RP_COUNTING_LIKELIEST, err) &&
               (drift->mended.count == 0 ||
                (choose_counting(&judge, &drift->mended, err) && choose_side(&judge, &drift->mended, err))) &&
               choose_beat_zero(&judge, &drift->mended, err);

@@ -11,7 +11,7 @@
 /* About 35 hours. Past it, a song is forgotten after each level, so that a catalogue's memory is bounded. */
 static const size_t MOST_KEPT_BYTES = (size_t)512 << 20;
 
-_Static_assert(RP_LISTENER_RATE_HZ == RP_ENVELOPE_SAMPLE_HZ, "one stream feeds both");
+_Static_assert(RP_EXTRACTOR_RATE_HZ == RP_ENVELOPE_SAMPLE_HZ, "one stream feeds both");
 
 static rp_sound_file *find_or_add(rp_sound_files *songs, const char *path, rp_error *err)
 {
@@ -83,9 +83,9 @@ static void forget(rp_sound_files *songs, rp_sound_file *song)
     song->depth = RP_UNHEARD;
 }
 
-static bool feed_listener(void *listener, const rp_mono_block *block, rp_error *err)
+static bool feed_extractor(void *extractor, const rp_mono_block *block, rp_error *err)
 {
-    return rp_listener_feed(listener, block->samples, block->count, err);
+    return rp_extractor_feed(extractor, block->samples, block->count, err);
 }
 
 bool rp_sound_file_hear(rp_sound_files *songs, rp_sound_file *song, rp_hearing depth, rp_error *err)
@@ -94,12 +94,12 @@ bool rp_sound_file_hear(rp_sound_files *songs, rp_sound_file *song, rp_hearing d
         return true;
     forget(songs, song);
     bool with_onsets = depth >= RP_HEAR_ONSETS;
-    rp_listener *listener = with_onsets ? rp_listener_new(err) : NULL;
-    bool ok = (listener || !with_onsets) &&
-              rp_sync_hear(&song->sound, &song->input, listener ? feed_listener : NULL, listener, err) &&
-              (!listener || rp_beat_hear_stream(&song->heard, listener, song->sound.duration_s,
-                                                depth == RP_HEAR_BEATS, err));
-    rp_listener_free(listener);
+    rp_extractor *extractor = with_onsets ? rp_extractor_new(err) : NULL;
+    bool ok = (extractor || !with_onsets) &&
+              rp_sync_hear(&song->sound, &song->input, extractor ? feed_extractor : NULL, extractor, err) &&
+              (!extractor || rp_beat_hear_stream(&song->heard, extractor, song->sound.duration_s,
+                                                 depth == RP_HEAR_BEATS, err));
+    rp_extractor_free(extractor);
     account(songs, bytes_of(song), 0);
     song->depth = ok ? depth : RP_UNHEARD;
     return ok;

@@ -5,7 +5,7 @@
 #include "level/aside.h"
 #include "level/ids.h"
 #include "merge/grid.h"
-#include "retime/aside.h"
+#include "retime/retime.h"
 #include "retime/audio.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
-#include "retime/aside.h"
+/* What the designer does with events that a repair has set aside. */
+#include "retime/retime.h"
 
 #include "fight/fight.h"
 #include "level/aside.h"

@@ -1,9 +1,8 @@
 #include "retime/audio.h"
 
-#include "beat/recall.h"
-#include "retime/audio_analysis.h"
-#include "retime/audio_events.h"
+#include "beat/beat.h"
 #include "retime/audio_verify.h"
+#include "retime/carry.h"
 #include "sync/change.h"
 #include "sync/compare.h"
 #include "sync/fit.h"
@@ -104,7 +103,7 @@ bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config
     repair state = {.level = level, .sound = sound, .arrangement = arrangement, .heard = rp_level_empty()};
     bool ok = rp_analysis_load(&state.old, level, err) &&
               rp_beat_hear(&state.heard, &state.fresh, sound, NULL, err) &&
-              rp_beat_recall(&state.old, level, err) && align(&state, err) &&
+              rp_beat_renew_analysis(&state.old, level, err) && align(&state, err) &&
               (state.alignment.excerpts.count > 0 ? carry : rearrange)(&state, report, err) &&
               rp_text_ok(&report->story, err);
     if (ok)
@@ -118,12 +117,11 @@ bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config
 
 bool rp_retime_onto_level(rp_level *level, const rp_level *from, const rp_level *other, rp_error *err)
 {
-    rp_analysis old = {0}, new = {0};
+    const rp_analysis *old = &from->analysis, *new = &other->analysis;
     rp_alignment alignment = {0};
-    bool ok = rp_analysis_load(&old, from, err) && rp_analysis_load(&new, other, err) &&
-              ((old.fingerprint && new.fingerprint) ||
+    bool ok = ((old->fingerprint && new->fingerprint) ||
                rp_fail(err, "one of the levels has no fingerprint of its audio")) &&
-              rp_sync_align_analyses(&alignment, &old, &from->audio, &new, &other->audio, err) &&
+              rp_sync_align_analyses(&alignment, old, &from->audio, new, &other->audio, err) &&
               (alignment.excerpts.count > 0 || rp_fail(err, "the levels are of two different songs"));
     double own_duration_s = level->audio.duration_s;
     level->audio.duration_s = from->audio.duration_s; /* it tells what was outside the song already */
@@ -131,7 +129,5 @@ bool rp_retime_onto_level(rp_level *level, const rp_level *from, const rp_level 
     ok = ok && follow(level, &alignment, &unplaced_count, err);
     level->audio.duration_s = own_duration_s;
     rp_alignment_clear(&alignment);
-    rp_analysis_clear(&old);
-    rp_analysis_clear(&new);
     return ok;
 }

@@ -1,8 +1,8 @@
-#include "retime/audio_analysis.h"
+/* A level's analysis, brought over to another recording of its music. */
+#include "retime/carry.h"
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "retime/audio_tempo.h"
 #include "retime/audio_verify.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "retime/audio_events.h"
+#include "retime/carry.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -6,7 +6,6 @@
 #include "level/ids.h"
 #include "level/mark.h"
 #include "level/targets.h"
-#include "retime/audio_tempo.h"
 #include "solve/thin.h"
 
 #include <math.h>

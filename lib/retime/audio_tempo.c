@@ -1,6 +1,8 @@
-#include "retime/audio_tempo.h"
-
-#include "retime/tempo_warp.h"
+/* A tempo map for a new recording, made from the old one's.
+ *
+ * Each excerpt keeps its beats, renumbered by a whole number. Where two meet, a short segment bridges the
+ * last beat of one and the first of the next, unless the edit was of whole beats. */
+#include "retime/carry.h"
 
 #include <math.h>
 

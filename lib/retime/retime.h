@@ -36,4 +36,10 @@ bool rp_retime_add_change(rp_level *level, rp_position position, double factor, 
 /* NULL removes them all. */
 bool rp_retime_remove_change(rp_level *level, const rp_position *position, rp_error *err);
 
+/* Each id may be "all". A restored event returns to the time that it holds, or to the nearest line of the
+ * grid if it is anchored to a beat. A strike brings its boss along. Fails for an id that is not aside, or a
+ * strike whose boss is gone, and then the level is fit only to be cleared. */
+bool rp_aside_restore(rp_level *level, const char *const *ids, size_t id_count, rp_error *err);
+bool rp_aside_drop(rp_level *level, const char *const *ids, size_t id_count, rp_error *err);
+
 #endif

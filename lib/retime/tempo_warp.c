@@ -1,4 +1,5 @@
-#include "retime/tempo_warp.h"
+/* A tempo map as it sounds once a time map has bent the recording. */
+#include "retime/carry.h"
 
 #include "base/memory.h"
 

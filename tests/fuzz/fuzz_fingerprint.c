@@ -3,7 +3,7 @@
 #include "fuzz/fuzz.h"
 
 #include "base/memory.h"
-#include "retime/audio_tempo.h"
+#include "retime/carry.h"
 #include "sync/change.h"
 #include "sync/compare.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "beat/mend.h"
+#include "beat/tempo_fit.h"
 
 #include <math.h>
 
@@ -43,7 +43,7 @@ static rp_tempo_map mend(const rp_tempo_map *map, const rp_analysis *analysis)
     rp_evidence evidence;
     rp_tempo_map mended;
     ASSERT_OK(rp_evidence_gather(&evidence, analysis, TOLERANCE_S, &err));
-    ASSERT_OK(rp_mend_tempo(&mended, map, &evidence, RP_COUNTING_LIKELIEST, &err));
+    ASSERT_OK(rp_tempo_repair(&mended, map, &evidence, RP_COUNTING_LIKELIEST, &err));
     rp_evidence_clear(&evidence);
     return mended;
 }

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "retime/audio_tempo.h"
+#include "retime/carry.h"
 #include "sync/change.h"
 #include "sync/compare.h"
 #include "sync/fingerprint.h"

@@ -1,4 +1,4 @@
-#include "beat/pace.h"
+#include "beat/track.h"
 
 #include "base/memory.h"
 
@@ -12,24 +12,24 @@
 #define BLOCK_FRAMES RP_BANDS_FRAME_HZ
 #define WINDOW_BLOCKS 2 /* each way */
 
-static const double PACE_ACCENT = 1;
-static const double PACE_MODEL = 6;
+static const double PERIOD_ACCENT = 1;
+static const double PERIOD_MODEL = 6;
 
 /* Scores are log likelihoods, summed over seconds. */
 static const double CHANCE_CORRELATION = 0.1;
-static const double PACE_PRIOR = 0.3; /* for an octave from the likely tempo */
-static const double DRIFT_COST = 0.5; /* a step */
+static const double PERIOD_PRIOR = 0.3; /* for an octave from the likely tempo */
+static const double DRIFT_COST = 0.5;   /* a step */
 static const double JUMP_COST = 14;
 static const double RELATED_JUMP_COST = 35; /* by 3:2 or 4:3, which is more often a cross-rhythm */
 static const double OCTAVE_JUMP_COST = 1000;
 
-typedef struct pace_search {
+typedef struct period_search {
     size_t blocks;
     float (*correlation)[LAGS]; /* of each block */
     float (*score)[TEMPOS];     /* of the best path that ends there */
     float change_cost[2 * TEMPOS];
     double period_frames[TEMPOS];
-} pace_search;
+} period_search;
 
 static double period_of(int tempo)
 {
@@ -63,7 +63,7 @@ static void correlate(float *restrict sums, const rp_curve *signal, size_t block
 }
 
 /* Logarithms, so that a tempo which fits only every second or third beat does badly. */
-static void weigh_tempos(float *evidence, const pace_search *search, size_t block)
+static void weigh_tempos(float *evidence, const period_search *search, size_t block)
 {
     float sums[LAGS] = {0}, logs[LAGS];
     size_t first = block > WINDOW_BLOCKS ? block - WINDOW_BLOCKS : 0;
@@ -82,7 +82,7 @@ static void weigh_tempos(float *evidence, const pace_search *search, size_t bloc
     }
 }
 
-static void extend_paths(pace_search *search, size_t block, double likely_bpm)
+static void extend_paths(period_search *search, size_t block, double likely_bpm)
 {
     float best[TEMPOS], evidence[TEMPOS];
     weigh_tempos(evidence, search, block);
@@ -97,22 +97,22 @@ static void extend_paths(pace_search *search, size_t block, double likely_bpm)
     for (int tempo = 0; tempo < TEMPOS; tempo++) {
         double octaves = slowest_octaves + (double)tempo / STEPS_PER_OCTAVE;
         search->score[block][tempo] =
-            best[tempo] + evidence[tempo] * (float)(1 - PACE_PRIOR * octaves * octaves);
+            best[tempo] + evidence[tempo] * (float)(1 - PERIOD_PRIOR * octaves * octaves);
     }
 }
 
 /* The accents and the model's beats together, with a mean of 0. */
-static bool mix_signal(rp_curve *signal, const rp_cues *cues, rp_error *err)
+static bool mix_signal(rp_curve *signal, const rp_features *features, rp_error *err)
 {
-    if (!rp_curve_average(signal, &cues->beat, 1, err))
+    if (!rp_curve_average(signal, &features->beat, 1, err))
         return false;
     for (size_t i = 0; i < signal->count; i++)
-        signal->values[i] = (float)PACE_ACCENT * cues->accent.values[i] +
-                            (float)PACE_MODEL * (cues->beat.values[i] - signal->values[i]);
+        signal->values[i] = (float)PERIOD_ACCENT * features->accent.values[i] +
+                            (float)PERIOD_MODEL * (features->beat.values[i] - signal->values[i]);
     return rp_curve_level(signal, 3, 0.1, err);
 }
 
-static void trace_back(rp_curve *period_s, const pace_search *search)
+static void trace_back(rp_curve *period_s, const period_search *search)
 {
     int next = -1;
     for (size_t block = search->blocks; block-- > 0;) {
@@ -145,15 +145,15 @@ static double measure_clarity(const rp_curve *period_s, const rp_curve *accent)
     return sum / (MULTIPLES * power);
 }
 
-bool rp_pace_find(rp_pace *out, const rp_cues *cues, double likely_bpm, rp_error *err)
+bool rp_period_find(rp_period *out, const rp_features *features, double likely_bpm, rp_error *err)
 {
-    *out = (rp_pace){0};
-    pace_search search = {.blocks = cues->accent.count / BLOCK_FRAMES + 2};
+    *out = (rp_period){0};
+    period_search search = {.blocks = features->accent.count / BLOCK_FRAMES + 2};
     search.correlation = rp_alloc(search.blocks, sizeof *search.correlation, err);
     search.score = rp_alloc(search.blocks, sizeof *search.score, err);
     rp_curve signal = {0};
-    bool ok = search.correlation && search.score && mix_signal(&signal, cues, err);
-    if (ok && rp_curve_init(&out->period_s, search.blocks, 1, err)) {
+    bool ok = search.correlation && search.score && mix_signal(&signal, features, err);
+    if (ok && rp_curve_init(&out->length_s, search.blocks, 1, err)) {
         for (int i = 0; i < 2 * TEMPOS; i++)
             search.change_cost[i] = (float)cost_of_change(i - TEMPOS);
         for (int tempo = 0; tempo < TEMPOS; tempo++)
@@ -162,11 +162,11 @@ bool rp_pace_find(rp_pace *out, const rp_cues *cues, double likely_bpm, rp_error
             correlate(search.correlation[block], &signal, block);
         for (size_t block = 0; block < search.blocks; block++)
             extend_paths(&search, block, likely_bpm);
-        trace_back(&out->period_s, &search);
-        out->clarity = measure_clarity(&out->period_s, &cues->accent);
+        trace_back(&out->length_s, &search);
+        out->clarity = measure_clarity(&out->length_s, &features->accent);
     }
     rp_curve_clear(&signal);
     free(search.correlation);
     free(search.score);
-    return out->period_s.values != NULL;
+    return out->length_s.values != NULL;
 }

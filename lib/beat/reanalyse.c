@@ -1,4 +1,5 @@
-#include "beat/recall.h"
+/* The analysis of a recording, for those who compare it with a level. */
+#include "beat/beat.h"
 
 #include "base/path.h"
 #include "level/paths.h"
@@ -18,7 +19,7 @@ bool rp_beat_hear(rp_level *heard, rp_analysis *analysis, rp_input *sound, const
            rp_analysis_load(analysis, heard, err);
 }
 
-bool rp_beat_recall(rp_analysis *analysis, const rp_level *level, rp_error *err)
+bool rp_beat_renew_analysis(rp_analysis *analysis, const rp_level *level, rp_error *err)
 {
     if ((analysis->fingerprint && rp_fingerprint_has_harmony(analysis->fingerprint)) || !level->audio.path ||
         !level->audio.sha256.hex[0])

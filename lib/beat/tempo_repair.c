@@ -1,7 +1,7 @@
 /* Drafts are made from the map by the slips that people make, in reverse: a shift, another tempo in one
  * segment or from one beat on, and at worst another grid from where the two part. The best draft that
  * corrects one number of the map is taken, unless the best of all refutes it. */
-#include "beat/mend.h"
+#include "beat/tempo_fit.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -477,8 +477,8 @@ static bool counts_otherwise(const rp_tempo_map *map, const rp_evidence *evidenc
                          1)) > SAME_TEMPO_OCTAVES;
 }
 
-bool rp_mend_tempo(rp_tempo_map *mended, const rp_tempo_map *map, const rp_evidence *evidence,
-                   rp_counting counting, rp_error *err)
+bool rp_tempo_repair(rp_tempo_map *mended, const rp_tempo_map *map, const rp_evidence *evidence,
+                     rp_counting counting, rp_error *err)
 {
     rp_analysis onsets_alone = {.onsets = evidence->analysis->onsets};
     rp_evidence deaf = *evidence;

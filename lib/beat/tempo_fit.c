@@ -1,4 +1,4 @@
-#include "beat/evidence.h"
+#include "beat/tempo_fit.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -83,13 +83,13 @@ bool rp_evidence_gather(rp_evidence *evidence, const rp_analysis *analysis, doub
 }
 
 /* Sums over some onsets. */
-typedef struct testimony {
+typedef struct tally {
     double weight;
     double excess, variance; /* as in rp_onset_fit */
     double heard;            /* the weight of those beside which the map has the tracker's beat */
-} testimony;
+} tally;
 
-static void add_onset(testimony *sum, const rp_evidence *evidence, size_t index, const rp_tempo_map *map,
+static void add_onset(tally *sum, const rp_evidence *evidence, size_t index, const rp_tempo_map *map,
                       rp_fit lag)
 {
     rp_onset_fit falls = rp_fit_onset(map, lag, &evidence->onsets[index], RP_FIT_BLUR_S);
@@ -100,7 +100,7 @@ static void add_onset(testimony *sum, const rp_evidence *evidence, size_t index,
         sum->heard += falls.weight;
 }
 
-static double worth(testimony sum)
+static double worth(tally sum)
 {
     return sum.excess + HEARD_WORTH * sum.heard;
 }
@@ -117,7 +117,7 @@ static rp_fit lag_of(const rp_evidence *evidence, const rp_tempo_map *map)
 double rp_evidence_score(const rp_evidence *evidence, const rp_tempo_map *map)
 {
     rp_fit lag = lag_of(evidence, map);
-    testimony sum = {0};
+    tally sum = {0};
     for (size_t i = 0; i < evidence->count; i++)
         add_onset(&sum, evidence, i, map, lag);
     return worth(sum) / evidence->beat_weight;
@@ -126,7 +126,7 @@ double rp_evidence_score(const rp_evidence *evidence, const rp_tempo_map *map)
 /* In one passage the tracker may have slipped, and some tempo fits a few onsets by chance. So a rival that is
  * no simpler must fit there about as well as it does elsewhere, and earn each change of tempo that it adds.
  */
-static bool earns_passage(const rp_evidence *evidence, testimony own, testimony other, testimony whole,
+static bool earns_passage(const rp_evidence *evidence, tally own, tally other, tally whole,
                           double added_tempos)
 {
     return added_tempos < 0 ||
@@ -137,7 +137,7 @@ static bool earns_passage(const rp_evidence *evidence, testimony own, testimony 
 rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_map *map,
                                   const rp_tempo_map *rival)
 {
-    testimony own = {0}, other = {0}, whole = {0};
+    tally own = {0}, other = {0}, whole = {0};
     rp_fit lag = lag_of(evidence, rival);
     for (size_t i = 0; i < evidence->count; i++) {
         rp_map_beat beat = beat_near(rival, evidence->onsets[i].time_s);

@@ -1,9 +1,9 @@
-/* evidence.h - weigh tempo maps against a recording's analysis.
+/* tempo_fit.h - weigh tempo maps against a recording's analysis, and repair a wrong one.
  *
- * There are two witnesses. The onsets time a grid to the millisecond, but tell poorly which of its lines is
+ * There are two sources. The onsets time a grid to the millisecond, but tell poorly which of its lines is
  * the beat. The beat tracker knows that, but now and then slips, or counts in another meter. */
-#ifndef RP_BEAT_EVIDENCE_H
-#define RP_BEAT_EVIDENCE_H
+#ifndef RP_BEAT_TEMPO_FIT_H
+#define RP_BEAT_TEMPO_FIT_H
 
 #include "level/analysis.h"
 
@@ -34,8 +34,8 @@ bool rp_evidence_is_heard(const rp_tempo_map *map, const rp_analysis *analysis, 
 /* The analysis must have onsets. Clear the evidence even after a failure. */
 bool rp_evidence_gather(rp_evidence *evidence, const rp_analysis *analysis, double tolerance_s,
                         rp_error *err);
-/* What both witnesses give a map: up to about 1 for each beat that it has right. A lag within the tolerance
- * costs nothing. */
+/* What the onsets and the tracker give a map: up to about 1 for each beat that it has right. A lag within the
+ * tolerance costs nothing. */
 double rp_evidence_score(const rp_evidence *evidence, const rp_tempo_map *map);
 /* Whether `map` is clearly wrong and `rival` right, where the two differ by more than the tolerance. */
 rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_map *map,
@@ -44,5 +44,20 @@ rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_ma
 void rp_evidence_worst_passage(const rp_evidence *evidence, const rp_tempo_map *map, size_t *first,
                                size_t *end);
 void rp_evidence_clear(rp_evidence *evidence);
+
+/* How any new tempo is counted, against the beats that were heard. */
+typedef enum rp_counting {
+    RP_COUNTING_LIKELIEST,
+    RP_COUNTING_DOUBLE,
+    RP_COUNTING_HALF,
+    RP_COUNTING_BY_BARS,   /* a bar that was heard has as many beats as the map's meter says */
+    RP_COUNTING_BY_ONSETS, /* as if the tracker had heard nothing */
+    RP_COUNTING_COUNT
+} rp_counting;
+
+/* Leaves *mended empty unless the evidence refutes `map`. Otherwise it has the map's beats, meters, pauses
+ * and warps at their right times, and none of its other members. Clear *mended even after a failure. */
+bool rp_tempo_repair(rp_tempo_map *mended, const rp_tempo_map *map, const rp_evidence *evidence,
+                     rp_counting counting, rp_error *err);
 
 #endif

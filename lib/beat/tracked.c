@@ -1,4 +1,4 @@
-#include "beat/witness.h"
+#include "beat/steady.h"
 
 #include "base/memory.h"
 
@@ -26,21 +26,22 @@ static const double CLICK_WANDER_S = 0.002; /* times the square root of the numb
 static const double MOST_CLICK_WANDER_BEATS = 0.125;
 static const double CLICK_SHARE = 0.8; /* of the beats must lie within that */
 
-bool rp_witness_init(rp_witness *witness, const rp_times *beats, const rp_groove *groove, const rp_cues *cues,
-                     rp_error *err)
+bool rp_tracked_init(rp_tracked_beats *tracked, const rp_times *beats, const rp_groove *groove,
+                     const rp_features *features, rp_error *err)
 {
-    *witness = (rp_witness){beats, groove, cues, rp_alloc(beats->count, sizeof *witness->match, err)};
-    for (size_t i = 0; witness->match && i < beats->count; i++)
-        witness->match[i] =
-            fmaxf(rp_groove_match(groove, &cues->attack, beats->at_s[i], rp_times_gap_s(beats, i)), 0);
-    return witness->match != NULL;
+    *tracked =
+        (rp_tracked_beats){beats, groove, features, rp_alloc(beats->count, sizeof *tracked->match, err)};
+    for (size_t i = 0; tracked->match && i < beats->count; i++)
+        tracked->match[i] =
+            fmaxf(rp_groove_match(groove, &features->attack, beats->at_s[i], rp_times_gap_s(beats, i)), 0);
+    return tracked->match != NULL;
 }
 
-double rp_witness_match(const rp_witness *witness, size_t first, size_t end)
+double rp_tracked_match(const rp_tracked_beats *tracked, size_t first, size_t end)
 {
     double sum = 0;
     for (size_t i = first; i < end; i++)
-        sum += witness->match[i];
+        sum += tracked->match[i];
     return end > first ? sum / (double)(end - first) : 0;
 }
 
@@ -51,40 +52,40 @@ static double stray_s(double time_s, double grid_s, double period_s)
     return fabs(halves - floor(halves + 0.5)) * period_s / 2;
 }
 
-double rp_witness_gain(const rp_witness *witness, double time_s, double period_s)
+double rp_tracked_gain(const rp_tracked_beats *tracked, double time_s, double period_s)
 {
     float best = -INFINITY;
     for (int side = -1; side <= 1; side++) {
-        float match = rp_groove_match(witness->groove, &witness->cues->attack,
+        float match = rp_groove_match(tracked->groove, &tracked->features->attack,
                                       time_s + side * RP_BEAT_RUN_SLACK_S, period_s);
         best = match > best ? match : best;
     }
-    size_t nearest = rp_times_nearest(witness->beats, time_s);
-    bool agrees = stray_s(witness->beats->at_s[nearest], time_s, period_s) < AGREEMENT_S;
-    double tracked = witness->match[nearest];
+    size_t nearest = rp_times_nearest(tracked->beats, time_s);
+    bool agrees = stray_s(tracked->beats->at_s[nearest], time_s, period_s) < AGREEMENT_S;
+    double own = tracked->match[nearest];
     if (!agrees)
-        return best - GROW_SHARE * tracked - DISAGREEMENT_LOSS;
-    return best - fmax(GROW_SHARE * tracked, tracked - GROW_ALLOWANCE) + AGREEMENT_GAIN;
+        return best - GROW_SHARE * own - DISAGREEMENT_LOSS;
+    return best - fmax(GROW_SHARE * own, own - GROW_ALLOWANCE) + AGREEMENT_GAIN;
 }
 
-bool rp_witness_hears(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s)
+bool rp_tracked_hears(const rp_tracked_beats *tracked, const rp_beat_run *run, double from_s, double to_s)
 {
     rp_beat_run part = *run;
     rp_beat_run_cover(&part, from_s, to_s);
-    return rp_beat_run_match(&part, witness->groove, &witness->cues->attack) > HEARD_MATCH;
+    return rp_beat_run_match(&part, tracked->groove, &tracked->features->attack) > HEARD_MATCH;
 }
 
-bool rp_witness_allows(const rp_witness *witness, const rp_beat_run *run, double from_s, double to_s)
+bool rp_tracked_allows(const rp_tracked_beats *tracked, const rp_beat_run *run, double from_s, double to_s)
 {
-    size_t first = rp_times_before(witness->beats, from_s), end = rp_times_before(witness->beats, to_s);
+    size_t first = rp_times_before(tracked->beats, from_s), end = rp_times_before(tracked->beats, to_s);
     double objection = 0;
     for (size_t i = first; i < end; i++) {
-        double clarity = fmin(fmax(witness->match[i] - FAINT_MATCH, 0) / (CLEAR_MATCH - FAINT_MATCH), 1);
-        double excess = stray_s(witness->beats->at_s[i], run->start_s, run->period_s) / LOOSE_S - 1;
-        double time_s = witness->beats->at_s[i], around_s = HEARING_BEATS * run->period_s;
+        double clarity = fmin(fmax(tracked->match[i] - FAINT_MATCH, 0) / (CLEAR_MATCH - FAINT_MATCH), 1);
+        double excess = stray_s(tracked->beats->at_s[i], run->start_s, run->period_s) / LOOSE_S - 1;
+        double time_s = tracked->beats->at_s[i], around_s = HEARING_BEATS * run->period_s;
         if (excess > 0 &&
-            !rp_witness_hears(witness, run, fmax(time_s - around_s, from_s), fmin(time_s + around_s, to_s)))
-            objection += clarity * rp_curve_peak(&witness->cues->beat, time_s, AGREEMENT_S) *
+            !rp_tracked_hears(tracked, run, fmax(time_s - around_s, from_s), fmin(time_s + around_s, to_s)))
+            objection += clarity * rp_curve_peak(&tracked->features->beat, time_s, AGREEMENT_S) *
                          fmin(excess, MOST_OBJECTION);
         objection -= TOLERATED_OBJECTION;
     }
@@ -103,9 +104,9 @@ static double coherence(const rp_times *beats, double period_s, double *grid_s)
     return hypot(x, y) / (double)beats->count;
 }
 
-bool rp_witness_find_click(const rp_witness *witness, double typical_bpm, rp_beat_run *run)
+bool rp_tracked_find_click(const rp_tracked_beats *tracked, double typical_bpm, rp_beat_run *run)
 {
-    const rp_times *beats = witness->beats;
+    const rp_times *beats = tracked->beats;
     const double count = (double)beats->count;
     double best = -1;
     for (int trial = -CLICK_TRIALS; trial <= CLICK_TRIALS; trial++) {
@@ -122,8 +123,8 @@ bool rp_witness_find_click(const rp_witness *witness, double typical_bpm, rp_bea
     return near >= CLICK_SHARE * count;
 }
 
-void rp_witness_clear(rp_witness *witness)
+void rp_tracked_clear(rp_tracked_beats *tracked)
 {
-    free(witness->match);
-    *witness = (rp_witness){0};
+    free(tracked->match);
+    *tracked = (rp_tracked_beats){0};
 }

@@ -1,0 +1,36 @@
+/* hypothesis.h - the ways to hear a recording's beat (as it is, halved, doubled, in threes...), best first.
+ */
+#ifndef RP_BEAT_HYPOTHESIS_H
+#define RP_BEAT_HYPOTHESIS_H
+
+#include "beat/features.h"
+
+#define RP_MAX_HYPOTHESES 9
+
+typedef struct rp_hypothesis {
+    rp_times beats; /* roughly tracked; two or more */
+    double speed;   /* against the other hypotheses */
+    double bpm;     /* the typical one */
+    double support; /* the mean probability of its beats */
+    double punch;   /* the mean flux of the bass and the treble at its beats */
+    double score;   /* a log likelihood */
+    double share;   /* the probability that a person would tap this one of them */
+} rp_hypothesis;
+
+typedef struct rp_hypotheses {
+    rp_hypothesis items[RP_MAX_HYPOTHESES + 1]; /* room for one that is preferred */
+    size_t count;
+    double clarity; /* as in rp_period */
+} rp_hypotheses;
+
+/* Allows for a tempo that is not exact yet. */
+bool rp_bpm_in_range(double bpm, const rp_beat_config *config);
+/* Keeps to the config's range; its taps outweigh the sound. There may be no hypothesis at all. */
+bool rp_hypotheses_find(rp_hypotheses *out, const rp_features *features, const rp_beat_config *config,
+                        rp_error *err);
+/* Puts first the hypothesis that is `factor` times as fast as the first; one that was not tried has no beats.
+ */
+void rp_hypotheses_prefer(rp_hypotheses *hypotheses, double factor);
+void rp_hypotheses_clear(rp_hypotheses *hypotheses);
+
+#endif
