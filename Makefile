@@ -30,6 +30,8 @@ else
 
 VERSION := $(shell sed -n 's/.*RP_VERSION "\(.*\)"/\1/p' lib/base/version.h)
 PREFIX ?= /usr/local
+# The number changes only if a program that was linked with librp.so would break.
+SONAME := librp.so.1
 CFLAGS ?= -O2 -g
 # Debian's own, which sees Debian's modules.
 PYTHON ?= /usr/bin/python3
@@ -71,7 +73,7 @@ LINK = $(call show,LINK) mkdir -p $(@D) && \
 
 RUNTIME := $(addprefix $(BUILD)/runtime/,rp_runtime.c rp_runtime.h LICENSE)
 
-all: $(PROGRAMS) $(RUNTIME)
+all: $(PROGRAMS) $(RUNTIME) $(BUILD)/$(SONAME)
 	@$(if $(NO_SOUND),echo 'Left out rp-play and rp-edit: they need libsdl2-dev and librubberband-dev.')
 	@$(if $(NO_CURSES),echo 'Left out rp-edit: it needs libncurses-dev.')
 	@$(if $(NO_ODE),echo 'Left out rp-fracture: it needs libode-dev.')
@@ -80,6 +82,8 @@ $(BUILD)/obj/%.o: %.c
 	$(call show,CC) mkdir -p $(@D) && \
 	$(CC) $(RP_CFLAGS) $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 $(BUILD)/obj/tests/%.o: RP_CFLAGS += -Itests
+# One object serves both libraries. Hidden names cost a tool nothing, and rptools.h shows its own.
+$(BUILD)/obj/lib/%.o: RP_CFLAGS += -fPIC -fvisibility=hidden
 $(BUILD)/obj/lib/pulse/weights.o: $(wildcard lib/pulse/*.bin)
 
 $(BUILD)/librp.a: $(call objects,lib/*/*.c)
@@ -87,6 +91,9 @@ $(BUILD)/libcli.a: $(call objects,cmd/cli/*.c cmd/transport/*.c)
 $(BUILD)/libtest.a: $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 $(BUILD)/%.a:
 	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
+# It takes from the archive only what the interface reaches.
+$(BUILD)/$(SONAME): $(call objects,lib/api/*.c) $(BUILD)/librp.a
+	$(LINK) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL,-z,defs
 
 $(BUILD)/runtime/rp_runtime.%: $(wildcard lib/runtime/*)
 	$(call show,JOIN) mkdir -p $(@D) && lib/runtime/amalgamate $* >$@
@@ -162,8 +169,10 @@ install: all $(BUILD)/librp.a
 	install -D -t $(ROOT)/bin $(PROGRAMS)
 	for section in 1 3 5 7; do install -D -m 644 -t $(ROOT)/share/man/man$$section man/*.$$section || exit; done
 	install -D -m 644 -t $(ROOT)/include lib/api/rptools.h
-	install -D -m 644 -t $(ROOT)/lib $(BUILD)/librp.a
-	sed 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(CORE_LIBS)|' lib/api/librp.pc.in | \
+	install -D -m 644 -t $(ROOT)/lib $(BUILD)/librp.a $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $(ROOT)/lib/librp.so
+	sed -e 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(CORE_LIBS)|' \
+		$(if $(filter /usr,$(PREFIX)),-e 's| -Wl$(comma)-rpath[^ ]*||') lib/api/librp.pc.in | \
 		install -D -m 644 /dev/stdin $(ROOT)/lib/pkgconfig/librp.pc
 	install -D -m 644 -t $(ROOT)/share/rptools lib/level/rp-level.schema.json
 	install -D -m 644 -t $(ROOT)/share/rptools/runtime $(RUNTIME)
@@ -177,7 +186,8 @@ ZSH_COMPLETIONS = share/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,sit
 uninstall:
 	for tool in $(ALL_TOOLS:%=rp-%); do rm -f $(ROOT)/bin/$$tool $(ROOT)/share/bash-completion/completions/$$tool; done
 	for page in $(notdir $(wildcard man/*)); do rm -f $(ROOT)/share/man/man$${page##*.}/$$page; done
-	rm -f $(ROOT)/include/rptools.h $(ROOT)/lib/librp.a $(ROOT)/lib/pkgconfig/librp.pc $(ROOT)/$(ZSH_COMPLETIONS)/_rptools
+	rm -f $(ROOT)/include/rptools.h $(ROOT)/$(ZSH_COMPLETIONS)/_rptools
+	rm -f $(addprefix $(ROOT)/lib/,librp.a librp.so $(SONAME) pkgconfig/librp.pc)
 	rm -rf $(ROOT)/share/rptools $(ROOT)/share/doc/rptools
 
 dist:

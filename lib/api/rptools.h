@@ -13,6 +13,10 @@
 extern "C" {
 #endif
 
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
 typedef struct rptools_level rptools_level;
 
 typedef struct rptools_error {
@@ -79,6 +83,9 @@ bool rptools_set_speed(rptools_level *level, double speed, rptools_error *error)
 long rptools_validate(const char *path, void (*report)(const rptools_finding *finding, void *context),
                       void *context, rptools_error *error);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif
