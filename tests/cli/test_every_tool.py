@@ -69,17 +69,6 @@ def test_odd_names(job):
     assert "é 'a'" in message and "\x1b" not in message
 
 
-@pytest.fixture(scope="session")
-def german(tmp_path_factory):
-    if not Path("/usr/share/i18n/locales/de_DE").exists():
-        pytest.skip("not installed: locales")
-    folder = tmp_path_factory.mktemp("locales")
-    run("localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8")
-    settings = {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
-    assert run("locale", "decimal_point", env=settings).out == ",\n"
-    return settings
-
-
 def test_a_decimal_comma_locale_changes_nothing(job, german):
     assert run(*job(), env=german).raw == run(*job()).raw
 
