@@ -1,7 +1,5 @@
 #include "charts/caption.h"
 
-#include "level/level.h"
-
 #include <string.h>
 #include <strings.h>
 

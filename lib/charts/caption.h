@@ -16,6 +16,11 @@ typedef struct rp_caption {
     const char *label;
 } rp_caption;
 
+static inline const char *rp_caption_color_name(rp_caption caption)
+{
+    return caption.color < 0 ? "" : rp_color_names[caption.color];
+}
+
 /* Its label points into `text`. */
 rp_caption rp_caption_parse(const char *text);
 rp_caption rp_caption_of(const rp_level *level, const rp_event *event);

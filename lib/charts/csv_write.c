@@ -41,21 +41,20 @@ bool rp_csv_write(rp_export *export, rp_error *err)
 {
     rp_text *text = &export->bytes;
     rp_text_add(text, "id,type,color,anchor,beat,time,x,end_beat,end_time,end_x,label,members,rp_exported\n");
-    rp_frame frame = rp_frame_of(export->level);
+    rp_timebase timebase = rp_timebase_of(export->level);
     for (size_t i = 0; i < export->level->events.count; i++) {
         const rp_event *event = &export->level->events.items[i];
         rp_caption caption = rp_caption_of(export->level, event);
         rp_csv_add_text(text, event->id);
         rp_text_add_char(text, ',');
         rp_csv_add_text(text, event->type);
-        rp_text_printf(text, ",%s,%s", caption.color < 0 ? "" : rp_color_names[caption.color],
-                       rp_anchor_names[event->anchor]);
+        rp_text_printf(text, ",%s,%s", rp_caption_color_name(caption), rp_anchor_names[event->anchor]);
         write_point(text, &event->at);
         write_point(text, event->has_end ? &event->end : NULL);
         rp_text_add_char(text, ',');
         rp_csv_add_text(text, caption.label);
         rp_text_add_char(text, ',');
-        rp_stamp stamp = rp_stamp_of(export->level, frame, event);
+        rp_stamp stamp = rp_stamp_of(export->level, timebase, event);
         if (!write_members(text, event, &stamp, err))
             return false;
         rp_text_add_char(text, '\n');

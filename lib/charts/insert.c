@@ -2,7 +2,6 @@
 #include "charts/intake.h"
 #include "charts/placing.h"
 #include "level/ids.h"
-#include "level/level.h"
 
 #include <math.h>
 #include <string.h>

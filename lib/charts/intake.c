@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "charts/placing.h"
-#include "level/level.h"
 
 static bool fill(rp_intake *intake, rp_event *event, rp_caption caption, rp_position start, double end,
                  rp_error *err)

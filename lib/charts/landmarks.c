@@ -4,29 +4,11 @@
 #include "base/number.h"
 
 #include <math.h>
-#include <string.h>
 
 /* How far to look for a neighbour with the same anchor, so that a search cannot become quadratic. */
 enum { MOST_PASSED = 64 };
 /* A repair fits each stretch of the song on its own, so neighbours differ a little. */
 static const double AGREEMENT_S = 0.02;
-
-static bool keep_same_time(const rp_tempo_segment *a, const rp_tempo_segment *b)
-{
-    return a->beat == b->beat && a->bpm == b->bpm && a->time_s == b->time_s && a->stop_s == b->stop_s &&
-           a->delay_s == b->delay_s && a->warp_beats == b->warp_beats;
-}
-
-bool rp_landmarks_needed(const rp_landmarks *marks)
-{
-    const rp_tempo_map *then = &marks->then->tempo, *now = &marks->now->tempo;
-    if (then->count != now->count || strcmp(marks->then->audio.sha256.hex, marks->now->audio.sha256.hex) != 0)
-        return true;
-    for (size_t i = 0; i < then->count; i++)
-        if (!keep_same_time(&then->items[i], &now->items[i]))
-            return true;
-    return false;
-}
 
 static int compare_marks(const void *a, const void *b)
 {

@@ -17,8 +17,6 @@ typedef struct rp_landmarks {
     size_t count, capacity;
 } rp_landmarks;
 
-/* Whether the tempo map or the recording is another, so that a time may not mean what it did. */
-bool rp_landmarks_needed(const rp_landmarks *marks);
 /* Call it after adding the last. */
 void rp_landmarks_sort(rp_landmarks *marks);
 /* The time that lies from the mark now as `time_s` did then. */

@@ -204,13 +204,12 @@ static bool add_note(song *s, const rp_midi_note *note, rp_error *err)
     rp_event *event = add(s, caption, note->tick, has_end ? note->end_tick : note->tick, err);
     if (!event || named != RP_KIND_CUE)
         return event;
-    rp_value *midi = rp_value_new(RP_VALUE_OBJECT);
     double duration_s = time_at_s(s, note->end_tick) - time_at_s(s, note->tick);
-    return rp_event_set_member(event, "midi", midi, err) &&
-           rp_object_set(midi, "pitch", rp_value_of_integer(note->pitch), err) &&
-           rp_object_set(midi, "velocity", rp_value_of_integer(note->velocity), err) &&
-           rp_object_set(midi, "channel", rp_value_of_integer(note->channel + 1), err) &&
-           rp_object_set(midi, "duration", rp_value_rounded(duration_s, RP_TIME_DECIMALS), err);
+    rp_value *midi = RP_OBJECT({"pitch", rp_value_of_integer(note->pitch)},
+                               {"velocity", rp_value_of_integer(note->velocity)},
+                               {"channel", rp_value_of_integer(note->channel + 1)},
+                               {"duration", rp_value_rounded(duration_s, RP_TIME_DECIMALS)});
+    return rp_event_set_member(event, "midi", midi, err);
 }
 
 static bool add_events(song *s, rp_error *err)

@@ -237,16 +237,10 @@ static bool build_tempo(beatmap *map, rp_error *err)
 
 static timing_point point_at(const beatmap *map, double time_ms)
 {
-    size_t low = 0, high = map->points.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (map->points.items[middle].time_ms <= time_ms)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? map->points.items[low - 1]
-               : (timing_point){.beat_ms = map->points.items[0].beat_ms, .velocity = 1};
+    size_t passed = rp_count_below(map->points.items, map->points.count, sizeof(timing_point),
+                                   offsetof(timing_point, time_ms), nextafter(time_ms, INFINITY));
+    return passed ? map->points.items[passed - 1]
+                  : (timing_point){.beat_ms = map->points.items[0].beat_ms, .velocity = 1};
 }
 
 static bool read_slider_end(const beatmap *map, char **fields, size_t count, double time_ms, double *end_ms,

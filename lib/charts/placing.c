@@ -1,7 +1,6 @@
 #include "charts/placing.h"
 
 #include "base/number.h"
-#include "level/level.h"
 
 #include <math.h>
 

@@ -12,8 +12,8 @@ void rp_tempo_drop_idle_segments(rp_tempo_map *tempo)
     size_t kept = 0;
     for (size_t i = 0; i < tempo->count; i++) {
         const rp_tempo_segment *segment = &tempo->items[i];
-        if (!kept || segment->bpm != tempo->items[kept - 1].bpm || segment->meter || segment->stop_s ||
-            segment->delay_s || segment->warp_beats)
+        if (!kept || segment->bpm != tempo->items[kept - 1].bpm || segment->meter ||
+            rp_tempo_interrupts(segment))
             tempo->items[kept++] = *segment;
     }
     tempo->count = kept;

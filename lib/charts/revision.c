@@ -30,8 +30,8 @@ struct rp_revision {
     bool has_stamps;
     rp_index aside_ids;
 
-    rp_frame now, then; /* `then` is that of the stamps, or of those that are out of date */
-    bool is_stale, has_many_frames;
+    rp_timebase now, then; /* `then` is that of the stamps, or of those that are out of date */
+    bool is_stale, has_many_timebases;
     size_t stamped, related; /* rows with a stamp, and rows whose event the level has */
     rp_precision precisions[POINTS][COORDINATES];
     rp_landmarks marks;
@@ -80,7 +80,7 @@ rp_revision *rp_revision_new(rp_rows *rows, bool has_stamps, rp_error *err)
         return NULL;
     *r =
         (rp_revision){.rows = rows, .level = rows->level, .has_stamps = has_stamps, .marks.now = rows->level};
-    r->now = r->then = rp_frame_of(r->level);
+    r->now = r->then = rp_timebase_of(r->level);
     if (rp_events_index(&r->aside_ids, &r->level->aside, err))
         return r;
     rp_revision_free(r);
@@ -138,7 +138,7 @@ static void observe(rp_revision *r, const subject *s, int point)
     }
 }
 
-static bool is_frame(rp_frame a, rp_frame b)
+static bool is_same_timebase(rp_timebase a, rp_timebase b)
 {
     return a.audio == b.audio && a.grid == b.grid && a.runner == b.runner;
 }
@@ -152,10 +152,10 @@ bool rp_revision_survey(rp_revision *r, const rp_row *row, rp_error *err)
     r->related += s.event || s.is_aside;
     if (!s.has_stamp)
         return true;
-    r->has_many_frames |= r->stamped++ && !is_frame(r->then, s.stamp.frame);
-    if (!is_frame(r->now, s.stamp.frame)) {
+    r->has_many_timebases |= r->stamped++ && !is_same_timebase(r->then, s.stamp.timebase);
+    if (!is_same_timebase(r->now, s.stamp.timebase)) {
         r->is_stale = true;
-        r->then = s.stamp.frame;
+        r->then = s.stamp.timebase;
     }
     observe(r, &s, START);
     observe(r, &s, END);
@@ -217,7 +217,7 @@ static bool is_outdated(const rp_revision *r, rp_anchor coordinate, rp_anchor an
 {
     if (!r->is_stale || (coordinate == RP_ANCHOR_X && anchor == RP_ANCHOR_X))
         return false;
-    return r->has_many_frames || r->then.audio != r->now.audio ||
+    return r->has_many_timebases || r->then.audio != r->now.audio ||
            (r->then.grid != r->now.grid && (coordinate != RP_ANCHOR_TIME || anchor != RP_ANCHOR_TIME)) ||
            (r->then.runner != r->now.runner && coordinate == RP_ANCHOR_X);
 }
@@ -227,7 +227,7 @@ static bool carry(const rp_revision *r, const subject *s, rp_anchor anchor, rp_p
     if (!is_outdated(r, position->coordinate, anchor))
         return true;
     rp_landmark_query query = {*position, anchor, .may_be_cut = r->then.audio != r->now.audio};
-    if (r->has_many_frames || isnan(position->value))
+    if (r->has_many_timebases || isnan(position->value))
         return false;
     if (rp_landmarks_interpolate(&r->marks, query, position))
         return true;

@@ -31,11 +31,9 @@ static bool read_choice(const rp_row *row, int column, const char *const *names,
 
 const char *rp_known_type(const rp_level *level, const char *typed)
 {
+    typed = rp_type_spelling(level, typed);
     if (rp_type_kind(level, typed) != RP_KIND_UNKNOWN)
         return typed;
-    int kind = rp_names_find(rp_kind_names, typed);
-    if (kind >= 0 && kind < RP_KIND_UNKNOWN)
-        return rp_kind_names[kind];
     for (size_t i = 0; i < level->types.count; i++)
         if (strcasecmp(level->types.items[i].name, typed) == 0)
             return level->types.items[i].name;

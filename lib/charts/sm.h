@@ -4,9 +4,16 @@
 
 #include "charts/intake.h"
 
+#include <math.h>
+
 #define RP_SM_ROWS_PER_BEAT 48
 #define RP_SM_MEASURE_BEATS 4
 #define RP_SM_WARP_BPM 9999999 /* anything faster takes no time */
+
+static inline double rp_sm_on_row(double beat)
+{
+    return round(beat * RP_SM_ROWS_PER_BEAT) / RP_SM_ROWS_PER_BEAT;
+}
 
 typedef enum rp_sm_tag {
     /* Any of these gives a chart timing of its own. */

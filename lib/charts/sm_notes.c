@@ -117,7 +117,7 @@ static bool read_measure(chart *c, rp_sm_value measure, size_t number, rp_error 
     for (size_t i = 0; i < count; i++) {
         rp_sm_value row = rp_sm_cut(&measure, '\n');
         double beat = RP_SM_MEASURE_BEATS * ((double)number + (double)i / (double)count);
-        if (!read_row(c, row.text, round(beat * RP_SM_ROWS_PER_BEAT) / RP_SM_ROWS_PER_BEAT, err))
+        if (!read_row(c, row.text, rp_sm_on_row(beat), err))
             return rp_fail_in(err, "line %zu", row.line);
     }
     return true;

@@ -20,11 +20,6 @@ typedef struct marks {
     size_t count, capacity;
 } marks;
 
-static double on_row(double beat)
-{
-    return round(beat * RP_SM_ROWS_PER_BEAT) / RP_SM_ROWS_PER_BEAT;
-}
-
 static bool parse_value(mark *m, char *text, rp_error *err)
 {
     if (m->tag == RP_SM_LABELS) {
@@ -51,7 +46,7 @@ static bool parse_mark(mark *m, char *entry, rp_error *err)
         return false;
     if (fabs(m->beat) > RP_MAX_BEAT)
         return rp_fail(err, "the beat is %s, past the limit of %.0f", fields[0], RP_MAX_BEAT);
-    m->beat = on_row(m->beat);
+    m->beat = rp_sm_on_row(m->beat);
     return parse_value(m, fields[1], err);
 }
 
@@ -93,7 +88,7 @@ static void apply(rp_tempo_segment *segment, const mark *m)
     else if (m->tag == RP_SM_DELAYS && m->value > 0)
         segment->delay_s = m->value;
     else if (m->tag == RP_SM_WARPS && m->value > 0)
-        segment->warp_beats = on_row(m->value);
+        segment->warp_beats = rp_sm_on_row(m->value);
 }
 
 /* As the file has them: tempos and stops may still be negative. */
@@ -155,7 +150,7 @@ static bool build_tempo(rp_tempo_map *tempo, const marks *all, double offset_s, 
 
 static bool add_fake_range(rp_sm_ranges *fakes, const mark *m, rp_error *err)
 {
-    rp_sm_range range = {m->beat, on_row(m->beat + m->value)};
+    rp_sm_range range = {m->beat, rp_sm_on_row(m->beat + m->value)};
     rp_sm_range *last = fakes->count ? &fakes->items[fakes->count - 1] : NULL;
     if (!last || range.beat > last->end_beat)
         return range.end_beat <= range.beat || RP_APPEND(fakes, range, err);

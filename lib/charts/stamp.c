@@ -24,7 +24,7 @@ static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
     return hash;
 }
 
-rp_frame rp_frame_of(const rp_level *level)
+rp_timebase rp_timebase_of(const rp_level *level)
 {
     uint64_t grid = 0, runner = hash_numbers(0, (double[]){level->runner.origin, level->runner.speed}, 2);
     for (size_t i = 0; i < level->tempo.count; i++) {
@@ -36,7 +36,7 @@ rp_frame rp_frame_of(const rp_level *level)
         const rp_speed_change *change = &level->runner.changes.items[i];
         runner = hash_numbers(runner, (double[]){change->at.time_s, change->factor}, 2);
     }
-    return (rp_frame){rp_stamp_hash(level->audio.sha256.hex), shorten(grid), shorten(runner)};
+    return (rp_timebase){rp_stamp_hash(level->audio.sha256.hex), shorten(grid), shorten(runner)};
 }
 
 static uint64_t hash_bytes(const char *text, size_t length)
@@ -65,13 +65,13 @@ static uint64_t hash_value(const rp_value *value)
     return shorten(rp_mark_hash_value(rp_list_count(value) ? 0 : SEEDS[value->type], value));
 }
 
-rp_stamp rp_stamp_of(const rp_level *level, rp_frame frame, const rp_event *event)
+rp_stamp rp_stamp_of(const rp_level *level, rp_timebase timebase, const rp_event *event)
 {
     rp_caption caption = rp_caption_of(level, event);
-    return (rp_stamp){.frame = frame,
+    return (rp_stamp){.timebase = timebase,
                       .id = rp_stamp_hash(event->id),
                       .type = rp_stamp_hash(event->type),
-                      .color = rp_stamp_hash(caption.color < 0 ? "" : rp_color_names[caption.color]),
+                      .color = rp_stamp_hash(rp_caption_color_name(caption)),
                       .label = rp_stamp_hash(caption.label),
                       .anchor = event->anchor,
                       .at = event->at,
@@ -130,8 +130,9 @@ static rp_point take_point(const char **text)
 void rp_stamp_write(rp_text *text, const rp_stamp *stamp, const rp_value *members)
 {
     size_t start = text->length;
-    const uint64_t numbers[] = {stamp->id,   stamp->frame.audio, stamp->frame.grid, stamp->frame.runner,
-                                stamp->type, stamp->color,       stamp->label,      stamp->anchor};
+    const uint64_t numbers[] = {
+        stamp->id,   stamp->timebase.audio, stamp->timebase.grid, stamp->timebase.runner,
+        stamp->type, stamp->color,          stamp->label,         stamp->anchor};
     for (size_t i = 0; i < RP_COUNT(numbers); i++)
         add_number(text, numbers[i]);
     add_point(text, stamp->at);
@@ -156,8 +157,9 @@ bool rp_stamp_read(rp_stamp *stamp, const char *cell)
     if (!length || take_number(&check) != hash_bytes(cell, length))
         return false;
     uint64_t anchor;
-    uint64_t *const numbers[] = {&stamp->id,   &stamp->frame.audio, &stamp->frame.grid, &stamp->frame.runner,
-                                 &stamp->type, &stamp->color,       &stamp->label,      &anchor};
+    uint64_t *const numbers[] = {
+        &stamp->id,   &stamp->timebase.audio, &stamp->timebase.grid, &stamp->timebase.runner,
+        &stamp->type, &stamp->color,          &stamp->label,         &anchor};
     for (size_t i = 0; i < RP_COUNT(numbers); i++)
         *numbers[i] = take_number(&cell);
     stamp->anchor = (rp_anchor)(anchor % (RP_ANCHOR_X + 1));

@@ -8,6 +8,7 @@
 #include "charts/landmarks.h"
 #include "charts/placing.h"
 #include "charts/row.h"
+#include "charts/stamp.h"
 #include "charts/tiled.h"
 #include "document/document.h"
 #include "place/place.h"
@@ -292,7 +293,8 @@ static bool read_object(map *m, const object *o, rp_event *event, rp_error *err)
 static bool find_landmarks(map *m, rp_error *err)
 {
     m->marks = (rp_landmarks){.then = &m->exported, .now = m->intake->level};
-    m->was_retimed = rp_landmarks_needed(&m->marks);
+    rp_timebase then = rp_timebase_of(&m->exported), now = rp_timebase_of(m->intake->level);
+    m->was_retimed = then.audio != now.audio || then.grid != now.grid;
     for (size_t i = 0; i < m->objects.count; i++) {
         const object *o = &m->objects.items[i];
         const rp_event *old = o->id ? rp_events_lookup(&m->exported.events, &m->exported_ids, o->id) : NULL;

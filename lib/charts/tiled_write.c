@@ -7,7 +7,6 @@
 #include "document/document.h"
 #include "draw/palette.h"
 #include "draw/symbols.h"
-#include "level/ids.h"
 #include "level/stage.h"
 
 #include <math.h>
@@ -167,22 +166,16 @@ static void write_layers(map *m)
 static bool check_level(const map *m, rp_error *err)
 {
     const rp_tempo_map *tempo = &m->level->tempo;
-    const rp_course *course = &m->stage.course;
-    double first = tempo->count ? rp_tempo_beat(tempo, course->start_s) : 0;
-    double last = tempo->count ? rp_tempo_beat(tempo, course->end_s) : 0;
-    double bars = tempo->count
-                      ? (double)(rp_tempo_bar_at(tempo, last).number - rp_tempo_bar_at(tempo, first).number)
-                      : 0;
-    const rp_events *events = &m->level->events;
-    rp_index ids;
-    bool ok = rp_events_index(&ids, events, err) && rp_export_check_beats(fmax(last - first, bars), err);
-    for (size_t i = 0; ok && i < events->count; i++)
-        if (rp_events_lookup(events, &ids, events->items[i].id) != &events->items[i])
-            ok = rp_fail(
-                err, "two events have the id \"%.60s\", so their moves could not come back: see rp-validate",
-                events->items[i].id);
-    rp_index_clear(&ids);
-    return ok;
+    if (m->stage.repeated_id)
+        return rp_fail(
+            err, "two events have the id \"%.60s\", so their moves could not come back: see rp-validate",
+            m->stage.repeated_id);
+    if (!tempo->count)
+        return true;
+    double first = rp_tempo_beat(tempo, m->stage.course.start_s),
+           last = rp_tempo_beat(tempo, m->stage.course.end_s);
+    long bars = rp_tempo_bar_at(tempo, last).number - rp_tempo_bar_at(tempo, first).number;
+    return rp_export_check_beats(fmax(last - first, (double)bars), err);
 }
 
 static bool write_map(map *m, rp_error *err)

@@ -196,7 +196,7 @@ static bool write_event(writer *w, const rp_stage_body *body, rp_error *err)
     write_meta_text(w, "id", event->id);
     write_meta_text(w, "type", event->type);
     write_meta_text(w, "kind", kind);
-    write_meta_text(w, "color", caption.color < 0 ? "" : rp_color_names[caption.color]);
+    write_meta_text(w, "color", rp_caption_color_name(caption));
     write_meta_text(w, "label", caption.label);
     if (!isnan(event->at.beat))
         write_meta_number(w, "beat", event->at.beat);

@@ -129,7 +129,7 @@ static bool write_event(table *t, const rp_level *level, const rp_stage_body *bo
     value values[FIELDS] = {[ID].text = event->id,
                             [TYPE].text = event->type,
                             [KIND].text = rp_kind_names[caption.kind],
-                            [COLOR].text = caption.color < 0 ? "" : rp_color_names[caption.color],
+                            [COLOR].text = rp_caption_color_name(caption),
                             [LABEL].text = caption.label,
                             [BEAT].x = isnan(event->at.beat) ? 0 : event->at.beat,
                             [TIME].x = piece->time_s,

@@ -43,7 +43,10 @@ static bool make_bodies(rp_stage *stage, const rp_events *events, rp_error *err)
         const rp_event *event = piece->event;
         rp_stage_body *body = &stage->bodies[piece->order];
         *body = (rp_stage_body){.piece = piece, .box = rp_piece_box(course, piece)};
-        if (suits_engines(event->id, sizeof body->name) && rp_events_lookup(events, &ids, event->id) == event)
+        bool is_repeated = rp_events_lookup(events, &ids, event->id) != event;
+        if (is_repeated && !stage->repeated_id)
+            stage->repeated_id = event->id;
+        if (!is_repeated && suits_engines(event->id, sizeof body->name))
             snprintf(body->name, sizeof body->name, "%s", event->id);
         else
             snprintf(body->name, sizeof body->name, "Event_%zu", piece->order + 1);

@@ -19,6 +19,7 @@ typedef struct rp_stage {
     } ground;
     rp_stage_body *bodies; /* one for each of the level's events */
     size_t body_count;
+    const char *repeated_id; /* one that two events have, or NULL */
 } rp_stage;
 
 /* Borrows the level. The caller clears *stage, even after a failure. */
