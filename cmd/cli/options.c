@@ -7,7 +7,6 @@
 #include "cli/help.h"
 #include "cli/protect.h"
 #include "cli/report.h"
-#include "document/origin.h"
 
 #include <math.h>
 #include <signal.h>
@@ -158,22 +157,12 @@ static void answer_help_or_version(const rp_tool *tool, char **argv)
     }
 }
 
-static uint32_t hash_command(const char *name, char **words)
-{
-    uint32_t recipe = rp_origin_add_word(0, name);
-    for (; *words; words++)
-        if (strcmp(*words, "--overwrite") != 0)
-            recipe = rp_origin_add_word(recipe, *words);
-    return recipe;
-}
-
-static void protect(rp_words operands, uint32_t recipe)
+static void protect(rp_words operands)
 {
     static const char *results[RP_MAX_RESULTS], *values[MAX_OPTIONS];
     rp_command_files files = {.results.items = results,
                               .operands = operands,
                               .values.items = values,
-                              .recipe = recipe,
                               .overwrites = rp_cli_given("overwrite")};
     for (size_t i = 0; i < table_size; i++) {
         const rp_option *option = &table[i];
@@ -197,7 +186,6 @@ rp_words rp_cli_parse(const rp_tool *tool, int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is a failed write, which we clean up after */
     flatten(tool->options);
     answer_help_or_version(tool, argv);
-    uint32_t recipe = hash_command(tool->name, argv + 1);
 
     rp_words files = {.items = (const char **)argv + 1}; /* gathered over the words already read */
     bool options_ended = false;
@@ -214,7 +202,7 @@ rp_words rp_cli_parse(const rp_tool *tool, int argc, char **argv)
     if (files.count > tool->max_files)
         rp_cli_misuse("%s is one file too many", files.items[tool->max_files]);
     files.items[files.count] = NULL;
-    protect(files, recipe);
+    protect(files);
     return files;
 }
 

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "cli/report.h"
 #include "document/document.h"
 #include "document/replace.h"
 #include "level/paths.h"
@@ -20,6 +21,7 @@
 
 /* A process has one command line. Inputs are opened on any thread. */
 static rp_command_files command;
+static const char *recipe_name;
 static bool writes_sound, has_old_results;
 static atomic_bool is_input[RP_MAX_RESULTS], is_named_by_level[RP_MAX_RESULTS];
 static rp_replacement saving = {.remedy = REMEDY};
@@ -81,10 +83,8 @@ static bool note_level(const rp_level *level, const rp_input *input, const rp_te
     pthread_mutex_lock(&saving_mutex);
     static bool has_origin;
     if (!has_origin ||
-        (input->path && is_among(input->path, command.results) && is_among(input->path, command.operands))) {
-        saving.origin = rp_origin_of_input(input, document);
-        saving.origin.had_no_events = level->events.count == 0;
-    }
+        (input->path && is_among(input->path, command.results) && is_among(input->path, command.operands)))
+        saving.origin = rp_origin_of_input(level, input, document);
     has_origin = true;
     pthread_mutex_unlock(&saving_mutex);
     return !has_old_results || rp_level_visit_files(level, note_named_file, NULL, err);
@@ -154,10 +154,13 @@ static bool save_level(const rp_level *level, const char *path, const rp_text *d
     saving.lock = (rp_file_lock){0};
     job.path = path;
     job.level = level;
-    job.origin.recipe = rp_origin_add_word(command.recipe ^ job.origin.recipe ^ job.origin.place, "");
-    if (job.origin.kind == RP_ORIGIN_UNKNOWN)
-        job.origin.recipe = 0; /* what came before this command may be anything */
-    return expect_room_for_all(path, true, err) && rp_level_replace(&job, document, err);
+    job.origin.recipe = rp_origin_add_word(job.origin.recipe ^ job.origin.place, recipe_name);
+    for (size_t i = 0; i < command.operands.count; i++)
+        job.origin.recipe = rp_origin_add_word(job.origin.recipe, command.operands.items[i]);
+    bool ok = expect_room_for_all(path, true, err) && rp_level_replace(&job, document, err);
+    if (ok && job.kept_draft)
+        rp_cli_remark("kept the generated events of %s; --overwrite drops them", path);
+    return ok;
 }
 
 static bool write_level(const char *path, const rp_text *document, rp_error *err)
@@ -194,6 +197,8 @@ void rp_cli_protect(const rp_tool *tool, const rp_command_files *files)
 {
     command = *files;
     writes_sound = tool->writes_sound;
+    /* Options do not count, but one of them makes rp-place another tool. */
+    recipe_name = rp_cli_given("auto") ? "the generator" : tool->name;
     saving.overwrites = files->overwrites;
     for (size_t i = 0; i < files->results.count; i++) {
         const char *path = files->results.items[i];

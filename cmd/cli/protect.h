@@ -6,8 +6,6 @@
 
 #include "cli/options.h"
 
-#include <stdint.h>
-
 #define RP_MAX_RESULTS 8
 
 typedef struct rp_command_files {
@@ -15,7 +13,6 @@ typedef struct rp_command_files {
     rp_words operands; /* the rest of these may name inputs */
     rp_words values;
     const char *replay; /* the result that is one, and so may replace the replay that was read */
-    uint32_t recipe;    /* a hash of the command line */
     bool overwrites;
 } rp_command_files;
 

@@ -8,9 +8,9 @@
 #include "check/check.h"
 #include "document/document.h"
 #include "document/replace.h"
+#include "generate/generate.h"
 #include "level/level.h"
 #include "level/paths.h"
-#include "generate/generate.h"
 #include "place/place.h"
 #include "retime/retime.h"
 
@@ -73,7 +73,8 @@ rptools_level *rptools_load(const char *path, rptools_error *error)
     rp_error err = {0};
     bool ok = rp_input_open(&input, path, &err) && rp_level_read_text(&inner, &text, &input, NULL, &err);
     rptools_level *level = hand_over(ok, &inner, &err, error);
-    if (level && !pass_on(RP_APPEND(&level->files, rp_origin_of_input(&input, &text), &err), &err, error)) {
+    if (level && !pass_on(RP_APPEND(&level->files, rp_origin_of_input(&level->inner, &input, &text), &err),
+                          &err, error)) {
         rptools_free(level);
         level = NULL;
     }

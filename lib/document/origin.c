@@ -6,12 +6,17 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #define NOTE_ATTRIBUTE "user.rptools.origin"
+#define FIRST_EVENT "\n  \"events\": [\n    {\"" /* as rp_level_write opens a list that has any */
 
-/* A hash fits the nanoseconds of a time, and as seconds it is a date before 1988, which no real pipe has. */
-enum { HASH_LIMIT = 1 << 29 };
+/* A message is a time before 2005, which no real pipe has. Its seconds and nanoseconds are:
+ *   new       0                      recipe
+ *   file      place                  version
+ *   unknown   HASH_LIMIT + version   twice `since`, in ticks round a dial of 14 hours, plus is_verbatim */
+enum { HASH_LIMIT = 1 << 29, TICK_NS = 100000, TICKS_A_SECOND = 10000, DIAL_TICKS = 500000000 };
 
 static uint32_t shorten(uint64_t hash)
 {
@@ -42,14 +47,46 @@ static rp_origin of_file(int fd, uint32_t place, const rp_text *document)
     return origin;
 }
 
-static rp_origin of_message(struct timespec message)
+/* Rounded up, so that no earlier save seems to come after it. */
+static int64_t ticks_of(struct timespec time)
 {
-    uint32_t place = (uint32_t)message.tv_sec, hash = (uint32_t)message.tv_nsec;
-    return place ? (rp_origin){.kind = RP_ORIGIN_FILE, .place = place, .version = hash}
-                 : (rp_origin){.recipe = hash};
+    return (int64_t)time.tv_sec * TICKS_A_SECOND + (time.tv_nsec + TICK_NS - 1) / TICK_NS;
 }
 
-rp_origin rp_origin_of_input(const rp_input *input, const rp_text *document)
+static rp_origin of_message(struct timespec message)
+{
+    uint32_t first = (uint32_t)message.tv_sec, second = (uint32_t)message.tv_nsec;
+    if (!first)
+        return (rp_origin){.recipe = second};
+    if (first < HASH_LIMIT)
+        return (rp_origin){.kind = RP_ORIGIN_FILE, .place = first, .version = second};
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    int64_t ticks = ticks_of(now) - (ticks_of(now) - second / 2) % DIAL_TICKS;
+    return (rp_origin){.kind = RP_ORIGIN_UNKNOWN,
+                       .version = first - HASH_LIMIT,
+                       .since = {ticks / TICKS_A_SECOND, ticks % TICKS_A_SECOND * TICK_NS},
+                       .is_verbatim = second % 2};
+}
+
+static struct timespec message_of(const rp_origin *origin)
+{
+    if (origin->kind != RP_ORIGIN_UNKNOWN)
+        return (struct timespec){origin->place, origin->place ? origin->version : origin->recipe};
+    return (struct timespec){HASH_LIMIT + origin->version,
+                             ticks_of(origin->since) % DIAL_TICKS * 2 + origin->is_verbatim};
+}
+
+rp_origin rp_origin_of_text(const rp_level *level, const rp_text *document)
+{
+    rp_origin origin = {.kind = RP_ORIGIN_UNKNOWN,
+                        .version = rp_origin_version(document),
+                        .is_verbatim = !level->events.count || strstr(rp_text_string(document), FIRST_EVENT)};
+    timespec_get(&origin.since, TIME_UTC);
+    return origin;
+}
+
+rp_origin rp_origin_of_input(const rp_level *level, const rp_input *input, const rp_text *document)
 {
     uint32_t place = rp_origin_place(input->path       ? input->path
                                      : input->is_stdin ? "/dev/stdin"
@@ -58,24 +95,22 @@ rp_origin rp_origin_of_input(const rp_input *input, const rp_text *document)
     fstat(input->fd, &status);
     if (S_ISREG(status.st_mode) && place)
         return of_file(input->fd, place, document);
-    if (S_ISFIFO(status.st_mode) && status.st_mtime < HASH_LIMIT)
+    if (S_ISFIFO(status.st_mode) && status.st_mtime < 2L * HASH_LIMIT)
         return of_message(status.st_mtim);
 
     /* A file with no name is a here-document, or has been replaced. A pipe with one is older than this run.
      */
-    rp_origin origin = {.kind = RP_ORIGIN_UNKNOWN, .since = status.st_mtim};
-    if (place || S_ISSOCK(status.st_mode))
-        timespec_get(&origin.since, TIME_UTC);
-    else if (S_ISFIFO(status.st_mode) && rp_time_is_before(input->accessed, origin.since))
+    rp_origin origin = rp_origin_of_text(level, document);
+    if (!place && !S_ISSOCK(status.st_mode))
+        origin.since = status.st_mtim;
+    if (!place && S_ISFIFO(status.st_mode) && rp_time_is_before(input->accessed, origin.since))
         origin.since = input->accessed;
     return origin;
 }
 
 void rp_origin_send(const rp_origin *origin, int fd)
 {
-    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, origin->since};
-    if (origin->kind != RP_ORIGIN_UNKNOWN)
-        times[1] = (struct timespec){origin->place, origin->place ? origin->version : origin->recipe};
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, message_of(origin)};
     struct stat status;
     if (fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode))
         futimens(fd, times);

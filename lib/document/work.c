@@ -3,24 +3,19 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/random.h"
-#include "level/aside.h"
 #include "level/mark.h"
 
 #include <stdio.h>
-#include <string.h>
 
-/* A level's events, those set aside included, and hashes to look them up by. */
-typedef struct inventory {
-    const rp_events *in_play;
-    rp_events aside;
-    size_t count, designed;
-    uint64_t *ids, *states; /* each sorted */
-} inventory;
-
-static const rp_event *event_at(const inventory *list, size_t index)
+static size_t count_events(const rp_level *level)
 {
-    return index < list->in_play->count ? &list->in_play->items[index]
-                                        : &list->aside.items[index - list->in_play->count];
+    return level->events.count + level->aside.count;
+}
+
+static const rp_event *event_at(const rp_level *level, size_t index)
+{
+    return index < level->events.count ? &level->events.items[index]
+                                       : &level->aside.items[index - level->events.count];
 }
 
 static int compare_hashes(const void *a, const void *b)
@@ -29,95 +24,50 @@ static int compare_hashes(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static bool gather(inventory *list, const rp_level *level, rp_error *err)
+static uint32_t shorten(uint64_t sum)
 {
-    list->in_play = &level->events;
-    bool ok = rp_aside_load(&list->aside, level, err);
-    list->count = level->events.count + list->aside.count;
-    return ok;
+    return (uint32_t)(sum >> 32) | RP_NO_WORK;
 }
 
-static bool index_events(inventory *list, rp_error *err)
+bool rp_work_tally_in(rp_work_tally *tally, const rp_level *level, const rp_level *other, rp_error *err)
 {
-    list->ids = rp_alloc(2 * list->count, sizeof *list->ids, err);
-    if (!list->ids)
+    size_t count = 2 * count_events(other);
+    uint64_t *known = rp_alloc(count, sizeof *known, err), sum = 0;
+    if (!known)
         return false;
-    list->states = list->ids + list->count;
-    for (size_t i = 0; i < list->count; i++) {
-        const rp_event *event = event_at(list, i);
-        list->ids[i] = rp_hash_string(0, event->id);
-        list->states[i] = rp_event_hash(event);
-        list->designed += !rp_event_is_generated(event);
+    for (size_t i = 0; i < count; i += 2) {
+        known[i] = rp_hash_string(0, event_at(other, i / 2)->id);
+        known[i + 1] = rp_event_hash(event_at(other, i / 2));
     }
-    rp_sort(list->ids, list->count, sizeof *list->ids, compare_hashes);
-    rp_sort(list->states, list->count, sizeof *list->states, compare_hashes);
+    rp_sort(known, count, sizeof *known, compare_hashes);
+
+    *tally = (rp_work_tally){0};
+    for (size_t i = 0; i < count_events(level); i++) {
+        const rp_event *event = event_at(level, i);
+        uint64_t id = rp_hash_string(0, event->id), state = rp_event_hash(event);
+        bool is_same = bsearch(&state, known, count, sizeof *known, compare_hashes);
+        bool is_found = is_same || bsearch(&id, known, count, sizeof *known, compare_hashes);
+        if (rp_event_is_generated(event)) {
+            tally->generated_found += is_found;
+            tally->generated_missing += !is_found;
+            continue;
+        }
+        tally->designed_found += is_found;
+        tally->designed_missing += !is_found;
+        sum += is_found ? state : 0;
+        if (!is_same && tally->changed++ == 0)
+            snprintf(tally->first, sizeof tally->first, "%.30s %.40s at %s", event->type, event->id,
+                     rp_clock(event->at.time_s, 3).text);
+    }
+    tally->found_work = shorten(sum);
+    free(known);
     return true;
 }
 
-static bool contains(const uint64_t *hashes, size_t count, uint64_t hash)
+uint32_t rp_work_hash(const rp_level *level)
 {
-    return bsearch(&hash, hashes, count, sizeof hash, compare_hashes) != NULL;
-}
-
-static void count_losses(rp_work_loss *loss, const inventory *old, const inventory *now)
-{
-    for (size_t i = 0; i < old->count; i++) {
-        const rp_event *event = event_at(old, i);
-        bool is_kept = contains(now->states, now->count, rp_event_hash(event));
-        bool is_there = is_kept || contains(now->ids, now->count, rp_hash_string(0, event->id));
-        loss->shares_events |= is_there;
-        if (rp_event_is_generated(event)) {
-            loss->loses_draft |= !is_there;
-            continue;
-        }
-        loss->designed++;
-        loss->missing += !is_there;
-        if (!is_kept && loss->changed++ == 0)
-            snprintf(loss->first, sizeof loss->first, "%.30s %.40s at %s", event->type, event->id,
-                     rp_clock(event->at.time_s, 3).text);
-    }
-}
-
-static bool loses_declarations(const rp_level *old, const rp_level *level)
-{
-    static const char *const keys[] = {"types", "rules", "bodies", "weapons"};
-    for (size_t i = 0; i < RP_COUNT(keys); i++)
-        if (rp_object_count(rp_level_member(old, keys[i])) && !rp_level_member(level, keys[i]))
-            return true;
-    return false;
-}
-
-static bool is_same_song(const rp_recording *a, const rp_recording *b)
-{
-    return (a->sha256.hex[0] && strcmp(a->sha256.hex, b->sha256.hex) == 0) ||
-           strcmp(a->path ? a->path : a->sha256.hex, b->path ? b->path : b->sha256.hex) == 0;
-}
-
-bool rp_work_compare(rp_work_loss *loss, const rp_level *old, const rp_level *level, rp_error *err)
-{
-    inventory before = {0}, after = {0};
-    *loss = (rp_work_loss){.loses_draft = loses_declarations(old, level),
-                           .has_same_song = is_same_song(&old->audio, &level->audio)};
-    bool ok = gather(&before, old, err) && gather(&after, level, err) && index_events(&after, err);
-    if (ok) {
-        count_losses(loss, &before, &after);
-        loss->new_designed = after.designed;
-        loss->loses_draft &= after.designed == after.count;
-    }
-    free(after.ids);
-    rp_events_clear(&after.aside);
-    rp_events_clear(&before.aside);
-    return ok;
-}
-
-bool rp_work_hash(uint32_t *hash, const rp_level *level, rp_error *err)
-{
-    inventory list = {0};
     uint64_t sum = 0;
-    bool ok = gather(&list, level, err);
-    for (size_t i = 0; ok && i < list.count; i++)
-        sum += rp_event_is_generated(event_at(&list, i)) ? 0 : rp_event_hash(event_at(&list, i));
-    *hash = (uint32_t)(sum >> 32) | 1;
-    rp_events_clear(&list.aside);
-    return ok;
+    for (size_t i = 0; i < count_events(level); i++)
+        sum += rp_event_is_generated(event_at(level, i)) ? 0 : rp_event_hash(event_at(level, i));
+    return shorten(sum);
 }

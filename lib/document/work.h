@@ -7,19 +7,19 @@
 
 #include <stdint.h>
 
-typedef struct rp_work_loss {
-    size_t designed;     /* the old level's */
-    size_t changed;      /* of those, how many the new level lacks or has in another state */
-    size_t missing;      /* of those, how many it lacks altogether */
-    size_t new_designed; /* the new level's */
-    char first[128];     /* the first that is changed, for a message */
-    bool loses_draft;    /* generated events, types or bodies go, and nothing generated takes their place */
-    bool shares_events;  /* of any kind */
-    bool has_same_song;
-} rp_work_loss;
+#define RP_NO_WORK 1 /* the hash of no events */
 
-bool rp_work_compare(rp_work_loss *loss, const rp_level *old, const rp_level *level, rp_error *err);
+/* How one level's events fare in another. An event is found there by its id, or by all the rest of it. */
+typedef struct rp_work_tally {
+    size_t generated_found, generated_missing;
+    size_t designed_found, designed_missing;
+    size_t changed;      /* of the designer's: those that are missing, or found in another state */
+    char first[128];     /* of those, for a message */
+    uint32_t found_work; /* as rp_work_hash, of those that are found */
+} rp_work_tally;
+
+bool rp_work_tally_in(rp_work_tally *tally, const rp_level *level, const rp_level *other, rp_error *err);
 /* A hash of the designer's events, never 0. A new speed or tempo leaves it as it is. */
-bool rp_work_hash(uint32_t *hash, const rp_level *level, rp_error *err);
+uint32_t rp_work_hash(const rp_level *level);
 
 #endif

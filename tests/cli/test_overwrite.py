@@ -98,7 +98,7 @@ def assert_refused(script):
         # Events, with a level that was made without them
         "rp-beats a.wav -o l.json",
         "rp-beats a.wav -o soft.json",
-        "rp-beats a.wav -o draft.json",
+        "rp-beats b.wav -o draft.json",
         "rp-beats a.wav -o cut.json",
         "rp-wave a.wav -o draft.json",
         "rp-import labels.txt -o draft.json",
@@ -107,6 +107,10 @@ def assert_refused(script):
         f"{GENERATE} | rp-place --beat 3 --type cue | rp-respeed --speed 700 -o l.json",
         "rp-beats a.wav | jq . | rp-place --auto | rp-respeed -o l.json",
         "rp-beats b.wav | jq . | rp-respeed -o l.json",
+        "rp-beats a.wav | jq . | rp-respeed -o l.json",
+        "cat draft.json | rp-respeed -o l.json",
+        "cat draft.json | rp-respeed --speed 700 | rp-respeed -o l.json",
+        "rp-place draft.json --beat 3 --type cue | jq . | rp-respeed -o l.json",
         "rp-respeed draft.json -o l.json",
         "rp-respeed -o l.json < draft.json",
         "rp-respeed draft.json | rp-respeed -o l.json",
@@ -133,8 +137,10 @@ def test_a_slip_is_refused_and_overwrite_is_not(script):
         "rp-respeed <(rp-place l.json --remove mine) -o l.json",
         "cat l.json | rp-place --remove mine | rp-respeed -o l.json",
         "jq 'del(.events[] | select(.id == \"mine\"))' l.json | rp-respeed -o l.json",
-        "jq '.events = []' l.json | rp-respeed -o l.json",
-        'text=$(jq ".events = []" l.json); rp-respeed -o l.json <<< "$text"',
+        "cat l.json | rp-place --remove all | rp-place --beat 3 --type cue -o l.json",
+        "jq '.events |= map(select(.time < 2.4))' l.json | rp-respeed -o l.json",
+        "jq 'del(.events[] | select(.id == \"mine\"))' l.json | rp-respeed | rp-respeed -o l.json",
+        'text=$(jq "del(.events[] | select(.id == \\"mine\\"))" l.json); rp-respeed -o l.json <<< "$text"',
         "cp l.json copy.json; rp-place copy.json --remove mine -o l.json",
         "rp-place --merge l.json l.json draft.json -o l.json",
     ],
@@ -172,12 +178,108 @@ def test_another_program_may_mend_a_level():
     ],
 )
 def test_a_script_runs_again_with_the_same_result(script):
-    if script.startswith("rp-beats a.wav -o"):
-        needs_attributes()
     sh(script)
     first = contents()
     sh(script)
     assert contents() == first
+
+
+CUES = "rp-place l.json --beat 1 --every 1 --count {} --type cue -o l.json"
+THROUGH_JQ = "| jq '.about.title = \"x\"' | rp-respeed --speed 800 -o l.json"
+
+
+@pytest.mark.parametrize("count", [1, 5])
+@pytest.mark.parametrize("build", [GENERATE, "rp-beats a.wav", "rp-import a.osu"])
+def test_a_build_through_another_program_spares_later_work(build, count):
+    needs_attributes()
+    sh(f"rm l.json; {build} {THROUGH_JQ}; {build} {THROUGH_JQ}; {CUES.format(count)}")
+    assert_refused(f"{build} {THROUGH_JQ}")
+
+
+def test_it_does_so_in_a_fresh_clone():
+    sh(f"{CUES.format(5)}; cp l.json clone.json; mv clone.json l.json")
+    assert_refused(f"{GENERATE} {THROUGH_JQ}")
+
+
+@pytest.mark.parametrize(
+    ("edit", "reader"),
+    [
+        (CUES.format(1), "cat"),
+        (CUES.format(3), "jq ."),
+        ("rp-place l.json --move mine --by 1 -o l.json", "cat"),
+        ("rp-place l.json --edit all --set note=x -o l.json", "jq ."),
+    ],
+)
+@pytest.mark.parametrize("older", ["cat l.json", "rp-place l.json --beat 7 --type cue --id A"])
+def test_an_older_copy_undoes_no_edit(older, edit, reader):
+    needs_attributes()
+    sh(f"rp-respeed l.json -o l.json; {older} > old.json; {edit}")
+    assert_refused(f"{reader} old.json | rp-respeed -o l.json")
+    assert_refused(f'text=$({reader} old.json); echo "$text" | rp-respeed -o l.json')
+
+
+@pytest.mark.parametrize(
+    ("program", "count"),
+    [
+        ("jq 'del(.events[3])'", 1),
+        ("jq '.events |= .[4:]'", 4),
+        ("jq '.events[].beat += 1 | del(.events[] | .time, .x, .end)'", 0),
+        ("grep -v '\"mine\"'", 1),
+    ],
+)
+def test_another_program_may_filter_a_designers_level(program, count):
+    needs_attributes()
+    sh(f"rp-place l.json --edit all --set note=x -o l.json; {CUES.format(3)}")
+    before = ids()
+    sh(f"{program} l.json | rp-respeed -o l.json")
+    assert ids() <= before and len(before - ids()) == count
+
+
+@pytest.mark.parametrize("change", ["", "rp-respeed l.json --offset 0.1 -o l.json", "cp b.wav a.wav"])
+def test_a_script_of_two_steps_runs_again_in_a_fresh_clone(change):
+    script = "rp-beats a.wav -o l.json; rp-place l.json --auto -o l.json"
+    sh(f"rm l.json; {script}\n{change}\ncp l.json clone.json; mv clone.json l.json; {script}")
+    assert Path("l.json").read_bytes() == sh(GENERATE).raw
+
+
+def test_a_new_analysis_keeps_a_draft():
+    before = contents()
+    assert "kept the generated events" in sh("rp-beats a.wav -o draft.json").err
+    assert contents() == before
+    needs_attributes()
+    sh(f"{GENERATE} -o new.json")
+    assert_refused("rp-beats a.wav -o new.json")
+
+
+@pytest.mark.parametrize(
+    ("build", "first", "second"),
+    [
+        (GENERATE + " --difficulty {} | rp-place --edit all --only block --color blue", "easy", "hard"),
+        (GENERATE + " --difficulty {} | rp-place --edit all --set a=1 | jq . | rp-respeed", "easy", "hard"),
+        ("rp-import a.osu {}", "", "--snap 4 --thin"),
+        ("rp-place draft.json --type cue --beat {}", "3", "5"),
+    ],
+)
+def test_a_script_may_change_its_options_until_its_result_is_edited(build, first, second):
+    needs_attributes()
+    first, second = build.format(first), build.format(second)
+    sh(f"{first} -o new.json; {second} -o new.json; {second} | cmp - new.json")
+    sh(f"rp-place new.json {CUE} -o new.json")
+    assert_refused(f"{first} -o new.json")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (f"rp-beats a.wav | rp-place {CUE}", GENERATE),
+        (f"{GENERATE} | rp-place {CUE}", GENERATE),
+        (GENERATE, "rp-import labels.txt"),
+        ("rp-import a.osu", "rp-import labels.txt"),
+    ],
+)
+def test_another_script_is_no_rebuild(first, second):
+    sh(f"{first} -o new.json")
+    assert_refused(f"{second} -o new.json")
 
 
 def test_a_draft_gives_way_to_another():
