@@ -1,256 +1,286 @@
+/* jansson parses, and judges, every byte. It is handed a long text in pieces, cut between the items of a
+ * list, because its tree is several times the size of ours. It keeps no lines, so those are counted beside
+ * it. */
 #include "base/json.h"
 
-#include "base/number.h"
-#include "base/utf8.h"
+#include "base/escape.h"
 
 #include <errno.h>
-#include <math.h>
-#include <setjmp.h>
-#include <stdlib.h>
+#include <jansson.h>
 #include <string.h>
-#include <yajl/yajl_parse.h>
 
-/* One of yajl's few allocations. They are released together. */
-typedef struct block {
-    _Alignas(max_align_t) struct block *next;
-    size_t size;
-} block;
+enum { PIECE_BYTES = 1 << 13 };
+#define SPACE " \t\r\n"
 
-typedef struct parser {
-    const char *bytes, *counted_to;
+typedef struct reading {
+    const char *bytes;
+    const char *at; /* how far values have been converted */
     size_t line;
-    yajl_handle yajl;
-    block *blocks;
-    jmp_buf out_of_memory;
-    rp_value *root, *open[RP_MAX_JSON_DEPTH];
+    rp_value *outer;                     /* a list that holds the document */
+    char closers[RP_MAX_JSON_DEPTH + 1]; /* the last `depth` before the NUL close what is open */
     size_t depth;
-    rp_text key;
     rp_error *err;
-} parser;
-
-/* yajl does not check its allocations, so one that fails must not return to it. */
-static void *reallocate(void *context, void *old, size_t size)
-{
-    parser *p = context;
-    block *made = malloc(sizeof *made + size);
-    if (!made)
-        longjmp(p->out_of_memory, 1);
-    *made = (block){p->blocks, size};
-    p->blocks = made;
-    size_t old_size = old ? ((block *)old - 1)->size : 0;
-    return old ? memcpy(made + 1, old, old_size < size ? old_size : size) : made + 1;
-}
-
-static void *allocate(void *context, size_t size)
-{
-    return reallocate(context, NULL, size);
-}
-
-static void release_later(void *context, void *old)
-{
-    (void)context;
-    (void)old;
-}
-
-static size_t line_at(parser *p, const char *place)
-{
-    for (; p->counted_to < place; p->counted_to++)
-        p->line += *p->counted_to == '\n';
-    return p->line;
-}
-
-static const char *position(const parser *p)
-{
-    return p->bytes + yajl_get_bytes_consumed(p->yajl);
-}
+} reading;
 
 /* Opens the message with the place of the character before `end`. */
-static bool fail_at(parser *p, const char *end)
+static bool fail_at(const reading *r, const char *end)
 {
-    p->counted_to = p->bytes;
-    p->line = 1;
-    size_t line = line_at(p, end), column = 0;
-    for (; end > p->bytes && end[-1] != '\n'; end--)
-        column += (end[-1] & 0xC0) != 0x80;
-    rp_error_prefix(p->err, "line %zu, column %zu", line, column);
-    p->err->place.line = line;
+    size_t line = 1, column = 0;
+    for (const char *at = r->bytes; at < end; at++) {
+        line += *at == '\n';
+        column = *at == '\n' ? 0 : column + ((*at & 0xC0) != 0x80);
+    }
+    rp_error_prefix(r->err, "line %zu, column %zu", line, column);
+    r->err->place.line = line;
     return false;
 }
 
-static int add(parser *p, rp_value model, size_t length)
-{
-    model.line = line_at(p, position(p));
-    rp_value *value =
-        rp_value_append(p->depth ? p->open[p->depth - 1] : NULL, rp_text_string(&p->key), model, length);
-    if (!value)
-        return rp_fail_memory(p->err);
-    if (!p->depth)
-        p->root = value;
-    if (model.type >= RP_VALUE_LIST)
-        p->open[p->depth++] = value;
-    return true;
-}
-
-static int on_null(void *context)
-{
-    return add(context, (rp_value){.type = RP_VALUE_NULL}, 0);
-}
-
-static int on_boolean(void *context, int flag)
-{
-    return add(context, (rp_value){.type = flag ? RP_VALUE_TRUE : RP_VALUE_FALSE}, 0);
-}
-
-static int on_number(void *context, const char *digits, size_t length)
-{
-    parser *p = context;
-    errno = 0;
-    if (strspn(digits, "-0123456789") >= length) {
-        long long integer = strtoll(digits, NULL, 10);
-        if (errno != ERANGE)
-            return add(p, (rp_value){.type = RP_VALUE_INTEGER, .integer = integer}, 0);
-    } else {
-        double real = rp_strtod(digits, NULL);
-        if (isfinite(real))
-            return add(p, (rp_value){.type = RP_VALUE_REAL, .real = real}, 0);
-    }
-    return rp_fail(p->err, "the number is too big; a number that long can be kept as a string");
-}
-
-static int on_string(void *context, const unsigned char *bytes, size_t length)
-{
-    return add(context, (rp_value){.type = RP_VALUE_TEXT, .text = (const char *)bytes}, length);
-}
-
-static int on_key(void *context, const unsigned char *bytes, size_t length)
-{
-    parser *p = context;
-    rp_text_truncate(&p->key, 0);
-    rp_text_add_bytes(&p->key, bytes, length);
-    return rp_text_ok(&p->key, p->err) &&
-           (!rp_object_get(p->open[p->depth - 1], rp_text_string(&p->key)) ||
-            rp_fail(p->err, "duplicate key \"%.60s\": remove one of the two", rp_text_string(&p->key)));
-}
-
-static int open_value(parser *p, rp_value_type type)
-{
-    if (p->depth == RP_MAX_JSON_DEPTH)
-        return rp_fail(p->err, "this is nested more than %d deep, which is the limit", RP_MAX_JSON_DEPTH);
-    return add(p, (rp_value){.type = type}, 0);
-}
-
-static int on_object(void *context)
-{
-    return open_value(context, RP_VALUE_OBJECT);
-}
-
-static int on_list(void *context)
-{
-    return open_value(context, RP_VALUE_LIST);
-}
-
-static int on_end(void *context)
-{
-    ((parser *)context)->depth--;
-    return true;
-}
-
 /* What a person who edited the file most likely did, judged by the text where parsing stopped. */
-static const char *likely_cause(const char *bytes, const char *end)
+static const char *likely_cause(const char *bytes, const char *end, enum json_error_code code)
 {
-    const char *start = end;
+    if (code == json_error_premature_end_of_input)
+        return "; the file is cut short, or a bracket is not closed";
+    if (code == json_error_numeric_overflow)
+        return "; a number that long can be kept as a string";
+    if (code == json_error_null_character || code == json_error_null_byte_in_key)
+        return "; remove the NUL character from the string";
+    if (code == json_error_invalid_utf8)
+        return "; the text is not UTF-8, as JSON must be";
+    if (code == json_error_duplicate_key)
+        return "; remove one of the two";
     if (strstr(bytes, "\n<<<<<<< "))
         return "; the file holds git's conflict markers: settle the merge first";
+    const char *start = end;
     while (start > bytes && start[-1] >= '0' && start[-1] <= '9')
         start--;
     if (start < end && start > bytes && start[-1] == ',')
         return "; write decimals with a point, not a comma";
-    if (*end == '/')
+    if (end > bytes && end[-1] == '/')
         return "; JSON has no comments: use a member such as \"x-note\"";
     if (end == bytes || (end[-1] != '}' && end[-1] != ']'))
         return "";
-    for (start = end - 1; start > bytes && strchr(" \t\r\n", start[-1]);)
+    for (start = end - 1; start > bytes && strchr(SPACE, start[-1]);)
         start--;
     return start > bytes && start[-1] == ',' ? "; remove the comma before it" : "";
 }
 
-static unsigned long escaped_unit(const char *at)
+/* Past a string, a word or number, or any one other byte. */
+static const char *token_end(const char *at)
 {
-    char digits[5] = "";
-    if (at[0] != '\\' || at[1] != 'u')
-        return ' ';
-    return strtoul(memcpy(digits, at + 2, 4), NULL, 16);
+    static const bool stands_alone[256] = {
+        [0] = 1,   [' '] = 1, ['\t'] = 1, ['\r'] = 1, ['\n'] = 1, ['"'] = 1,
+        [','] = 1, [':'] = 1, ['['] = 1,  [']'] = 1,  ['{'] = 1,  ['}'] = 1};
+    if (*at == '"') {
+        for (at++; *at && *at != '"'; at++)
+            at += *at == '\\' && at[1];
+        return at + (*at == '"');
+    }
+    if (stands_alone[(unsigned char)*at++])
+        return at;
+    while (!stands_alone[(unsigned char)*at])
+        at++;
+    return at;
 }
 
-/* In a text that has parsed: what yajl lets by, though it is no JSON or no character of a C string. */
-static const char *find_stray(const char *bytes, rp_error *err)
+/* Moves past the first token of the next key or value, in a text that has parsed. */
+static void pass_token(reading *r)
 {
-    for (const char *at = bytes; (at = strpbrk(at, "\\\f\v")); at += 2) {
-        unsigned long unit = escaped_unit(at);
-        if (*at != '\\') {
-            rp_error_set(err, "found a control character, expected a space");
-            return at;
-        }
-        if (unit >> 10 == 0xD800 >> 10 && escaped_unit(at + 6) >> 10 == 0xDC00 >> 10) {
-            at += 6;
-        } else if (!unit || unit >> 11 == 0xD800 >> 11) {
-            rp_error_set(err, "found %.6s; remove the %s from the string", at,
-                         unit ? "half of a surrogate pair" : "NUL character");
-            return at;
-        }
-    }
-    return NULL;
+    const char *at = r->at;
+    for (; *at <= ' ' || *at == ',' || *at == ':' || *at == ']' || *at == '}'; at++)
+        r->line += *at == '\n';
+    r->at = token_end(at);
 }
 
-static bool parse(parser *p, size_t length)
+static rp_value *last_child(const rp_value *parent)
 {
-    static const yajl_callbacks callbacks = {.yajl_null = on_null,
-                                             .yajl_boolean = on_boolean,
-                                             .yajl_number = on_number,
-                                             .yajl_string = on_string,
-                                             .yajl_start_map = on_object,
-                                             .yajl_map_key = on_key,
-                                             .yajl_end_map = on_end,
-                                             .yajl_start_array = on_list,
-                                             .yajl_end_array = on_end};
-    yajl_alloc_funcs allocator = {allocate, reallocate, release_later, p};
-    if (setjmp(p->out_of_memory))
-        return rp_fail_memory(p->err);
-    p->yajl = yajl_alloc(&callbacks, &allocator, p);
-    yajl_config(p->yajl, yajl_dont_validate_strings, 1);
-    yajl_config(p->yajl, yajl_allow_trailing_garbage, 1);
-    /* With the NUL, which ends a last number in place and is an error anywhere else. */
-    yajl_status status = yajl_parse(p->yajl, (const unsigned char *)p->bytes, length + 1);
-    const char *last = p->bytes + length, *end = position(p) < last ? position(p) : last;
-    if (status == yajl_status_client_canceled)
-        return !p->err->out_of_memory && fail_at(p, end);
-    if (status == yajl_status_ok && p->root && !p->depth) {
-        end += strspn(end, " \t\r\n");
-        if (end == last)
-            return !(end = find_stray(p->bytes, p->err)) || fail_at(p, end + 1);
-        rp_error_set(p->err, "there is more after the end of the document%s", likely_cause(p->bytes, end));
-        end++;
-    } else if (position(p) > last || (end == last && p->depth && !strchr("]}", end[-1]))) {
-        rp_error_set(p->err, "the text ends; the file is cut short, or a bracket is not closed");
-    } else {
-        const char *reason = (const char *)yajl_get_error(p->yajl, 0, NULL, 0), *colon = strstr(reason, ": ");
-        reason = colon ? colon + 2 : reason;
-        rp_error_set(p->err, "%.*s%s", (int)strcspn(reason, ".\n"), reason, likely_cause(p->bytes, end));
+    return rp_list_count(parent) ? rp_list_at(parent, rp_list_count(parent) - 1)
+                                 : rp_object_at(parent, rp_object_count(parent) - 1);
+}
+
+static rp_value model_of(const json_t *json)
+{
+    static const rp_value_type types[] = {
+        [JSON_OBJECT] = RP_VALUE_OBJECT,   [JSON_ARRAY] = RP_VALUE_LIST, [JSON_STRING] = RP_VALUE_TEXT,
+        [JSON_INTEGER] = RP_VALUE_INTEGER, [JSON_REAL] = RP_VALUE_REAL,  [JSON_TRUE] = RP_VALUE_TRUE,
+        [JSON_FALSE] = RP_VALUE_FALSE,     [JSON_NULL] = RP_VALUE_NULL};
+    rp_value model = {.type = types[json_typeof(json)]};
+    if (json_is_string(json))
+        model.text = json_string_value(json);
+    else if (json_is_real(json))
+        model.real = json_real_value(json);
+    else
+        model.integer = json_integer_value(json);
+    return model;
+}
+
+static bool convert_children(reading *r, rp_value *parent, json_t *json, size_t reopened);
+
+static bool convert(reading *r, rp_value *parent, const char *key, json_t *json)
+{
+    rp_value model = model_of(json);
+    if (key)
+        pass_token(r);
+    pass_token(r);
+    model.line = r->line;
+    rp_value *value = rp_value_append(parent, key, model, json_string_length(json));
+    return value ? model.type < RP_VALUE_LIST || convert_children(r, value, json, 0) : rp_fail_memory(r->err);
+}
+
+/* For `reopened` levels down, the first child stands for what the pieces before have left open. */
+static bool convert_children(reading *r, rp_value *parent, json_t *json, size_t reopened)
+{
+    void *member = json_object_iter(json);
+    size_t count = member ? json_object_size(json) : json_array_size(json);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++, member = json_object_iter_next(json, member)) {
+        const char *key = json_object_iter_key(member);
+        json_t *child = key ? json_object_iter_value(member) : json_array_get(json, i);
+        if (reopened && i == 0) {
+            ok = reopened == 1 || convert_children(r, last_child(parent), child, reopened - 1);
+        } else if (reopened && key && rp_object_get(parent, key)) {
+            pass_token(r);
+            rp_error_set(r->err, "duplicate object key near '\"%.60s\"'; remove one of the two", key);
+            ok = fail_at(r, r->at);
+        } else {
+            ok = convert(r, parent, key, child);
+        }
     }
-    return fail_at(p, end);
+    return ok;
+}
+
+/* jansson does not check that its buffer for a token has grown: it drops a byte, and may then crash. So it is
+ * first given a string of padding that makes the buffer large enough for all that follows, and is stopped if
+ * that fails. The buffer doubles, so with a power of two it does not grow at the padding's last quote. */
+enum { PART_QUOTE, PART_PADDING, PART_OPENERS, PART_TEXT, PART_CLOSERS, PART_OUTER_CLOSER, PART_COUNT };
+
+typedef struct piece {
+    struct {
+        const char *bytes;
+        size_t length;
+    } parts[PART_COUNT];
+    size_t part, offset; /* how far jansson has read */
+} piece;
+
+static size_t feed(void *buffer, size_t size, void *context)
+{
+    piece *p = context;
+    for (; p->part < PART_COUNT && p->offset == p->parts[p->part].length; p->part++)
+        p->offset = 0;
+    if (p->part == PART_COUNT || (p->part <= PART_OPENERS && errno == ENOMEM))
+        return 0;
+    size_t left = p->parts[p->part].length - p->offset;
+    size = size < left ? size : left;
+    if (p->part == PART_PADDING)
+        memset(buffer, ' ', size);
+    else
+        memcpy(buffer, p->parts[p->part].bytes + p->offset, size);
+    p->offset += size;
+    return size;
+}
+
+/* Ends the padding, and opens again the brackets that are open. */
+static void write_openers(rp_text *text, const reading *r)
+{
+    const rp_value *open = r->outer;
+    rp_text_truncate(text, 0);
+    rp_text_add(text, "\",");
+    for (size_t i = 0; i < r->depth; i++) {
+        open = last_child(open);
+        if (open->key) {
+            rp_escape_json(text, open->key);
+            rp_text_add_char(text, ':');
+        }
+        rp_text_add_char(text, open->type == RP_VALUE_LIST ? '[' : '{');
+    }
+    rp_text_add(text, r->depth ? "0" : "");
+}
+
+static char *innermost_closer(reading *r)
+{
+    return &r->closers[RP_MAX_JSON_DEPTH - r->depth];
+}
+
+/* Moves *end to the document's end, or to a comma of a list that lies `least` bytes on or more. Raises
+ * *longest to the length of the longest token on the way. */
+static bool find_cut(reading *r, const char **end, size_t least, size_t *longest)
+{
+    const char *start = *end, *at = start;
+    for (char last = ','; *at;) {
+        char mark = *at;
+        if (mark == ',' && (size_t)(at - start) >= least && *innermost_closer(r) == ']' &&
+            !strchr("[,:", last))
+            break;
+        const char *token = at;
+        at = token_end(token);
+        if (mark == ' ' || mark == '\n' || mark == '\t' || mark == '\r')
+            continue;
+        last = mark;
+        *longest = (size_t)(at - token) > *longest ? (size_t)(at - token) : *longest;
+        if (mark == '[' || mark == '{') {
+            if (r->depth++ == RP_MAX_JSON_DEPTH)
+                return rp_fail(r->err, "this is nested more than %d deep, which is the limit",
+                               RP_MAX_JSON_DEPTH) ||
+                       fail_at(r, at);
+            *innermost_closer(r) = mark == '[' ? ']' : '}';
+        } else if (!r->depth || ((mark == ']' || mark == '}') && !--r->depth)) {
+            break;
+        }
+    }
+    *end = at;
+    return true;
+}
+
+/* Reads on from *end, and moves it. */
+static bool read_piece(reading *r, const char **end, const rp_text *openers)
+{
+    const char *start = *end;
+    size_t reopened = r->depth ? r->depth + 1 : 0, longest = openers->length, padding = 16;
+    if (!find_cut(r, end, PIECE_BYTES + openers->length, &longest))
+        return false;
+    while (2 * padding < longest + 8)
+        padding *= 2;
+    bool is_cut_short = r->depth && !**end;
+    piece p = {.parts = {{"[\"", 2},
+                         {NULL, padding},
+                         {openers->bytes, openers->length},
+                         {start, (size_t)(*end - start)},
+                         {innermost_closer(r), is_cut_short ? 0 : r->depth},
+                         {"]", !is_cut_short}}};
+    json_error_t fault;
+    errno = 0;
+    json_t *json = json_load_callback(feed, &p, JSON_REJECT_DUPLICATES, &fault);
+    if (!json && errno != ENOMEM && fault.text[0]) {
+        size_t before = 2 + padding + openers->length, position = (size_t)fault.position;
+        const char *stop = position < before                            ? start
+                           : position - before < (size_t)(*end - start) ? start + (position - before)
+                                                                        : *end;
+        rp_error_set(r->err, "%s%s", fault.text, likely_cause(r->bytes, stop, json_error_code(&fault)));
+        return fail_at(r, stop);
+    }
+    bool is_whole = json_string_length(json_array_get(json, 0)) == padding && json_array_remove(json, 0) == 0;
+    bool ok = is_whole ? convert_children(r, r->outer, json, reopened) : rp_fail_memory(r->err);
+    json_decref(json);
+    return ok;
 }
 
 rp_value *rp_json_parse(const char *bytes, size_t length, rp_error *err)
 {
-    parser p = {.bytes = bytes, .counted_to = bytes, .line = 1, .err = err};
-    bool ok = (strspn(bytes, " \t\r\n") < length || rp_fail(err, "is empty, expected JSON")) &&
-              (rp_utf8_valid(bytes) || rp_fail(err, "is not UTF-8, as JSON must be")) && parse(&p, length);
-    for (block *next; p.blocks; p.blocks = next) {
-        next = p.blocks->next;
-        free(p.blocks);
+    reading r = {.bytes = bytes, .at = bytes, .line = 1, .outer = rp_value_new(RP_VALUE_LIST), .err = err};
+    rp_text openers = {0};
+    const char *end = bytes + strspn(bytes, SPACE);
+    bool ok = (*end || rp_fail(err, "is empty, expected JSON")) && (r.outer || rp_fail_memory(err));
+    while (ok && (r.depth || !rp_list_count(r.outer))) {
+        write_openers(&openers, &r);
+        ok = rp_text_ok(&openers, err) && read_piece(&r, &end, &openers);
     }
-    rp_text_clear(&p.key);
-    if (!ok)
-        rp_value_free(p.root);
-    return ok ? p.root : NULL;
+    end += strspn(end, SPACE);
+    if (ok && end < bytes + length) {
+        rp_error_set(err, "there is more after the end of the document%s",
+                     likely_cause(bytes, end + 1, json_error_unknown));
+        ok = fail_at(&r, end + 1);
+    }
+    rp_value *root = ok ? rp_list_take(r.outer, 0) : NULL;
+    rp_value_free(r.outer);
+    rp_text_clear(&openers);
+    return root;
 }

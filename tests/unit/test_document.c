@@ -1,7 +1,7 @@
+#include "documents.h"
 #include "harness.h"
 
 #include "base/json.h"
-#include "document/document.h"
 #include "document/settings.h"
 #include "level/aside.h"
 #include "level/format.h"
@@ -11,39 +11,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Texts here have ' for ". */
-static rp_text quoted(const char *before, const char *text, const char *after)
-{
-    rp_text result = {0};
-    rp_text_printf(&result, "%s%s%s", before, text, after);
-    for (char *at = result.bytes; (at = strchr(at, '\''));)
-        *at = '"';
-    return result;
-}
-
-static bool parse(rp_level *level, const char *members)
-{
-    rp_text text = quoted("{'format': 'rp-level', 'version': 1, ", members, "}");
-    bool ok = rp_level_parse(level, text.bytes, text.length, &err);
-    rp_text_clear(&text);
-    return ok;
-}
-
 static rp_value *value_of(const char *source)
 {
     rp_text text = quoted("", source, "");
     rp_value *value = rp_json_parse(text.bytes, text.length, &err);
     rp_text_clear(&text);
     return value;
-}
-
-static void assert_writes(const rp_level *level, const char *part)
-{
-    rp_text text = {0}, wanted = quoted("", part, "");
-    rp_level_write(&text, level);
-    ck_assert_msg(strstr(text.bytes, wanted.bytes), "%s is not in %.1500s", wanted.bytes, text.bytes);
-    rp_text_clear(&text);
-    rp_text_clear(&wanted);
 }
 
 static void assert_same_bytes(const rp_level *level, const rp_text *expected)
