@@ -1,10 +1,10 @@
-"""The cost of the filters: a large level beside jq, growth with size, and start-up."""
+"""The cost of the filters: a large level beside jq, growth with size, a merge, and start-up."""
 
 import subprocess
 from pathlib import Path
 from statistics import median
 
-from measure import SCRATCH, cost, cost_once, heading, peak_mb, report
+from measure import SCRATCH, cost, cost_once, heading, output, peak_mb, report
 
 EMPTY = '{"format": "rp-level", "version": 1, "tempo": [{"bpm": 174}]}'
 
@@ -36,6 +36,16 @@ def large_level() -> None:
     )
 
 
+def large_merge() -> None:
+    heading("rp-place --merge, 200,000 events")
+    base, ours, theirs = level_of(200_000), SCRATCH / "ours.json", SCRATCH / "theirs.json"
+    output("rp-respeed", base, "--speed", 800, "-o", ours)
+    output("rp-place", base, "--beat", "1/4", "--every", 100, "--count", 1000, "-o", theirs)
+    merge = ("rp-place", "--merge", base, ours, theirs)
+    report("elapsed", cost(*merge).wall_s, "s", at_most=3)
+    report("memory", peak_mb(*merge), "MB", at_most=500)
+
+
 def start_up() -> None:
     heading("Start-up, as a multiple of an empty C program's CPU time")
     empty = SCRATCH / "empty"
@@ -50,4 +60,5 @@ def start_up() -> None:
 
 if __name__ == "__main__":
     large_level()
+    large_merge()
     start_up()
