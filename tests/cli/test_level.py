@@ -72,7 +72,7 @@ def test_saved_as_people_save_it():
         (json.dumps(level())[:-9], "cut short"),
         (json.dumps(level()).encode("utf-16-le"), "save it as UTF-8"),
         (json.dumps(level({"type": "cue", "x": 1})).replace("1}]", "1},\n]"), "line 2, column 1"),
-        (json.dumps(level({"type": "cue", "x": 1})).replace("1}]", "1} {}]"), "',' or ']'"),
+        (json.dumps(level({"type": "cue", "x": 1})).replace("1}]", "1} {}]"), "']' expected"),
         (json.dumps(level({"type": "cue", "x": 1})).replace("1}]", "\n1,5}]"), "line 2"),
         (level(7), "events[0] is 7, expected an object"),
         ('{"a": 1,}', "remove the comma"),
