@@ -4,17 +4,20 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+
 typedef struct rp_index_entry {
     char *key; /* owned */
     size_t value;
-    size_t next; /* in its bucket, from 1 */
+    uint32_t hash, next; /* the next in its bucket, from 1 */
 } rp_index_entry;
 
 /* Starts zeroed. The entries are in the order in which they came, until one is removed. */
 typedef struct rp_index {
     rp_index_entry *items;
     size_t count, capacity;
-    size_t *buckets, bucket_count;
+    uint32_t *buckets;
+    size_t bucket_count;
 } rp_index;
 
 /* The key's number, which may be changed, until the next addition or removal. NULL if it has none. */

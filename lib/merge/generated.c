@@ -19,26 +19,22 @@ typedef struct spans {
 } spans;
 
 /* Appends the runs of generated events that this side alone has. */
-static bool add_new_runs(spans *runs, const rp_events *own, const rp_events *other, const rp_events *base,
-                         rp_error *err)
+static bool add_new_runs(spans *runs, const rp_events *own, const rp_index *other_ids,
+                         const rp_index *base_ids, rp_error *err)
 {
-    rp_index other_ids = {0}, base_ids = {0};
-    bool ok = rp_events_index(&other_ids, other, err) && rp_events_index(&base_ids, base, err);
     const size_t first = runs->count;
-    for (size_t i = 0; ok && i < own->count; i++) {
+    for (size_t i = 0; i < own->count; i++) {
         const rp_event *event = &own->items[i];
         double time_s = event->at.time_s;
-        if (rp_index_has(&other_ids, event->id) || rp_index_has(&base_ids, event->id) ||
-            !rp_event_is_generated(event))
+        if (!rp_event_is_generated(event) || rp_index_has(base_ids, event->id) ||
+            rp_index_has(other_ids, event->id))
             continue;
         if (runs->count > first && time_s - runs->items[runs->count - 1].to_s <= LONGEST_REST_S)
             runs->items[runs->count - 1].to_s = time_s;
-        else
-            ok = RP_APPEND(runs, ((span){time_s, time_s}), err);
+        else if (!RP_APPEND(runs, ((span){time_s, time_s}), err))
+            return false;
     }
-    rp_index_clear(&base_ids);
-    rp_index_clear(&other_ids);
-    return ok;
+    return true;
 }
 
 static int compare_starts(const void *a, const void *b)
@@ -75,29 +71,31 @@ static bool is_generated_within(const rp_event *event, void *context)
            rp_event_is_generated(event);
 }
 
-static bool undo_generating(rp_level *side, const rp_events *base, spans *clashes, rp_error *err)
+static bool undo_generating(rp_level *side, rp_index *ids, const rp_events *base, spans *clashes,
+                            rp_error *err)
 {
     rp_events_remove_if(&side->events, is_generated_within, clashes);
-    rp_index kept_ids;
-    bool ok = rp_events_index(&kept_ids, &side->events, err);
+    rp_index_clear(ids);
+    bool ok = rp_events_index(ids, &side->events, err);
     for (size_t i = 0; ok && i < base->count; i++) {
         const rp_event *event = &base->items[i];
         rp_event copy;
-        if (is_generated_within(event, clashes) && !rp_index_has(&kept_ids, event->id))
+        if (is_generated_within(event, clashes) && !rp_index_has(ids, event->id))
             ok = rp_event_copy(&copy, event, err) && rp_events_add(&side->events, &copy, err);
     }
-    rp_index_clear(&kept_ids);
-    return ok && rp_level_follow_anchors(side, err);
+    rp_index_clear(ids);
+    return ok && rp_level_follow_anchors(side, err) && rp_events_index(ids, &side->events, err);
 }
 
-bool rp_merge_settle_generated(rp_merge *merge, rp_error *err)
+bool rp_merge_settle_generated(rp_merge *merge, rp_merge_ids *ids, rp_error *err)
 {
     spans runs = {0};
-    bool ok = add_new_runs(&runs, &merge->ours.events, &merge->theirs.events, &merge->base.events, err) &&
-              add_new_runs(&runs, &merge->theirs.events, &merge->ours.events, &merge->base.events, err);
+    bool ok = add_new_runs(&runs, &merge->ours.events, &ids->theirs, &ids->base, err) &&
+              add_new_runs(&runs, &merge->theirs.events, &ids->ours, &ids->base, err);
     keep_clashes(&runs);
     rp_level *loser = merge->preferred == RP_MERGE_OURS ? &merge->theirs : &merge->ours;
-    ok = ok && (runs.count == 0 || undo_generating(loser, &merge->base.events, &runs, err));
+    rp_index *loser_ids = loser == &merge->ours ? &ids->ours : &ids->theirs;
+    ok = ok && (runs.count == 0 || undo_generating(loser, loser_ids, &merge->base.events, &runs, err));
     for (size_t i = 0; ok && i < runs.count; i++)
         ok = rp_merge_note_conflict(merge, err, "events from %s to %s: both sides generated them anew",
                                     rp_clock(runs.items[i].from_s, 3).text,

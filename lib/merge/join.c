@@ -236,19 +236,19 @@ bool rp_merge_join(rp_merge *merge, bool was_retimed, rp_error *err)
 {
     const joining join = {merge, was_retimed, rp_merge_newer_audio(merge)};
     rp_events *ours = &merge->ours.events, *theirs = &merge->theirs.events;
-    rp_index base_ids = {0}, our_ids = {0}, their_ids = {0};
-    bool ok = rp_merge_settle_generated(merge, err) && prepare_events(&base_ids, &merge->base.events, err) &&
-              prepare_events(&our_ids, ours, err) && prepare_events(&their_ids, theirs, err) &&
+    rp_merge_ids ids = {0};
+    bool ok = prepare_events(&ids.base, &merge->base.events, err) && prepare_events(&ids.ours, ours, err) &&
+              prepare_events(&ids.theirs, theirs, err) && rp_merge_settle_generated(merge, &ids, err) &&
               join_outlines(&join, err);
     for (size_t i = 0; ok && i < ours->count; i++)
-        ok = add_joined(&join, &base_ids, &ours->items[i],
-                        rp_events_lookup(theirs, &their_ids, ours->items[i].id), err);
+        ok = add_joined(&join, &ids.base, &ours->items[i],
+                        rp_events_lookup(theirs, &ids.theirs, ours->items[i].id), err);
     for (size_t i = 0; ok && i < theirs->count; i++)
-        ok = rp_index_has(&our_ids, theirs->items[i].id) ||
-             add_joined(&join, &base_ids, NULL, &theirs->items[i], err);
-    rp_index_clear(&their_ids);
-    rp_index_clear(&our_ids);
-    rp_index_clear(&base_ids);
+        ok = rp_index_has(&ids.ours, theirs->items[i].id) ||
+             add_joined(&join, &ids.base, NULL, &theirs->items[i], err);
+    rp_index_clear(&ids.theirs);
+    rp_index_clear(&ids.ours);
+    rp_index_clear(&ids.base);
     rp_events_clear(&merge->base.events);
     return ok && rp_level_settle(&merge->result, err);
 }

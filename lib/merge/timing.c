@@ -5,8 +5,8 @@
 #include "level/aside.h"
 #include "level/ids.h"
 #include "merge/grid.h"
-#include "retime/retime.h"
 #include "retime/audio.h"
+#include "retime/retime.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -242,6 +242,9 @@ bool rp_merge_align(rp_merge *merge, bool was_undone, bool *was_retimed, rp_erro
     aligning align = {.merge = merge, .sides = {&merge->ours, &merge->theirs}, .slack_s = EXACT_S};
     bool ok = share_recording(&align, was_undone, err);
     *was_retimed = align.slack_s > EXACT_S;
+    if (!*was_retimed && rp_grids_agree(&merge->base, &merge->ours, EXACT_S) &&
+        rp_grids_agree(&merge->base, &merge->theirs, EXACT_S))
+        return ok;
     for (rp_merge_side side = RP_MERGE_OURS; ok && side <= RP_MERGE_THEIRS; side++)
         ok = rp_regrid_find(&align.regrids[side], &merge->base, align.sides[side], align.slack_s, err);
     ok = ok && share_grid(&align, was_retimed, err);
