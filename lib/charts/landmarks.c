@@ -39,6 +39,14 @@ double rp_landmarks_carry(const rp_landmarks *marks, rp_landmark mark, double ti
     return rp_tempo_time_s(&marks->now->tempo, mark.now.beat + beats);
 }
 
+static size_t count_before(const rp_landmarks *marks, rp_position then)
+{
+    static const size_t offsets[] = {offsetof(rp_landmark, then.beat), offsetof(rp_landmark, then.time_s),
+                                     offsetof(rp_landmark, then.x)};
+    return rp_count_below(marks->items, marks->count, sizeof(rp_landmark), offsets[then.coordinate],
+                          then.value);
+}
+
 /* The first mark with the anchor from `index` on, or the last before it. */
 static const rp_landmark *neighbour(const rp_landmarks *marks, size_t index, bool is_later, rp_anchor anchor)
 {
@@ -59,8 +67,7 @@ static bool agree(const rp_landmarks *marks, const rp_landmark *a, const rp_land
 const rp_landmark *rp_landmarks_choose(const rp_landmarks *marks, const rp_landmark *own, rp_anchor anchor,
                                        double time_s, bool *is_sure)
 {
-    size_t index = rp_count_below(marks->items, marks->count, sizeof(rp_landmark),
-                                  offsetof(rp_landmark, then.time_s), time_s);
+    size_t index = count_before(marks, (rp_position){RP_ANCHOR_TIME, time_s});
     const rp_landmark *before = neighbour(marks, index, false, anchor),
                       *after = neighbour(marks, index, true, anchor);
     if (!before && !after) {
@@ -82,6 +89,7 @@ static const double ON_LINE_S = 0.003, REACH_S = 4;
 typedef struct vicinity {
     const rp_landmarks *marks;
     rp_anchor from, to;
+    bool stays_then; /* `to` is of the earlier version too */
     const rp_landmark *items[2 * EACH_SIDE];
     size_t count, before;
 } vicinity;
@@ -91,14 +99,16 @@ static double value_then(const vicinity *near, size_t index)
     return rp_point_get(near->items[index]->then, near->from);
 }
 
+static rp_point point_now(const vicinity *near, size_t index)
+{
+    return near->stays_then ? near->items[index]->then : near->items[index]->now;
+}
+
 /* One for each moment, in order. */
 static void gather(vicinity *near, rp_landmark_query query)
 {
-    static const size_t offsets[] = {offsetof(rp_landmark, then.beat), offsetof(rp_landmark, then.time_s),
-                                     offsetof(rp_landmark, then.x)};
     const rp_landmarks *marks = near->marks;
-    size_t index = rp_count_below(marks->items, marks->count, sizeof(rp_landmark), offsets[near->from],
-                                  query.then.value);
+    size_t index = count_before(marks, query.then);
     const rp_landmark *sides[2][EACH_SIDE];
     size_t counts[2] = {0};
     for (int is_later = 0; is_later < 2; is_later++) {
@@ -124,28 +134,33 @@ static double time_now(const vicinity *near, double value)
 static double follow_line(const vicinity *near, size_t spared, double value)
 {
     size_t first = spared == 0, last = near->count - 1 - (spared == near->count - 1);
-    double origin = rp_point_get(near->items[first]->now, near->to);
-    double slope = (rp_point_get(near->items[last]->now, near->to) - origin) /
+    double origin = rp_point_get(point_now(near, first), near->to);
+    double slope = (rp_point_get(point_now(near, last), near->to) - origin) /
                    (value_then(near, last) - value_then(near, first));
-    bool keeps_times = true, keeps_values = near->from == near->to;
+    double shift_s = point_now(near, first).time_s - near->items[first]->then.time_s;
+    bool share_shift = true, keep_values = near->from == near->to;
     for (size_t i = first; i <= last; i++) {
-        const rp_landmark *mark = near->items[i];
+        if (i == spared)
+            continue;
+        rp_point now = point_now(near, i);
         double expected = origin + slope * (value_then(near, i) - value_then(near, first));
-        if (i != spared && last > first && !(fabs(time_now(near, expected) - mark->now.time_s) <= ON_LINE_S))
+        double off_s = time_now(near, expected) - time_now(near, rp_point_get(now, near->to));
+        if (last > first && !(fabs(off_s) <= ON_LINE_S))
             return NAN;
-        keeps_times &= i == spared || fabs(mark->now.time_s - mark->then.time_s) < 1e-5;
-        keeps_values &= i == spared || rp_point_get(mark->now, near->to) == value_then(near, i);
+        share_shift &= fabs(now.time_s - near->items[i]->then.time_s - shift_s) <= ON_LINE_S;
+        keep_values &= rp_point_get(now, near->to) == value_then(near, i);
     }
-    /* Any two lie on a line, so they count only if they have plainly stayed. */
-    if (near->count - (spared < near->count) < 3 && !(keeps_times && last > first))
-        return keeps_values && !keeps_times ? value : NAN;
+    /* Any two lie on a line, so they count only if they have plainly stayed, or moved as far. */
+    if (near->count - (spared < near->count) < 3 && !(share_shift && last > first))
+        return keep_values && !(share_shift && fabs(shift_s) < 1e-5) ? value : NAN;
     return origin + slope * (value - value_then(near, first));
 }
 
-bool rp_landmarks_interpolate(const rp_landmarks *marks, rp_landmark_query query, rp_position *now)
+static bool interpolate(const rp_landmarks *marks, rp_landmark_query query, bool stays_then, rp_position *now)
 {
     const rp_tempo_map *tempo = &marks->now->tempo;
     vicinity near = {.marks = marks,
+                     .stays_then = stays_then,
                      .from = query.then.coordinate,
                      .to = query.anchor == RP_ANCHOR_BEAT && tempo->count ? RP_ANCHOR_BEAT : RP_ANCHOR_TIME};
     gather(&near, query);
@@ -161,4 +176,32 @@ bool rp_landmarks_interpolate(const rp_landmarks *marks, rp_landmark_query query
         return false;
     *now = (rp_position){near.to, near.to == RP_ANCHOR_BEAT ? rp_tempo_tidy(tempo, value) : value};
     return true;
+}
+
+bool rp_landmarks_interpolate(const rp_landmarks *marks, rp_landmark_query query, rp_position *now)
+{
+    return interpolate(marks, query, false, now);
+}
+
+void rp_landmarks_convert(const rp_landmarks *marks, rp_anchor coordinate, rp_position *then)
+{
+    if (then->coordinate != coordinate)
+        interpolate(marks, (rp_landmark_query){*then, coordinate, .takes_any_anchor = true}, true, then);
+}
+
+bool rp_landmarks_go_along(const rp_landmarks *marks, rp_anchor anchor, rp_position then)
+{
+    size_t count = 0;
+    for (int is_later = 0; is_later < 2; is_later++) {
+        const rp_landmark *mark = neighbour(marks, count_before(marks, then), is_later, anchor);
+        if (!mark)
+            continue;
+        rp_landmark_query query = {
+            {RP_ANCHOR_TIME, mark->then.time_s}, RP_ANCHOR_TIME, .takes_any_anchor = true};
+        rp_position now;
+        if (interpolate(marks, query, false, &now) && fabs(now.value - mark->now.time_s) <= AGREEMENT_S)
+            return true;
+        count++;
+    }
+    return count == 0;
 }

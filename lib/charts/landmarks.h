@@ -34,8 +34,13 @@ typedef struct rp_landmark_query {
     bool takes_any_anchor; /* otherwise only marks with that one count */
 } rp_landmark_query;
 
-/* For when only the marks are left of the earlier version, and marks->then is NULL: where a place is now.
- * False unless the marks around it, but for one, have moved as one. */
+/* These three are for when only the marks are left of the earlier version, and marks->then is NULL. */
+
+/* Where a place is now. False unless the marks around it, but for one, have moved as one. */
 bool rp_landmarks_interpolate(const rp_landmarks *marks, rp_landmark_query query, rp_position *now);
+/* Gives a place of the earlier version as the beat or the time that it had then, if the marks show that. */
+void rp_landmarks_convert(const rp_landmarks *marks, rp_anchor coordinate, rp_position *then);
+/* Whether the events with this anchor that are nearest to a place went as all around them did. */
+bool rp_landmarks_go_along(const rp_landmarks *marks, rp_anchor anchor, rp_position then);
 
 #endif

@@ -226,14 +226,21 @@ static bool carry(const rp_revision *r, const subject *s, rp_anchor anchor, rp_p
 {
     if (!is_outdated(r, position->coordinate, anchor))
         return true;
-    rp_landmark_query query = {*position, anchor, .may_be_cut = r->then.audio != r->now.audio};
     if (r->has_many_timebases || isnan(position->value))
         return false;
-    if (rp_landmarks_interpolate(&r->marks, query, position))
+    rp_anchor followed = anchor == RP_ANCHOR_BEAT ? RP_ANCHOR_BEAT : RP_ANCHOR_TIME;
+    rp_landmarks_convert(&r->marks, followed, position);
+    bool has_other_audio = r->then.audio != r->now.audio;
+    rp_landmark_query query = {*position, followed, .may_be_cut = has_other_audio};
+    if (!is_outdated(r, position->coordinate, followed) ||
+        rp_landmarks_interpolate(&r->marks, query, position))
         return true;
-    /* Its own event will show if others went otherwise. */
+    /* All anchors follow the music to another recording, unless the grid was changed besides. A row's own
+     * event will show if others went otherwise. */
     query.takes_any_anchor = true;
-    return s->is_original && s->event && rp_landmarks_interpolate(&r->marks, query, position);
+    return ((s->is_original && s->event) ||
+            (has_other_audio && rp_landmarks_go_along(&r->marks, followed, *position))) &&
+           rp_landmarks_interpolate(&r->marks, query, position);
 }
 
 static bool is_at(const rp_revision *r, rp_position position, rp_point point, double slack_s)

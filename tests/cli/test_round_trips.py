@@ -116,6 +116,22 @@ def test_an_edit_goes_where_it_would_have_gone_before_the_retiming(retiming, key
             assert point(found[name])["time"] == pytest.approx(point(event)["time"], abs=0.002), name
 
 
+@pytest.mark.parametrize("retiming", RETIMINGS)
+@pytest.mark.parametrize("cells", [{"time": "6"}, {"x": "3600"}])
+def test_a_new_row_needs_no_neighbour_with_its_anchor(retiming, cells):
+    change("rp-place --remove cue")
+    rows = table() | {"new": {"id": "new", "type": "cue"} | cells}
+    wanted = by_id(sh(f"rp-place level.json --id new --type cue --time 6 | {retiming} || [ $? = 1 ]").json)
+    change(retiming)
+    assert by_id(bring(rows).json)["new"]["time"] == pytest.approx(wanted["new"]["time"], abs=0.002)
+
+
+def test_a_new_row_does_not_follow_beats_that_left_the_other_anchors():
+    rows = table() | {"new": {"id": "new", "type": "cue", "time": "6"}}
+    change("rp-respeed --audio late.wav", "rp-respeed --offset 0.7")
+    assert "do not show where it is now" in bring(rows, code=2).err
+
+
 def test_a_place_beside_a_cut_is_refused():
     rows = table()
     rows["b2"]["beat"] = "28"
