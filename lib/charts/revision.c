@@ -16,7 +16,7 @@
 #define AGAIN "export the table again and repeat the edit"
 #define OVERRULE AGAIN ", or empty the row's cell rp_exported to overrule the level"
 
-static const double SAME_PLACE_S = 0.001;
+static const double SAME_PLACE_S = 0.001, CARRIED_PLACE_S = 0.003;
 enum { START, END, POINTS, COORDINATES = RP_ANCHOR_X + 1 };
 static const int FIRST_COLUMNS[POINTS] = {RP_COLUMN_BEAT, RP_COLUMN_END_BEAT};
 
@@ -143,6 +143,35 @@ static bool is_same_timebase(rp_timebase a, rp_timebase b)
     return a.audio == b.audio && a.grid == b.grid && a.runner == b.runner;
 }
 
+static double seconds_in(const rp_level *level, rp_anchor coordinate, double distance)
+{
+    double beat_s = level->tempo.count ? 60 / level->tempo.items[0].bpm : RP_BEAT_WITHOUT_TEMPO_S;
+    return fabs(distance) * (coordinate == RP_ANCHOR_BEAT ? beat_s
+                             : coordinate == RP_ANCHOR_X  ? 1 / level->runner.speed
+                                                          : 1);
+}
+
+static bool is_at(const rp_revision *r, rp_position position, rp_point point, double slack_s)
+{
+    return seconds_in(r->level, position.coordinate,
+                      position.value - rp_point_get(point, position.coordinate)) <= slack_s;
+}
+
+/* An event whose place was edited may have got that edit from an earlier import. So it shows how the level
+ * was re-timed only if it has plainly kept its beat or its time. */
+static bool is_landmark(const rp_revision *r, const subject *s)
+{
+    bool is_edited = false;
+    for (rp_anchor c = RP_ANCHOR_BEAT; c <= RP_ANCHOR_X; c++) {
+        const char *cell = rp_row_cell(s->row, RP_COLUMN_BEAT + (int)c);
+        rp_position then = {c, rp_point_get(s->stamp.at, c)};
+        if (c != RP_ANCHOR_X && is_at(r, then, s->event->at, CARRIED_PLACE_S))
+            return true;
+        is_edited |= cell && !(seconds_in(r->level, c, number_in(cell, c) - then.value) <= RP_AGREEMENT_S);
+    }
+    return !is_edited;
+}
+
 bool rp_revision_survey(rp_revision *r, const rp_row *row, rp_error *err)
 {
     rp_row copy = *row;
@@ -160,15 +189,8 @@ bool rp_revision_survey(rp_revision *r, const rp_row *row, rp_error *err)
     observe(r, &s, START);
     observe(r, &s, END);
     return !r->is_stale || !s.is_original || !s.event || s.stamp.anchor == RP_ANCHOR_X ||
+           !is_landmark(r, &s) ||
            RP_APPEND(&r->marks, ((rp_landmark){s.stamp.anchor, s.stamp.at, s.event->at}), err);
-}
-
-static double seconds_in(const rp_level *level, rp_anchor coordinate, double distance)
-{
-    double beat_s = level->tempo.count ? 60 / level->tempo.items[0].bpm : RP_BEAT_WITHOUT_TEMPO_S;
-    return fabs(distance) * (coordinate == RP_ANCHOR_BEAT ? beat_s
-                             : coordinate == RP_ANCHOR_X  ? 1 / level->runner.speed
-                                                          : 1);
 }
 
 /* Rounding that can be heard, in the cell that leads, may as well be an edit: rp_revision_finish decides. */
@@ -243,12 +265,6 @@ static bool carry(const rp_revision *r, const subject *s, rp_anchor anchor, rp_p
            rp_landmarks_interpolate(&r->marks, query, position);
 }
 
-static bool is_at(const rp_revision *r, rp_position position, rp_point point, double slack_s)
-{
-    return seconds_in(r->level, position.coordinate,
-                      position.value - rp_point_get(point, position.coordinate)) <= slack_s;
-}
-
 static bool was_moved_in_level(const rp_revision *r, const subject *s, int point)
 {
     rp_point then = point_of(&s->stamp, point), now = point == START ? s->event->at : s->event->end;
@@ -258,7 +274,7 @@ static bool was_moved_in_level(const rp_revision *r, const subject *s, int point
     if (is_outdated(r, position.coordinate, s->stamp.anchor) && r->then.audio == r->now.audio &&
         fabs(then.time_s - now.time_s) <= SAME_PLACE_S)
         return false;
-    return !carry(r, s, s->stamp.anchor, &position) || !is_at(r, position, now, 3 * SAME_PLACE_S);
+    return !carry(r, s, s->stamp.anchor, &position) || !is_at(r, position, now, CARRIED_PLACE_S);
 }
 
 /* Takes *found for unedited if the event is there already. */
@@ -270,20 +286,25 @@ static bool apply_point(rp_revision *r, const subject *s, int point, rp_anchor a
     const char *column = rp_column_names[FIRST_COLUMNS[point] + found->leading];
     rp_position position = {(rp_anchor)found->leading, found->value};
     bool was_outdated = is_outdated(r, position.coordinate, anchor);
-    if (!carry(r, s, anchor, &position))
+    bool is_own = s->is_original && s->event;
+    rp_point now = {NAN, NAN, NAN};
+    if (is_own && (point == START || s->event->has_end))
+        now = point == START ? s->event->at : s->event->end;
+    /* Where nothing shows the way, an event that stands just where its cell says has had the edit. */
+    bool is_as_typed = is_at(r, position, now, SAME_PLACE_S), is_carried = carry(r, s, anchor, &position);
+    if (!is_carried && !is_as_typed)
         return rp_fail(err,
                        "%s was edited, but the level was re-timed since the export, and the events near "
                        "that place do not show where it is now: " AGAIN,
                        column);
     if (was_outdated)
         set_point(r, s->row, point, position);
-    else if (found->leading != (int)anchor)
+    else
         keep_cells(s->row, point, found->edited);
-    if (!s->is_original || !s->event || !was_moved_in_level(r, s, point))
+    if (is_carried && (!is_own || !was_moved_in_level(r, s, point)))
         return true;
     found->leading = -1;
-    return ((point == START || s->event->has_end) &&
-            is_at(r, position, point == START ? s->event->at : s->event->end, SAME_PLACE_S)) ||
+    return !is_carried || is_at(r, position, now, was_outdated ? CARRIED_PLACE_S : SAME_PLACE_S) ||
            rp_fail(err, "%s was edited, and the event was moved in the level too: " OVERRULE, column);
 }
 

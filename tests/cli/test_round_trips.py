@@ -132,6 +132,33 @@ def test_a_new_row_does_not_follow_beats_that_left_the_other_anchors():
     assert "do not show where it is now" in bring(rows, code=2).err
 
 
+@pytest.mark.parametrize("retiming", ["rp-respeed", *RETIMINGS])
+@pytest.mark.parametrize("keys", [["b1", "b2"], ["b0", "b1", "b2", "b3", "hold", "b4"]])
+@pytest.mark.parametrize("is_retimed_first", [True, False])
+def test_a_second_import_changes_nothing(retiming, keys, is_retimed_first):
+    rows = table()
+    for key in keys:
+        rows[key]["beat"] = str(float(rows[key]["beat"]) + 0.25)
+    change(*[retiming] * is_retimed_first)
+    first = bring(rows)
+    save("level.json", first.json)
+    now = change(*[retiming] * (not is_retimed_first))
+    second = bring(rows)
+    assert second.json == now and "disagree" not in first.err + second.err
+
+
+@pytest.mark.parametrize(("column", "code"), [("beat", 0), ("time", 2)])
+def test_an_edit_of_every_row_is_not_applied_twice(column, code):
+    rows = {key: row for key, row in table().items() if key.startswith("b")}
+    for row in rows.values():
+        row[column] = str(float(row[column]) + 0.25)
+    change("rp-respeed --audio late.wav")
+    once = bring(rows).json
+    save("level.json", once)
+    again = bring(rows, code=code)
+    assert "do not show where" in again.err if code else again.json == once
+
+
 def test_a_place_beside_a_cut_is_refused():
     rows = table()
     rows["b2"]["beat"] = "28"
