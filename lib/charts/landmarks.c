@@ -9,6 +9,7 @@
 enum { MOST_PASSED = 64 };
 /* A repair fits each stretch of the song on its own, so neighbours differ a little. */
 static const double AGREEMENT_S = 0.02;
+static const double ON_LINE_S = 0.003, REACH_S = 4;
 
 static int compare_marks(const void *a, const void *b)
 {
@@ -82,8 +83,29 @@ const rp_landmark *rp_landmarks_choose(const rp_landmarks *marks, const rp_landm
     return time_s - before->then.time_s <= after->then.time_s - time_s ? before : after;
 }
 
+bool rp_landmarks_explain(const rp_landmarks *marks, rp_landmark event)
+{
+    if (fabs(event.now.time_s - event.then.time_s) <= ON_LINE_S)
+        return true;
+    if (event.anchor != RP_ANCHOR_BEAT && !marks->has_other_audio)
+        return false;
+    if (marks->now->tempo.count &&
+        fabs(rp_tempo_time_s(&marks->now->tempo, event.then.beat) - event.now.time_s) <= ON_LINE_S)
+        return true;
+    size_t index = count_before(marks, (rp_position){RP_ANCHOR_TIME, event.then.time_s});
+    for (rp_anchor anchor = RP_ANCHOR_BEAT; anchor <= RP_ANCHOR_TIME; anchor++) {
+        for (int is_later = 0; is_later < 2 && (anchor == event.anchor || marks->has_other_audio);
+             is_later++) {
+            const rp_landmark *mark = neighbour(marks, index, is_later, anchor);
+            if (mark &&
+                fabs(rp_landmarks_carry(marks, *mark, event.then.time_s) - event.now.time_s) <= AGREEMENT_S)
+                return true;
+        }
+    }
+    return false;
+}
+
 enum { EACH_SIDE = 3 };
-static const double ON_LINE_S = 0.003, REACH_S = 4;
 
 /* The marks around a place, and how they are read. */
 typedef struct vicinity {
@@ -168,10 +190,10 @@ static bool interpolate(const rp_landmarks *marks, rp_landmark_query query, bool
     /* One may have been moved by hand; but the only one on its side may lie past a cut. */
     for (size_t spared = 0; isnan(value) && near.count > 2 && spared < near.count; spared++) {
         bool is_alone = spared < near.before ? near.before == 1 : near.count - near.before == 1;
-        value = is_alone && query.may_be_cut ? NAN : follow_line(&near, spared, query.then.value);
+        value = is_alone && marks->has_other_audio ? NAN : follow_line(&near, spared, query.then.value);
     }
-    if (!isfinite(value) ||
-        (query.may_be_cut && (time_now(&near, value) < near.items[0]->now.time_s - REACH_S ||
+    if (!isfinite(value) || (marks->has_other_audio &&
+                             (time_now(&near, value) < near.items[0]->now.time_s - REACH_S ||
                               time_now(&near, value) > near.items[near.count - 1]->now.time_s + REACH_S)))
         return false;
     *now = (rp_position){near.to, near.to == RP_ANCHOR_BEAT ? rp_tempo_tidy(tempo, value) : value};

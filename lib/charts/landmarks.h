@@ -10,15 +10,18 @@ typedef struct rp_landmark {
     rp_point then, now;
 } rp_landmark;
 
-/* Set the first two members and zero the rest. The caller frees `items`. */
+/* Set the first three members and zero the rest. The caller frees `items`. */
 typedef struct rp_landmarks {
     const rp_level *then, *now;
-    rp_landmark *items; /* in order of their time then */
+    bool has_other_audio; /* it may have been cut, so nothing is known far beyond the last mark */
+    rp_landmark *items;   /* in order of their time then */
     size_t count, capacity;
 } rp_landmarks;
 
 /* Call it after adding the last. */
 void rp_landmarks_sort(rp_landmarks *marks);
+/* Whether a re-timing accounts for where this event is, so that nobody need have moved it. */
+bool rp_landmarks_explain(const rp_landmarks *marks, rp_landmark event);
 /* The time that lies from the mark now as `time_s` did then. */
 double rp_landmarks_carry(const rp_landmarks *marks, rp_landmark mark, double time_s);
 /* The mark by which to carry an event with this anchor that is put at `time_s`: its `own`, which may be NULL,
@@ -30,7 +33,6 @@ const rp_landmark *rp_landmarks_choose(const rp_landmarks *marks, const rp_landm
 typedef struct rp_landmark_query {
     rp_position then;
     rp_anchor anchor;      /* of the event that goes there */
-    bool may_be_cut;       /* the recording is another, so nothing is known far beyond the last mark */
     bool takes_any_anchor; /* otherwise only marks with that one count */
 } rp_landmark_query;
 

@@ -185,6 +185,7 @@ bool rp_revision_survey(rp_revision *r, const rp_row *row, rp_error *err)
     if (!is_same_timebase(r->now, s.stamp.timebase)) {
         r->is_stale = true;
         r->then = s.stamp.timebase;
+        r->marks.has_other_audio = r->then.audio != r->now.audio;
     }
     observe(r, &s, START);
     observe(r, &s, END);
@@ -252,8 +253,7 @@ static bool carry(const rp_revision *r, const subject *s, rp_anchor anchor, rp_p
         return false;
     rp_anchor followed = anchor == RP_ANCHOR_BEAT ? RP_ANCHOR_BEAT : RP_ANCHOR_TIME;
     rp_landmarks_convert(&r->marks, followed, position);
-    bool has_other_audio = r->then.audio != r->now.audio;
-    rp_landmark_query query = {*position, followed, .may_be_cut = has_other_audio};
+    rp_landmark_query query = {.then = *position, .anchor = followed};
     if (!is_outdated(r, position->coordinate, followed) ||
         rp_landmarks_interpolate(&r->marks, query, position))
         return true;
@@ -261,7 +261,7 @@ static bool carry(const rp_revision *r, const subject *s, rp_anchor anchor, rp_p
      * event will show if others went otherwise. */
     query.takes_any_anchor = true;
     return ((s->is_original && s->event) ||
-            (has_other_audio && rp_landmarks_go_along(&r->marks, followed, *position))) &&
+            (r->marks.has_other_audio && rp_landmarks_go_along(&r->marks, followed, *position))) &&
            rp_landmarks_interpolate(&r->marks, query, position);
 }
 

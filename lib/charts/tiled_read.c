@@ -1,5 +1,6 @@
 /* tiled_read.c - takes back what a designer did to a map of ours. The map holds the level as it was exported,
- * so only what differs from that is applied, and the level may have moved on in the meantime. */
+ * so only what differs from that is applied, and the level may have moved on in the meantime. What both
+ * changed, and differently, is refused. */
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/names.h"
@@ -11,6 +12,7 @@
 #include "charts/stamp.h"
 #include "charts/tiled.h"
 #include "document/document.h"
+#include "level/mark.h"
 #include "place/place.h"
 
 #include <math.h>
@@ -18,104 +20,21 @@
 
 /* A drag that ends within a pixel of a grid line meant that line. */
 static const double GRID_PULL_X = 1;
+static const double SAME_PLACE_S = 0.003;
 
-typedef struct object {
-    double number; /* Tiled's id: a copy has a higher one than its original */
-    double x, width;
-    const char *id, *name, *type, *label; /* NULL or "" when it has none */
-    const char *layer;
-    rp_value *properties;   /* borrowed */
-    int color, layer_color; /* -1 for none */
-} object;
+#define AGAIN "export the map again and repeat the edit"
 
 typedef struct map {
     rp_intake *intake;
     rp_level exported;
     rp_index exported_ids, level_ids;
     rp_index claimed_ids; /* that an object has stood for */
-    struct {
-        object *items;
-        size_t count, capacity;
-    } objects;
+    rp_tiled_objects objects;
     bool was_retimed;
     rp_landmarks marks; /* the events that the designer left in place */
     size_t changed, added, strangers, outlived, with_props, renamed, doubtful;
     double first_doubtful; /* an object's number */
 } map;
-
-static rp_value *property(const rp_value *owner, const char *name)
-{
-    const rp_value *entries = rp_object_get(owner, "properties");
-    for (size_t i = 0; i < rp_list_count(entries); i++) {
-        const rp_value *entry = rp_list_at(entries, i);
-        const char *found = rp_value_text(rp_object_get(entry, "name"));
-        if (found && strcmp(found, name) == 0)
-            return rp_object_get(entry, "value");
-    }
-    return NULL;
-}
-
-static bool collect_object(map *m, const rp_value *json, const rp_where *place, object found, rp_error *err)
-{
-    double offset = found.x;
-    found.x = NAN;
-    if (!rp_expect_object(json, place, err) || !rp_field_require(json, place, "x", "a number", err) ||
-        !rp_field_number(json, place, "id", 0, 1e15, &found.number, err) ||
-        !rp_field_number(json, place, "x", -RP_MAX_X, RP_MAX_X, &found.x, err) ||
-        !rp_field_number(json, place, "width", 0, RP_MAX_X, &found.width, err) ||
-        !rp_field_string(json, place, "class", &found.type, err) || /* as Tiled 1.9 calls it */
-        !rp_field_string(json, place, "type", &found.type, err))
-        return false;
-    for (const char *const *name = (const char *const[]){"color", "label", NULL}; *name; name++)
-        if (property(json, *name) && !rp_value_is(property(json, *name), RP_VALUE_TEXT))
-            return rp_fail(err, "object %.0f: the property %s must be of the type string", found.number,
-                           *name);
-    const char *color = rp_value_text(property(json, "color"));
-    if (color && *color && !rp_names_parse(rp_color_names, color, &found.color, err))
-        return rp_fail_in(err, "object %.0f: color", found.number);
-    found.x += offset;
-    found.name = rp_value_text(rp_object_get(json, "name"));
-    found.properties = rp_object_get(json, "properties");
-    found.id = rp_value_text(property(json, "id"));
-    found.label = rp_value_text(property(json, "label"));
-    return RP_APPEND(&m->objects, found, err);
-}
-
-/* Of the map, or of a group. */
-static bool collect_layers(map *m, const rp_value *owner, const rp_where *in, double offset, rp_error *err)
-{
-    rp_value *layers = NULL;
-    if (!rp_field_array(owner, in, "layers", RP_MAX_EVENTS, &layers, err))
-        return false;
-    const rp_where *list = RP_IN_KEY(in, "layers");
-    for (size_t i = 0; i < rp_list_count(layers); i++) {
-        const rp_value *layer = rp_list_at(layers, i);
-        const rp_where *place = RP_IN_INDEX(list, i), *objects_place = RP_IN_KEY(place, "objects");
-        rp_value *objects = NULL;
-        object shared = {.layer = "", .color = -1};
-        if (rp_value_is(property(layer, RP_TILED_GUIDE_PROPERTY), RP_VALUE_TRUE))
-            continue;
-        if (!rp_expect_object(layer, place, err) ||
-            !rp_field_string(layer, place, "name", &shared.layer, err) ||
-            !rp_field_number(layer, place, "offsetx", -RP_MAX_X, RP_MAX_X, &shared.x, err) ||
-            !rp_field_array(layer, place, "objects", RP_MAX_EVENTS, &objects, err))
-            return false;
-        shared.x += offset;
-        shared.layer_color = rp_names_find(rp_color_names, shared.layer);
-        for (size_t k = 0; k < rp_list_count(objects); k++)
-            if (!collect_object(m, rp_list_at(objects, k), RP_IN_INDEX(objects_place, k), shared, err))
-                return false;
-        if (!collect_layers(m, layer, place, shared.x, err))
-            return false;
-    }
-    return true;
-}
-
-static int compare_objects(const void *a, const void *b)
-{
-    const object *p = a, *q = b;
-    return p->number != q->number ? rp_compare(p->number, q->number) : rp_compare(p->x, q->x);
-}
 
 /* A trip through TMX leaves six digits. */
 static bool differs(double x, double exported)
@@ -141,13 +60,14 @@ static rp_position position_at(const map *m, rp_anchor anchor, const rp_landmark
     return (rp_position){RP_ANCHOR_TIME, time_s};
 }
 
-/* `old` is the event as it was exported, or NULL for a new one. */
-static bool move(map *m, const object *o, const rp_event *old, rp_event *event, rp_error *err)
+/* `old` is the event as it was exported; NULL for a new one, or one that has been moved since. */
+static bool move(map *m, const rp_tiled_object *o, const rp_event *old, rp_event *event, rp_error *err)
 {
     rp_landmark own = {event->anchor, old ? old->at : event->at, event->at};
     const rp_landmark *mark = NULL;
     bool is_sure = true;
-    if (m->was_retimed && event->anchor != RP_ANCHOR_X)
+    if (m->was_retimed &&
+        (event->anchor == RP_ANCHOR_BEAT || (event->anchor == RP_ANCHOR_TIME && m->marks.has_other_audio)))
         mark = rp_landmarks_choose(&m->marks, old ? &own : NULL, event->anchor,
                                    rp_runner_time_s(&m->exported.runner, o->x), &is_sure);
     if (!is_sure && !m->doubtful++)
@@ -157,7 +77,7 @@ static bool move(map *m, const object *o, const rp_event *old, rp_event *event, 
 }
 
 /* The width counts from the event's start, wherever that is by now. */
-static bool resize(const map *m, const object *o, rp_event *event, rp_error *err)
+static bool resize(const map *m, const rp_tiled_object *o, rp_event *event, rp_error *err)
 {
     rp_landmark start = {event->anchor, rp_level_point(&m->exported, RP_ANCHOR_X, o->x), event->at};
     double left = event->anchor == RP_ANCHOR_X ? event->at.x : o->x;
@@ -178,13 +98,17 @@ static const char *prop_name(const rp_value *entry)
     return is_ours || !rp_object_get(entry, "value") ? NULL : name;
 }
 
-static bool has_new_props(const object *o, const rp_event *event)
+static const rp_value *prop_of(const rp_event *event, const char *name)
 {
-    const rp_value *props = rp_object_get(event->members, "props");
+    return rp_object_get(rp_object_get(event->members, "props"), name);
+}
+
+static bool has_new_props(const rp_tiled_object *o, const rp_event *event)
+{
     for (size_t i = 0; i < rp_list_count(o->properties); i++) {
         const rp_value *entry = rp_list_at(o->properties, i);
         if (prop_name(entry) &&
-            !rp_value_equal(rp_object_get(props, prop_name(entry)), rp_object_get(entry, "value")))
+            !rp_value_equal(prop_of(event, prop_name(entry)), rp_object_get(entry, "value")))
             return true;
     }
     return false;
@@ -202,7 +126,7 @@ static bool check_spelling(const char *name, rp_error *err)
     return true;
 }
 
-static bool set_props(map *m, const object *o, rp_event *event, rp_error *err)
+static bool set_props(map *m, const rp_tiled_object *o, rp_event *event, rp_error *err)
 {
     m->with_props += has_new_props(o, event);
     for (size_t i = 0; i < rp_list_count(o->properties); i++) {
@@ -223,33 +147,111 @@ static bool set_type(const rp_level *level, rp_event *event, const char *typed, 
                           typed);
 }
 
-/* Makes *event a copy of `current` with the changes that the object shows against `old`, if there are any. */
-static bool change(map *m, const object *o, const rp_event *old, const rp_event *current, bool is_copy,
-                   rp_event *event, rp_error *err)
+/* What an object shows against its event as that was exported. */
+typedef struct edits {
+    bool moves, resizes;
+    const char *type, *label; /* NULL if they were left alone */
+    int color;                /* likewise -1 */
+    bool any;
+} edits;
+
+static edits edits_of(const map *m, const rp_tiled_object *o, const rp_event *old, bool is_copy)
 {
-    const rp_level *level = m->intake->level;
     rp_caption was = rp_caption_of(&m->exported, old);
     const char *label = o->label ? o->label : "";
-    int color = o->color >= 0 && o->color != was.color ? o->color
-                : o->layer_color != was.color          ? o->layer_color
-                                                       : -1;
-    bool retypes = o->type && *o->type && strcmp(o->type, old->type) != 0,
-         relabels = strcmp(label, was.label) != 0;
-    bool moves = is_copy || differs(o->x, old->at.x), resizes = differs(o->width, rp_tiled_width(old));
-    if (!moves && !resizes && !retypes && !relabels && color < 0 && !has_new_props(o, current))
-        return true;
-    if (!rp_event_copy(event, current, err) || (retypes && !set_type(level, event, o->type, err)))
+    edits e = {.moves = is_copy || differs(o->x, old->at.x),
+               .resizes = differs(o->width, rp_tiled_width(old)),
+               .type = o->type && *o->type && strcmp(o->type, old->type) != 0 ? o->type : NULL,
+               .label = strcmp(label, was.label) != 0 ? label : NULL,
+               .color = o->color >= 0 && o->color != was.color ? o->color
+                        : o->layer_color != was.color          ? o->layer_color
+                                                               : -1};
+    e.any = e.moves || e.resizes || e.type || e.label || e.color >= 0;
+    return e;
+}
+
+static bool was_moved_in_level(const map *m, const rp_event *old, const rp_event *current)
+{
+    if (current->anchor == RP_ANCHOR_X)
+        return differs(current->at.x, old->at.x);
+    if (!m->was_retimed)
+        return fabs(current->at.time_s - old->at.time_s) > 1e-5;
+    return !rp_landmarks_explain(&m->marks, (rp_landmark){current->anchor, old->at, current->at});
+}
+
+/* A re-timing keeps a length in beats, in seconds or in x. */
+static bool was_resized_in_level(const rp_event *old, const rp_event *current)
+{
+    if (!old->has_end || !current->has_end)
+        return old->has_end != current->has_end;
+    for (rp_anchor c = RP_ANCHOR_BEAT; c <= RP_ANCHOR_X; c++) {
+        double then = rp_point_get(old->end, c) - rp_point_get(old->at, c);
+        if (fabs(rp_point_get(current->end, c) - rp_point_get(current->at, c) - then) <= SAME_PLACE_S)
+            return false;
+    }
+    return true;
+}
+
+/* Whether an earlier import of this map, with the same --snap, may have put an end of the event there. */
+static bool is_there(const map *m, rp_anchor anchor, rp_point wanted, rp_point found)
+{
+    const rp_tempo_map *tempo = &m->intake->level->tempo;
+    double step_beats = m->intake->config->snap_beats;
+    if (anchor != RP_ANCHOR_X && step_beats > 0 && tempo->count)
+        return rp_tempo_snap(tempo, wanted.beat, step_beats) == rp_tempo_snap(tempo, found.beat, step_beats);
+    return fabs(wanted.time_s - found.time_s) <= SAME_PLACE_S;
+}
+
+static bool fail_clash(const rp_event *event, const char *what, rp_error *err)
+{
+    return rp_fail(err, "the %.60s of \"%.60s\" was edited, and was changed in the level too: " AGAIN, what,
+                   event->id);
+}
+
+static bool check_clashes(const map *m, const rp_tiled_object *o, edits e, const rp_event *old,
+                          const rp_event *current, const rp_event *edited, rp_error *err)
+{
+    rp_caption was = rp_caption_of(&m->exported, old), now = rp_caption_of(m->intake->level, current);
+    if (e.type && strcmp(current->type, old->type) != 0 && strcmp(current->type, edited->type) != 0)
+        return fail_clash(old, "type", err);
+    if (e.color >= 0 && now.color != was.color && now.color != e.color && (now.color >= 0 || !e.type))
+        return fail_clash(old, "color", err);
+    if (e.label && strcmp(now.label, was.label) != 0 && strcmp(now.label, e.label) != 0)
+        return fail_clash(old, "label", err);
+    if (e.moves && was_moved_in_level(m, old, current) &&
+        !is_there(m, edited->anchor, edited->at, current->at))
+        return fail_clash(old, "place", err);
+    bool ends_alike = current->has_end
+                          ? edited->has_end && is_there(m, edited->anchor, edited->end, current->end)
+                          : e.type && !edited->has_end;
+    if (e.resizes && was_resized_in_level(old, current) && !ends_alike)
+        return fail_clash(old, "length", err);
+    for (size_t i = 0; i < rp_list_count(o->properties); i++) {
+        const char *name = prop_name(rp_list_at(o->properties, i));
+        if (name && !rp_value_equal(prop_of(current, name), prop_of(old, name)) &&
+            !rp_value_equal(prop_of(current, name), prop_of(edited, name)))
+            return fail_clash(old, name, err);
+    }
+    return true;
+}
+
+/* Makes *event a copy of `current` with the edits. */
+static bool apply(map *m, const rp_tiled_object *o, edits e, const rp_event *old, const rp_event *current,
+                  rp_event *event, rp_error *err)
+{
+    const rp_level *level = m->intake->level;
+    if (!rp_event_copy(event, current, err) || (e.type && !set_type(level, event, e.type, err)))
         return false;
-    event->has_end &= !(retypes && rp_kind_is_instant(event->kind));
-    return (!moves || move(m, o, old, event, err)) &&
-           (!resizes || !(event->has_end || rp_kind_lasts(event->kind)) || resize(m, o, event, err)) &&
+    event->has_end &= !(e.type && rp_kind_is_instant(event->kind));
+    return (!e.moves || move(m, o, was_moved_in_level(m, old, current) ? NULL : old, event, err)) &&
+           (!e.resizes || !(event->has_end || rp_kind_lasts(event->kind)) || resize(m, o, event, err)) &&
            rp_event_default_end(level, event, err) && set_props(m, o, event, err) &&
-           (color < 0 || !rp_kind_has_color(event->kind) || rp_event_set_color(event, color, err)) &&
-           (!relabels || rp_event_set_label(level, event, label, err));
+           (e.color < 0 || !rp_kind_has_color(event->kind) || rp_event_set_color(event, e.color, err)) &&
+           (!e.label || rp_event_set_label(level, event, e.label, err));
 }
 
 /* Leaves *event zeroed for an object that is no event, such as the designer's scenery. */
-static bool create(map *m, const object *o, rp_event *event, rp_error *err)
+static bool create(map *m, const rp_tiled_object *o, rp_event *event, rp_error *err)
 {
     const rp_level *level = m->intake->level;
     const char *layer_type = o->layer_color >= 0 ? "block" : rp_known_type(level, o->layer);
@@ -271,7 +273,7 @@ static bool create(map *m, const object *o, rp_event *event, rp_error *err)
            rp_event_set_label(level, event, o->label ? o->label : "", err);
 }
 
-static bool read_object(map *m, const object *o, rp_event *event, rp_error *err)
+static bool read_object(map *m, const rp_tiled_object *o, rp_event *event, rp_error *err)
 {
     const rp_event *old = o->id ? rp_events_lookup(&m->exported.events, &m->exported_ids, o->id) : NULL;
     if (!old)
@@ -280,40 +282,53 @@ static bool read_object(map *m, const object *o, rp_event *event, rp_error *err)
     bool is_copy = rp_index_has(&m->claimed_ids, o->id);
     if (!rp_index_put(&m->claimed_ids, o->id, 0, err))
         return false;
+    edits e = edits_of(m, o, old, is_copy);
     m->outlived += !current;
-    if (current && !change(m, o, old, current, is_copy, event, err))
+    if (!e.any && !has_new_props(o, current ? current : old))
+        return true;
+    if (!current)
+        return rp_fail(
+            err,
+            "it was edited, but its event \"%.60s\" has been removed or set aside since the export: "
+            "delete the object, or its property id to add it anew",
+            o->id);
+    if (!apply(m, o, e, old, current, event, err))
         return false;
-    if (is_copy) {
-        free(event->id);
-        event->id = NULL;
-    }
+    if (!is_copy)
+        return check_clashes(m, o, e, old, current, event, err);
+    free(event->id);
+    event->id = NULL;
     return true;
 }
 
 static bool find_landmarks(map *m, rp_error *err)
 {
-    m->marks = (rp_landmarks){.then = &m->exported, .now = m->intake->level};
     rp_timebase then = rp_timebase_of(&m->exported), now = rp_timebase_of(m->intake->level);
-    m->was_retimed = then.audio != now.audio || then.grid != now.grid;
+    m->marks = (rp_landmarks){&m->exported, m->intake->level, .has_other_audio = then.audio != now.audio};
+    m->was_retimed = m->marks.has_other_audio || then.grid != now.grid;
+    size_t own = 0, shared = 0;
     for (size_t i = 0; i < m->objects.count; i++) {
-        const object *o = &m->objects.items[i];
+        const rp_tiled_object *o = &m->objects.items[i];
         const rp_event *old = o->id ? rp_events_lookup(&m->exported.events, &m->exported_ids, o->id) : NULL;
         const rp_event *current =
             old ? rp_events_lookup(&m->intake->level->events, &m->level_ids, o->id) : NULL;
+        own += old != NULL;
+        shared += current != NULL;
         if (current && current->anchor != RP_ANCHOR_X && !differs(o->x, old->at.x) &&
             !RP_APPEND(&m->marks, ((rp_landmark){current->anchor, old->at, current->at}), err))
             return false;
     }
     rp_landmarks_sort(&m->marks);
-    return true;
+    return shared || !own ||
+           rp_fail(err,
+                   "none of its events is in the level: give --into the level that it was exported from");
 }
 
 static bool read_objects(map *m, rp_error *err)
 {
-    rp_sort(m->objects.items, m->objects.count, sizeof *m->objects.items, compare_objects);
     for (size_t i = 0; i < m->objects.count; i++) {
         rp_event event = {0};
-        const object *o = &m->objects.items[i];
+        const rp_tiled_object *o = &m->objects.items[i];
         size_t strangers = m->strangers;
         bool ok = read_object(m, o, &event, err);
         m->renamed +=
@@ -325,9 +340,7 @@ static bool read_objects(map *m, rp_error *err)
         if (!ok)
             return rp_fail_in(err, "object %.0f", o->number);
     }
-    return !m->outlived || m->outlived < m->claimed_ids.count ||
-           rp_fail(err,
-                   "none of its events is in the level: give --into the level that it was exported from");
+    return true;
 }
 
 static bool was_deleted(const rp_event *event, void *context)
@@ -336,9 +349,29 @@ static bool was_deleted(const rp_event *event, void *context)
     return rp_index_has(&m->exported_ids, event->id) && !rp_index_has(&m->claimed_ids, event->id);
 }
 
+static bool check_deletions(map *m, rp_error *err)
+{
+    const rp_events *events = &m->intake->level->events;
+    for (size_t i = 0; i < events->count; i++) {
+        const rp_event *event = &events->items[i];
+        if (!was_deleted(event, m))
+            continue;
+        const rp_event *old = rp_events_lookup(&m->exported.events, &m->exported_ids, event->id);
+        if (strcmp(old->type, event->type) != 0 || was_moved_in_level(m, old, event) ||
+            was_resized_in_level(old, event) ||
+            rp_mark_hash_value(0, old->members) != rp_mark_hash_value(0, event->members))
+            return rp_fail(
+                err,
+                "the object of \"%.60s\" was deleted, but its event was changed in the level: " AGAIN
+                ", or remove the event with rp-place --remove",
+                event->id);
+    }
+    return true;
+}
+
 static bool read_exported(map *m, const rp_value *root, rp_error *err)
 {
-    const rp_value *document = property(root, RP_TILED_LEVEL_PROPERTY);
+    const rp_value *document = rp_tiled_property(root, RP_TILED_LEVEL_PROPERTY);
     if (rp_object_get(root, "events"))
         return rp_fail(err, "is a level already, expected a chart: to add a chart to it, give it to --into");
     if (!rp_value_is(document, RP_VALUE_TEXT) || !rp_object_get(root, "layers"))
@@ -380,8 +413,8 @@ bool rp_tiled_read(rp_intake *intake, rp_text *content, rp_error *err)
     bool ok = root && read_exported(&m, root, err) &&
               rp_events_index(&m.exported_ids, &m.exported.events, err) &&
               rp_events_index(&m.level_ids, &intake->level->events, err) &&
-              collect_layers(&m, root, NULL, 0, err) && find_landmarks(&m, err) && read_objects(&m, err) &&
-              rp_place_remove_if(intake->level, was_deleted, &m, &removed, err);
+              rp_tiled_collect(&m.objects, root, err) && find_landmarks(&m, err) && read_objects(&m, err) &&
+              check_deletions(&m, err) && rp_place_remove_if(intake->level, was_deleted, &m, &removed, err);
     if (ok)
         report(&m, removed);
     rp_value_free(root);

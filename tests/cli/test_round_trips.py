@@ -208,6 +208,58 @@ def test_a_clash_is_refused(retiming, words, cells, cause):
     assert cause in bring(rows, code=2).err
 
 
+def edited_map(**edits):
+    """The hold's object with more x or width, another type, or properties. With no edits it is deleted."""
+    tiled_map = run("rp-export", "level.json", "--format", "tiled").json
+    red = next(layer for layer in tiled_map["layers"] if layer["name"] == "red")["objects"]
+    hold = next(found for found in red if found["name"] == "hold")
+    if not edits:
+        red.remove(hold)
+    for name, value in edits.items():
+        if name in hold:
+            hold[name] = value if name == "type" else hold[name] + value
+        else:
+            hold["properties"].insert(0, {"name": name, "value": value})
+    return tiled_map
+
+
+@pytest.mark.parametrize("retiming", [[], RETIMINGS[:1], RETIMINGS[2:3], RETIMINGS[5:6]])
+@pytest.mark.parametrize(
+    ("words", "edits", "cause"),
+    [
+        ("--move hold --by -1", {"x": 281.25}, 'the place of "hold"'),
+        ("--edit hold --length 1", {"width": 281.25}, "the length of"),
+        ("--edit hold --color blue", {"color": "green"}, "the color of"),
+        ("--edit hold --set label=a", {"label": "b"}, "the label of"),
+        ("--edit hold --type gap", {"type": "pad"}, "the type of"),
+        ("--edit hold --set props.coins=1", {"coins": 2}, "the coins of"),
+        ("--remove hold", {"x": 281.25}, "has been removed"),
+        ("--move hold --by -1", {}, "was deleted"),
+        ("--edit hold --set x-a=2", {}, "was deleted"),
+    ],
+)
+def test_a_clash_with_a_tiled_map_is_refused(retiming, words, edits, cause):
+    tiled_map = edited_map(**edits)
+    change(*retiming)
+    assert run("rp-import", "--into", "level.json", stdin=tiled_map).json != load("level.json")
+    change(f"rp-place {words}")
+    assert cause in refused("rp-import", "--into", "level.json", stdin=tiled_map)
+
+
+@pytest.mark.parametrize(
+    ("retiming", "options"),
+    [*((retiming, []) for retiming in RETIMINGS), ("rp-respeed", []), ("rp-respeed", ["--snap", "1/2"])],
+)
+def test_a_tiled_map_does_not_clash_with_itself_or_with_other_changes(retiming, options):
+    tiled_map = edited_map(x=100, width=50, label="b", coins=2)
+    change(retiming, "rp-place --edit hold --color blue --set x-a=2")
+    once = run("rp-import", "--into", "level.json", *options, stdin=tiled_map).json
+    assert [by_id(once)["hold"][key] for key in ("color", "x-a", "label")] == ["blue", 2, "b"]
+    again = run("rp-import", "--into", save("level.json", once), *options, stdin=tiled_map).json
+    assert by_id(again)["hold"]["end"] == pytest.approx(by_id(once)["hold"]["end"], abs=0.002)
+    assert by_id(again)["hold"]["time"] == pytest.approx(by_id(once)["hold"]["time"], abs=1e-5)
+
+
 def test_a_row_with_no_stamp_overrules_the_level():
     rows = table()
     change("rp-place --move b1 --beat 2")
