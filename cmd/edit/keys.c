@@ -87,12 +87,12 @@ static const binding COMMANDS[] = {
 };
 // clang-format on
 
-/* Any other kind takes the first letter of its name that is free, in either case. */
-static const char KIND_KEYS[RP_KIND_UNKNOWN] = {[RP_KIND_GAP] = 'j',
-                                                [RP_KIND_SHOT] = 't',
-                                                [RP_KIND_BOSS] = 'B',
-                                                [RP_KIND_CHECKPOINT] = 'k',
-                                                [RP_KIND_PROP] = 'o'};
+/* The keys that the manual promises. Any other kind takes the first letter of its name that is free, in
+ * either case. */
+static const char KIND_KEYS[RP_KIND_UNKNOWN] = {
+    [RP_KIND_BLOCK] = 'b',      [RP_KIND_HOLD] = 'h', [RP_KIND_GAP] = 'j',
+    [RP_KIND_PAD] = 'p',        [RP_KIND_SHOT] = 't', [RP_KIND_BOSS] = 'B',
+    [RP_KIND_CHECKPOINT] = 'k', [RP_KIND_CUE] = 'c',  [RP_KIND_PROP] = 'o'};
 
 /* The commands, with the kinds spelt out. */
 static struct {
