@@ -8,9 +8,7 @@
 #include "document/document.h"
 #include "generate/lock.h"
 #include "level/ids.h"
-#include "place/generate.h"
-#include "place/hand.h"
-#include "place/list.h"
+#include "place/actions.h"
 #include "place/merging.h"
 #include "place/place.h"
 

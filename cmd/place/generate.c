@@ -1,4 +1,4 @@
-#include "place/generate.h"
+#include "place/actions.h"
 
 #include "base/memory.h"
 #include "base/number.h"

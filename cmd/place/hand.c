@@ -1,4 +1,4 @@
-#include "place/hand.h"
+#include "place/actions.h"
 
 #include "base/names.h"
 #include "check/finding.h"

@@ -1,4 +1,4 @@
-#include "place/list.h"
+#include "place/actions.h"
 
 #include "base/escape.h"
 #include "document/document.h"

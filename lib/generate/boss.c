@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "fight/body.h"
-#include "generate/damage.h"
 #include "generate/music.h"
 #include "level/mark.h"
 #include "place/auto_aim.h"

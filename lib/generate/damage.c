@@ -1,4 +1,4 @@
-#include "generate/damage.h"
+#include "generate/boss.h"
 
 #include "base/memory.h"
 #include "base/number.h"

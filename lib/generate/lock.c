@@ -26,15 +26,9 @@ static void join_ranges(rp_ranges *ranges)
 
 const rp_range *rp_ranges_next(const rp_ranges *ranges, double time_s)
 {
-    size_t low = 0, high = ranges->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (ranges->items[middle].to_s <= time_s)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < ranges->count ? &ranges->items[low] : NULL;
+    size_t ended = rp_count_below(ranges->items, ranges->count, sizeof *ranges->items,
+                                  offsetof(rp_range, to_s), nextafter(time_s, INFINITY));
+    return ended < ranges->count ? &ranges->items[ended] : NULL;
 }
 
 bool rp_ranges_hold(const rp_ranges *ranges, double time_s)

@@ -5,7 +5,18 @@
 
 #include "base/index.h"
 #include "level/position.h"
-#include "place/selection.h"
+
+/* Which events an edit is about. An event is selected if it meets all of these. */
+typedef struct rp_selection {
+    const char *const *ids; /* with a count of 0, any */
+    size_t id_count;
+    double from_s, to_s; /* it starts at or after the first, and before the second */
+    const char *type;    /* its own, or the built-in one that it plays as; NULL for any */
+} rp_selection;
+
+rp_selection rp_selection_all(void);
+/* A flag for each event, which the caller frees. Fails for an id that no event has. */
+bool *rp_selection_mark(const rp_level *level, const rp_selection *selection, rp_error *err);
 
 /* Which moment of a shot a position gives. */
 typedef enum rp_aim { RP_AIM_THROW, RP_AIM_HIT, RP_AIM_TARGET } rp_aim;

@@ -1,4 +1,4 @@
-#include "place/selection.h"
+#include "place/place.h"
 
 #include "base/memory.h"
 #include "level/ids.h"
