@@ -123,7 +123,7 @@ static bool is_free(int key)
 /* With no letter free, the kind is placed by name alone. */
 static int key_for(rp_kind kind)
 {
-    int key = KIND_KEYS[kind];
+    int key = (unsigned char)KIND_KEYS[kind];
     for (const char *at = rp_kind_names[kind]; *at && !key; at++)
         key = is_free(*at) ? *at : is_free(toupper(*at)) ? toupper(*at) : RP_NO_KEY;
     return key;
