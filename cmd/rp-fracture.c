@@ -1,9 +1,6 @@
 /* rp-fracture - damage, break and shatter bodies. */
-#include "cli/options.h"
 #include "cli/report.h"
-#include "fracture/bake.h"
-#include "fracture/shatter.h"
-#include "fracture/stream.h"
+#include "fracture/modes.h"
 #include "level/fracture.h"
 
 int main(int argc, char **argv)

@@ -1,18 +1,16 @@
 /* rp-place - add, move and remove events, by hand or generated. */
 #include "base/output.h"
 #include "base/path.h"
+#include "charts/import.h"
 #include "cli/options.h"
 #include "cli/position.h"
 #include "cli/report.h"
-#include "formats/event_list.h"
-#include "level/document.h"
+#include "document/document.h"
+#include "generate/lock.h"
 #include "level/ids.h"
-#include "place/generate.h"
-#include "place/hand.h"
-#include "place/list.h"
-#include "place/lock.h"
-#include "place/members.h"
+#include "place/actions.h"
 #include "place/merging.h"
+#include "place/place.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 #include "edit/editor.h"
 
 #include "check/check.h"
-#include "level/document.h"
+#include "document/document.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,7 +30,6 @@ static void forget_derived(rp_editor *editor)
 {
     rp_findings_clear(&editor->findings);
     rp_course_clear(&editor->course);
-    rp_analysis_clear(&editor->analysis);
 }
 
 static void measure_events(rp_editor *editor)
@@ -57,8 +56,7 @@ bool rp_editor_refresh(rp_editor *editor, rp_error *err)
 
     forget_derived(editor);
     editor->findings = (rp_findings){.level = &editor->level, .path = editor->path};
-    if (!rp_analysis_load(&editor->analysis, &editor->level, err) ||
-        !rp_course_build(&editor->course, &editor->level, err) ||
+    if (!rp_course_build(&editor->course, &editor->level, err) ||
         !rp_check_document(&editor->findings, RP_DEFAULT_TOLERANCE_MS, err))
         return false;
     measure_events(editor);
@@ -128,7 +126,7 @@ bool rp_editor_go(rp_editor *editor, rp_position position, rp_error *err)
         return false;
     const rp_events *events = &editor->level.events;
     double first_s = events->count ? fmin(events->items[0].at.time_s, 0) : 0;
-    bool knows_end = editor->level.audio.duration_s > 0 || editor->sound.outline.is_whole;
+    bool knows_end = editor->level.audio.duration_s > 0 || editor->sound.peaks.is_whole;
     double time_s = rp_clamp(point.time_s, first_s, knows_end ? rp_editor_duration_s(editor) : RP_MAX_TIME_S);
     editor->cursor = time_s == point.time_s ? position : (rp_position){RP_ANCHOR_TIME, time_s};
     return !rp_editor_is_playing(editor) || rp_player_seek(editor->sound.player, time_s, err);
@@ -144,14 +142,15 @@ bool rp_editor_range(const rp_editor *editor, double *from_s, double *to_s)
 
 void rp_editor_clear(rp_editor *editor)
 {
-    rp_survey_abandon(editor->survey);
+    rp_song_scan_abandon(editor->scan);
     forget_derived(editor);
     rp_edit_sound_close(&editor->sound);
     rp_level_clear(&editor->level);
     rp_history_clear(&editor->history);
     rp_text_clear(&editor->saved_text);
     rp_events_clear(&editor->clipboard);
-    json_decref(editor->selected);
+    rp_index_clear(&editor->selected);
+    free((void *)editor->targets.ids);
     free(editor->path);
     free(editor->recovery_path);
 }

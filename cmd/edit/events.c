@@ -1,14 +1,12 @@
-#include "edit/events.h"
+/* Commands that add and change events. */
+#include "edit/commands.h"
 
+#include "document/settings.h"
 #include "edit/dialog.h"
 #include "edit/grid.h"
 #include "edit/select.h"
-#include "level/types.h"
-#include "place/auto.h"
-#include "place/place.h"
-#include "place/settings.h"
+#include "generate/generate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *plural(size_t count)
@@ -26,7 +24,7 @@ static bool is_taken(const rp_level *level, const char *type, double time_s)
     return false;
 }
 
-static bool place(rp_editor *editor, const char *type, const json_t *members, rp_error *err)
+static bool place(rp_editor *editor, const char *type, const rp_value *members, rp_error *err)
 {
     rp_level *level = &editor->level;
     rp_placement placement = rp_placement_none();
@@ -40,11 +38,10 @@ static bool place(rp_editor *editor, const char *type, const json_t *members, rp
     double from_s, to_s;
     if (!rp_kind_is_instant(kind) && !rp_editor_is_playing(editor) &&
         rp_editor_range(editor, &from_s, &to_s)) {
-        rp_point start = rp_level_point(level, RP_ANCHOR_TIME, from_s),
-                 end = rp_level_point(level, RP_ANCHOR_TIME, to_s);
         placement.position = rp_grid_nearest(editor, from_s);
-        placement.length_beats =
-            !level->tempo.count ? (to_s - from_s) / RP_BEAT_WITHOUT_TEMPO_S : end.beat - start.beat;
+        placement.length_beats = level->tempo.count ? rp_level_point(level, RP_ANCHOR_TIME, to_s).beat -
+                                                          rp_level_point(level, RP_ANCHOR_TIME, from_s).beat
+                                                    : (to_s - from_s) / RP_BEAT_WITHOUT_TEMPO_S;
     }
     rp_point point = rp_level_point(level, placement.position.coordinate, placement.position.value);
     if (is_taken(level, placement.type, point.time_s))
@@ -54,46 +51,39 @@ static bool place(rp_editor *editor, const char *type, const json_t *members, rp
 }
 
 /* A boss needs a body: the only one, or the one that the designer names. */
-static bool place_boss(rp_editor *editor, rp_error *err)
+static bool place_with_body(rp_editor *editor, const char *type, rp_error *err)
 {
-    json_t *bodies = rp_level_member(&editor->level, "bodies");
-    rp_answer answer;
-    const char *name = json_object_iter_key(json_object_iter(bodies));
-    if (!name)
+    const rp_level *level = &editor->level;
+    if (!level->bodies.count)
         return rp_fail(err, "the level has no bodies for a boss: see --boss in rp-place(1)");
-    if (json_object_size(bodies) > 1) {
+    rp_answer answer;
+    const char *name = level->bodies.items[0].name;
+    if (level->bodies.count > 1) {
         if (!rp_dialog_ask(editor, "Body of the boss:", &answer))
             return true;
         name = answer.text;
     }
-    if (!json_object_get(bodies, name))
+    if (!rp_body_form_find(level, name))
         return rp_fail(err, "the level has no body \"%s\"", name);
-    json_t *members = RP_JSON_OBJECT({"body", json_string(name)});
-    bool ok = (members || rp_fail_memory(err)) && place(editor, rp_kind_names[RP_KIND_BOSS], members, err);
-    json_decref(members);
+    rp_value *members = RP_OBJECT({"body", rp_value_of_text(name)});
+    bool ok = (members || rp_fail_memory(err)) && place(editor, type, members, err);
+    rp_value_free(members);
     return ok;
 }
 
 bool rp_place_kind(rp_editor *editor, int kind, rp_error *err)
 {
-    return kind == RP_KIND_BOSS ? place_boss(editor, err) : place(editor, rp_kind_names[kind], NULL, err);
-}
-
-static const char *declared_type(const rp_editor *editor, int index)
-{
-    const char *name;
-    json_t *declared;
-    json_object_foreach (rp_level_member(&editor->level, "types"), name, declared)
-        if (rp_field(declared, "extends") && index-- == 0)
-            return name;
-    return NULL;
+    return rp_kind_has((rp_kind)kind, RP_MEMBER_BODY) ? place_with_body(editor, rp_kind_names[kind], err)
+                                                      : place(editor, rp_kind_names[kind], NULL, err);
 }
 
 bool rp_place_declared(rp_editor *editor, int index, rp_error *err)
 {
-    const char *type = declared_type(editor, index);
-    return type ? place(editor, type, NULL, err)
-                : rp_fail(err, "the level declares no type for this key: see --declare in rp-place(1)");
+    const rp_types *types = &editor->level.types;
+    for (size_t i = 0; i < types->count; i++)
+        if (types->items[i].extends && index-- == 0)
+            return place(editor, types->items[i].name, NULL, err);
+    return rp_fail(err, "the level declares no type for this key: see --declare in rp-place(1)");
 }
 
 bool rp_place_named(rp_editor *editor, int unused, rp_error *err)
@@ -114,12 +104,9 @@ static bool change_one(rp_editor *editor, const char *id, const rp_placement *pl
 
 static bool change_targets(rp_editor *editor, const rp_placement *placement, rp_error *err)
 {
-    rp_selection targets;
     size_t count;
-    bool ok = rp_editor_targets(editor, &targets, err) &&
-              rp_place_change(&editor->level, &targets, placement, &count, err);
-    free((void *)targets.ids);
-    return ok;
+    return rp_editor_find_targets(editor, err) &&
+           rp_place_change(&editor->level, &editor->targets, placement, &count, err);
 }
 
 bool rp_choose_color(rp_editor *editor, int color, rp_error *err)
@@ -149,11 +136,10 @@ bool rp_nudge(rp_editor *editor, int direction, rp_error *err)
     rp_point cursor = rp_level_point(&editor->level, editor->cursor.coordinate, editor->cursor.value);
     rp_position followed = {distance.coordinate, rp_point_get(cursor, distance.coordinate) + distance.value};
     editor->selected_to_nudge |= !rp_editor_has_selection(editor);
-    rp_selection targets;
-    bool ok = rp_editor_targets(editor, &targets, err);
-    for (size_t i = 0; ok && i < targets.id_count; i++)
-        ok = rp_editor_pick(editor, targets.ids[i], err); /* or it would sweep up those that it passes */
-    free((void *)targets.ids);
+    bool ok = rp_editor_find_targets(editor, err);
+    for (size_t i = 0; ok && i < editor->targets.id_count; i++)
+        ok = rp_editor_pick(editor, editor->targets.ids[i],
+                            err); /* or it would sweep up those that it passes */
     return ok && rp_editor_shift(editor, distance, err) &&
            (rp_editor_is_playing(editor) || rp_editor_go(editor, followed, err));
 }
@@ -161,10 +147,9 @@ bool rp_nudge(rp_editor *editor, int direction, rp_error *err)
 bool rp_stretch_length(rp_editor *editor, int direction, rp_error *err)
 {
     rp_position step = rp_grid_step(editor);
-    rp_selection targets;
-    bool ok = rp_editor_targets(editor, &targets, err), any_lasts = false;
-    for (size_t i = 0; ok && i < targets.id_count; i++) {
-        const rp_event *event = rp_events_find(&editor->level.events, targets.ids[i]);
+    bool ok = rp_editor_find_targets(editor, err), any_lasts = false;
+    for (size_t i = 0; ok && i < editor->targets.id_count; i++) {
+        const rp_event *event = rp_events_find(&editor->level.events, editor->targets.ids[i]);
         if (!event->has_end)
             continue;
         rp_point end = rp_level_point(&editor->level, step.coordinate,
@@ -178,7 +163,6 @@ bool rp_stretch_length(rp_editor *editor, int direction, rp_error *err)
                  ? change_one(editor, event->id, &placement, err)
                  : rp_fail(err, "it cannot be a step shorter: / makes the steps finer");
     }
-    free((void *)targets.ids);
     return ok && (any_lasts || rp_fail(err, "nothing here has a length"));
 }
 
@@ -189,27 +173,24 @@ bool rp_set_member(rp_editor *editor, int unused, rp_error *err)
     if (!rp_dialog_ask(editor, "Set a member, as in low=true or text=Jump:", &answer))
         return true;
     rp_placement placement = rp_placement_none();
-    json_t *members = NULL;
+    rp_value *members = NULL;
     bool ok = rp_members_parse_setting(&members, answer.text, err);
     placement.members = members;
     ok = ok && change_targets(editor, &placement, err);
-    json_decref(members);
+    rp_value_free(members);
     return ok;
 }
 
 bool rp_delete(rp_editor *editor, int unused, rp_error *err)
 {
     (void)unused;
-    rp_selection targets;
     size_t count;
-    bool ok =
-        rp_editor_targets(editor, &targets, err) && rp_place_remove(&editor->level, &targets, &count, err);
-    free((void *)targets.ids);
-    if (ok) {
-        rp_editor_deselect(editor);
-        rp_editor_say(editor, "Deleted %zu event%s; u undoes it", count, plural(count));
-    }
-    return ok;
+    if (!rp_editor_find_targets(editor, err) ||
+        !rp_place_remove(&editor->level, &editor->targets, &count, err))
+        return false;
+    rp_editor_deselect(editor);
+    rp_editor_say(editor, "Deleted %zu event%s; u undoes it", count, plural(count));
+    return true;
 }
 
 bool rp_generate(rp_editor *editor, int unused, rp_error *err)

@@ -1,10 +1,9 @@
-#include "fracture/stream.h"
+#include "fracture/modes.h"
 
 #include "base/output.h"
 #include "base/path.h"
-#include "cli/options.h"
+#include "document/document.h"
 #include "fight/referee.h"
-#include "level/document.h"
 
 #include <unistd.h>
 

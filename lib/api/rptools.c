@@ -6,12 +6,11 @@
 #include "base/version.h"
 #include "beat/beat.h"
 #include "check/check.h"
-#include "check/verdict.h"
-#include "level/document.h"
+#include "document/document.h"
+#include "document/replace.h"
+#include "generate/generate.h"
+#include "level/level.h"
 #include "level/paths.h"
-#include "level/replace.h"
-#include "level/types.h"
-#include "place/auto.h"
 #include "place/place.h"
 #include "retime/retime.h"
 
@@ -74,7 +73,8 @@ rptools_level *rptools_load(const char *path, rptools_error *error)
     rp_error err = {0};
     bool ok = rp_input_open(&input, path, &err) && rp_level_read_text(&inner, &text, &input, NULL, &err);
     rptools_level *level = hand_over(ok, &inner, &err, error);
-    if (level && !pass_on(RP_APPEND(&level->files, rp_origin_of_input(&input, &text), &err), &err, error)) {
+    if (level && !pass_on(RP_APPEND(&level->files, rp_origin_of_input(&level->inner, &input, &text), &err),
+                          &err, error)) {
         rptools_free(level);
         level = NULL;
     }

@@ -2,34 +2,21 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
-#include "level/types.h"
 
 #include <assert.h>
 #include <math.h>
 
-const char *const rp_check_names[] = {"form",
-                                      "duplicate-id",
-                                      "unknown-type",
-                                      "outside-song",
-                                      "position",
-                                      "tempo-drift",
-                                      "audio-missing",
-                                      "audio-shifted",
-                                      "audio-stretched",
-                                      "audio-edited",
-                                      "audio-different",
-                                      "unbeatable",
-                                      "stale-fracture",
-                                      "off-grid",
-                                      "off-music",
-                                      "set-aside",
-                                      "sound-missing",
-                                      "misspelt",
-                                      NULL};
+_Static_assert(RP_CHECK_COUNT <= 32, "a set of checks is the bits of an unsigned");
+
+#define NAME_OF(id, name, severity, run) name,
+const char *const rp_check_names[] = {RP_CHECKS(NAME_OF) NULL};
+
+#define SEVERITY_OF(id, name, severity, run) severity,
+static const enum { RP_ERROR, RP_WARNING } SEVERITIES[] = {RP_CHECKS(SEVERITY_OF)};
 
 bool rp_check_is_warning(rp_check check)
 {
-    return check >= RP_CHECK_OFF_GRID;
+    return SEVERITIES[check] == RP_WARNING;
 }
 
 rp_finding rp_finding_at(rp_check check, double time_s)
@@ -109,12 +96,17 @@ static void clear_finding(rp_finding *finding)
     rp_text_clear(&finding->message);
     rp_text_clear(&finding->fix);
     rp_text_clear(&finding->alternative);
-    json_decref(finding->details);
+    rp_value_free(finding->details);
     finding->details = NULL;
 }
 
 bool rp_findings_add(rp_findings *findings, rp_finding *finding, rp_error *err)
 {
+    if (!finding->line && finding->member)
+        finding->line = rp_level_line(findings->level, finding->member);
+    else if (!finding->line && finding->event)
+        finding->line = finding->event->line;
+    finding->line += !finding->line;
     bool is_wanted = rp_findings_want(findings, finding->check, finding->event);
     bool ok = rp_text_ok(&finding->message, err) && rp_text_ok(&finding->fix, err) &&
               rp_text_ok(&finding->alternative, err) && (!is_wanted || RP_APPEND(findings, *finding, err));

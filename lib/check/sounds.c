@@ -1,9 +1,9 @@
-#include "check/sounds.h"
+/* sound-missing: one finding for each file, on the first event that names it. */
+#include "check/checks.h"
 
-#include "base/json.h"
+#include "base/index.h"
 #include "base/path.h"
 #include "level/paths.h"
-#include "level/types.h"
 
 #include <stdlib.h>
 
@@ -21,18 +21,18 @@ static bool check_file(rp_findings *findings, const rp_event *event, const char 
     return ok;
 }
 
-bool rp_check_sounds(rp_findings *findings, rp_error *err)
+bool rp_check_sounds(rp_checking *checking, rp_error *err)
 {
-    const rp_level *level = findings->level;
-    json_t *checked_paths = json_object();
-    bool ok = checked_paths || rp_fail_memory(err);
+    const rp_level *level = checking->level;
+    rp_index seen = {0};
+    bool ok = true;
     for (size_t i = 0; ok && i < level->events.count; i++) {
         const rp_event *event = &level->events.items[i];
-        const char *path = json_string_value(rp_event_member(level, event, "sound"));
-        if (path && *path && !json_object_get(checked_paths, path) &&
-            rp_findings_want(findings, RP_CHECK_SOUND_MISSING, event))
-            ok = rp_json_set(checked_paths, path, json_true(), err) && check_file(findings, event, path, err);
+        const char *path = rp_event_traits(level, event).sound.path;
+        if (path && *path && !rp_index_has(&seen, path) &&
+            rp_findings_want(checking->findings, RP_CHECK_SOUND_MISSING, event))
+            ok = rp_index_put(&seen, path, 0, err) && check_file(checking->findings, event, path, err);
     }
-    json_decref(checked_paths);
+    rp_index_clear(&seen);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "base/input.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -13,10 +14,10 @@
 
 #define MAX_MOVE_TIME_S (2 * RP_MAX_TIME_S)
 
-static bool read_heading(rp_replay *replay, const json_t *root, rp_error *err)
+static bool read_heading(rp_replay *replay, const rp_value *root, rp_error *err)
 {
-    const json_t *format = json_object_get(root, "format");
-    if (!json_is_string(format) || strcmp(json_string_value(format), "rp-replay") != 0)
+    const rp_value *format = rp_object_get(root, "format");
+    if (!rp_value_is(format, RP_VALUE_TEXT) || strcmp(rp_value_text(format), "rp-replay") != 0)
         return rp_fail_field(err, RP_IN_KEY(NULL, "format"), format,
                              "\"rp-replay\": record one with rp-play --record");
     static const char *const keys[] = {"version", "from", "inputs", NULL};
@@ -31,15 +32,16 @@ static bool read_heading(rp_replay *replay, const json_t *root, rp_error *err)
     return rp_field_number(root, NULL, "from", -MAX_MOVE_TIME_S, MAX_MOVE_TIME_S, &replay->from_s, err);
 }
 
-static bool read_move(rp_move *move, const json_t *entry, const rp_where *place, rp_error *err)
+static bool read_move(rp_move *move, const rp_value *entry, const rp_where *place, rp_error *err)
 {
-    if (json_array_size(entry) != 2)
+    if (rp_list_count(entry) != 2)
         return rp_fail_field(err, place, entry, "a time and an input, such as [1.5, \"jump\"]");
-    if (!rp_value_number(json_array_get(entry, 0), RP_IN_INDEX(place, 0), -MAX_MOVE_TIME_S, MAX_MOVE_TIME_S,
-                         &move->time_s, err))
+    if (!rp_expect_number(rp_list_at(entry, 0), RP_IN_INDEX(place, 0), -MAX_MOVE_TIME_S, MAX_MOVE_TIME_S,
+                          &move->time_s, err))
         return false;
-    const json_t *name = json_array_get(entry, 1);
-    int control = json_is_string(name) ? rp_names_find(rp_control_names, json_string_value(name)) : -1;
+    const rp_value *name = rp_list_at(entry, 1);
+    int control =
+        rp_value_is(name, RP_VALUE_TEXT) ? rp_names_find(rp_control_names, rp_value_text(name)) : -1;
     if (control < 0)
         return rp_fail_field(err, RP_IN_INDEX(place, 1), name,
                              "red, blue, green, black, jump, act, release or retry");
@@ -47,9 +49,9 @@ static bool read_move(rp_move *move, const json_t *entry, const rp_where *place,
     return true;
 }
 
-static bool read_moves(rp_replay *replay, const json_t *root, rp_error *err)
+static bool read_moves(rp_replay *replay, const rp_value *root, rp_error *err)
 {
-    json_t *entries = NULL;
+    rp_value *entries = NULL;
     if (!rp_field_require(root, NULL, "inputs", "an array", err) ||
         !rp_field_array(root, NULL, "inputs", RP_MAX_REPLAY_INPUTS, &entries, err))
         return false;
@@ -57,9 +59,9 @@ static bool read_moves(rp_replay *replay, const json_t *root, rp_error *err)
     const rp_where *in = RP_IN_KEY(NULL, "inputs");
     double latest_s = -INFINITY;
     size_t retries = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
+    for (size_t i = 0; i < rp_list_count(entries); i++) {
         rp_move move = {0};
-        if (!read_move(&move, json_array_get(entries, i), RP_IN_INDEX(in, i), err))
+        if (!read_move(&move, rp_list_at(entries, i), RP_IN_INDEX(in, i), err))
             return false;
         if (move.control != RP_CONTROL_RETRY && move.time_s < latest_s)
             return rp_fail(err, "inputs[%zu] is at %s s, before the one above it: put them in order of time",
@@ -76,9 +78,9 @@ static bool read_moves(rp_replay *replay, const json_t *root, rp_error *err)
 bool rp_replay_parse(rp_replay *replay, const char *bytes, size_t length, rp_error *err)
 {
     *replay = (rp_replay){0};
-    json_t *root = rp_json_parse(bytes, length, err);
+    rp_value *root = rp_json_parse(bytes, length, err);
     bool ok = root && read_heading(replay, root, err) && read_moves(replay, root, err);
-    json_decref(root);
+    rp_value_free(root);
     if (!ok)
         rp_replay_clear(replay);
     return ok;

@@ -69,7 +69,7 @@ static bool run_batch(batch *b, rp_trajectory *tracks, const rp_fight *fight, si
                       rp_error *err)
 {
     rp_debris_config config = rp_debris_defaults();
-    config.units_per_metre = fight->body_cache.units_per_metre;
+    config.units_per_metre = fight->body_cache.level->units_per_metre;
     config.ground = fight->falls.items[first].ground_z;
     config.fps = fps;
     bool ok = true;
@@ -103,6 +103,6 @@ rp_trajectory *rp_flights_simulate(const rp_fight *fight, double fps, rp_error *
     free(b.falls);
     free(b.tracks);
     if (!ok)
-        rp_trajectories_free(tracks, fight);
+        rp_trajectories_free(tracks, fight->falls.count);
     return ok ? tracks : NULL;
 }

@@ -1,5 +1,6 @@
 #include "fight/shapes.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "level/paths.h"
@@ -9,10 +10,10 @@
 #define THINNEST 1e-3 /* of a part's diagonal: a flat one still needs a volume and an inertia */
 #define SHORTEST_DIAGONAL 1e-6
 
-static bool add_name(rp_body *body, const char *name, json_int_t index, char **copy, rp_error *err)
+static bool add_name(rp_body *body, const char *name, size_t index, char **copy, rp_error *err)
 {
     *copy = rp_strdup(name, err);
-    return *copy && rp_json_put(&body->names, name, json_integer(index), err);
+    return *copy && rp_index_put(&body->names, name, index, err);
 }
 
 bool rp_body_add_part(rp_body *body, const char *name, rp_error *err)
@@ -21,31 +22,31 @@ bool rp_body_add_part(rp_body *body, const char *name, rp_error *err)
     if (index == RP_MAX_PARTS)
         return rp_fail(err, "it has more than %d parts, which is the limit: join some", RP_MAX_PARTS);
     return RP_APPEND(&body->parts, (rp_part){.parent = RP_NO_PART}, err) &&
-           add_name(body, name, (json_int_t)index, &body->parts.items[index].name, err);
+           add_name(body, name, index, &body->parts.items[index].name, err);
 }
 
 static bool add_socket(rp_body *body, const char *name, size_t part, rp_vec3 at, rp_error *err)
 {
     size_t index = body->sockets.count;
     return RP_APPEND(&body->sockets, ((rp_socket){NULL, part, at}), err) &&
-           add_name(body, name, -1 - (json_int_t)index, &body->sockets.items[index].name, err);
+           add_name(body, name, RP_MAX_PARTS + index, &body->sockets.items[index].name, err);
 }
 
 /* *upright takes the model's coordinates to the body's. Clear the model afterwards, even on failure. */
-static bool open_model(rp_model *model, rp_affine *upright, const rp_shaper *shaper,
-                       const rp_shape_file *file, rp_error *err)
+static bool open_model(rp_model *model, rp_affine *upright, rp_body_cache *cache, const rp_shape_file *file,
+                       rp_error *err)
 {
-    *upright =
-        rp_affine_upright(file->has_z_up ? RP_UP_Z : RP_UP_Y, RP_UP_Z, file->scale * shaper->units_per_metre);
-    char *path = rp_level_find_file(shaper->level, file->path, err);
+    *upright = rp_affine_upright(file->has_z_up ? RP_UP_Z : RP_UP_Y, RP_UP_Z,
+                                 file->scale * cache->level->units_per_metre);
+    char *path = rp_level_find_file(cache->level, file->path, err);
     bool ok = path &&
               ((rp_path_is_file(path) && !rp_path_is_stream(path)) ||
                rp_fail(err, "%s: there is no such file; the path is relative to the level's folder", path)) &&
               rp_model_read(model, path, NULL, err);
     free(path);
     for (size_t i = 0; ok && i < model->node_count; i++)
-        *shaper->triangles += model->nodes[i].mesh.triangle_count;
-    return ok && (*shaper->triangles <= RP_MAX_BODY_TRIANGLES ||
+        cache->triangles += model->nodes[i].mesh.triangle_count;
+    return ok && (cache->triangles <= RP_MAX_BODY_TRIANGLES ||
                   rp_fail(err, "the bodies have more than %d triangles, which is the limit",
                           RP_MAX_BODY_TRIANGLES));
 }
@@ -70,31 +71,25 @@ static void find_owners(node_role *roles, const rp_model *model)
 }
 
 /* A name that is taken gets a number: leg, leg#2. `repeats` keeps the last one tried for each. */
-static char *unique_name(const rp_body *body, const char *wanted, json_t **repeats, rp_error *err)
+static char *unique_name(const rp_body *body, const char *wanted, rp_index *repeats, rp_error *err)
 {
-    json_t *valid = rp_json_text(wanted[0] ? wanted : "part");
-    if (!valid) {
-        rp_error_set_memory(err);
-        return NULL;
-    }
-    const char *stem = json_string_value(valid);
-    json_int_t repeat = json_integer_value(json_object_get(*repeats, stem));
-    char *name = rp_strdup(stem, err);
-    while (name && json_object_get(body->names, name)) {
+    rp_text valid = {0};
+    rp_escape_invalid(&valid, wanted[0] ? wanted : "part");
+    const char *stem = rp_text_string(&valid);
+    const size_t *tried = rp_index_find(repeats, stem);
+    size_t number = tried ? *tried : 1;
+    char *name = rp_text_ok(&valid, err) ? rp_strdup(stem, err) : NULL;
+    while (name && rp_index_has(&body->names, name)) {
         free(name);
-        name = rp_format(err, "%s#%lld", stem, (long long)++repeat + 1);
+        name = rp_index_put(repeats, stem, ++number, err) ? rp_format(err, "%s#%zu", stem, number) : NULL;
     }
-    if (name && repeat > 0 && !rp_json_put(repeats, stem, json_integer(repeat), err)) {
-        free(name);
-        name = NULL;
-    }
-    json_decref(valid);
+    rp_text_clear(&valid);
     return name;
 }
 
 /* A socket above every part, such as the model's root, goes to the first. */
-static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_affine upright, json_t **repeats,
-                     rp_error *err)
+static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_affine upright,
+                     rp_index *repeats, rp_error *err)
 {
     size_t above = role->part;
     char *name = unique_name(body, node->name, repeats, err);
@@ -109,12 +104,12 @@ static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_aff
     return ok;
 }
 
-bool rp_shape_from_nodes(rp_body *body, const rp_shaper *shaper, const rp_shape_file *file, rp_error *err)
+bool rp_shape_from_nodes(rp_body *body, rp_body_cache *cache, const rp_shape_file *file, rp_error *err)
 {
     rp_model model = {0};
     rp_affine upright;
-    json_t *repeats = NULL;
-    node_role *roles = open_model(&model, &upright, shaper, file, err)
+    rp_index repeats = {0};
+    node_role *roles = open_model(&model, &upright, cache, file, err)
                            ? rp_alloc(model.node_count, sizeof *roles, err)
                            : NULL;
     bool ok = roles;
@@ -127,7 +122,7 @@ bool rp_shape_from_nodes(rp_body *body, const rp_shaper *shaper, const rp_shape_
              (node->mesh.triangle_count == 0 ||
               rp_mesh_append(&body->parts.items[roles[i].part].mesh, &node->mesh, upright, err));
     }
-    json_decref(repeats);
+    rp_index_clear(&repeats);
     free(roles);
     rp_model_clear(&model);
     return ok;
@@ -152,7 +147,7 @@ static rp_affine placing_of(const rp_mesh *mesh, const rp_part_form *form)
     return map;
 }
 
-bool rp_shape_from_form(rp_part *part, const rp_shaper *shaper, const rp_part_form *form, rp_error *err)
+bool rp_shape_from_form(rp_part *part, rp_body_cache *cache, const rp_part_form *form, rp_error *err)
 {
     rp_mesh_clear(&part->mesh);
     if (!form->mesh.path) {
@@ -162,10 +157,9 @@ bool rp_shape_from_form(rp_part *part, const rp_shaper *shaper, const rp_part_fo
     rp_model model = {0};
     rp_affine upright;
     rp_mesh mesh = {0};
-    bool ok = open_model(&model, &upright, shaper, &form->mesh, err);
-    for (size_t i = 0; ok && i < model.node_count; i++)
-        ok = rp_mesh_append(&mesh, &model.nodes[i].mesh, upright, err);
-    ok = ok && rp_mesh_append(&part->mesh, &mesh, placing_of(&mesh, form), err);
+    bool ok = open_model(&model, &upright, cache, &form->mesh, err) &&
+              rp_model_merge(&mesh, &model, upright, err) &&
+              rp_mesh_append(&part->mesh, &mesh, placing_of(&mesh, form), err);
     rp_mesh_clear(&mesh);
     rp_model_clear(&model);
     return ok;
@@ -174,7 +168,7 @@ bool rp_shape_from_form(rp_part *part, const rp_shaper *shaper, const rp_part_fo
 bool rp_shape_finish(rp_part *part, rp_error *err)
 {
     part->bounds = rp_mesh_bounds(&part->mesh);
-    double diagonal = rp_vec3_length(rp_box_size(part->bounds));
+    double diagonal = rp_box_diagonal(part->bounds);
     if (!rp_vec3_within(part->bounds.low, 2 * RP_MAX_BODY_UNITS) ||
         !rp_vec3_within(part->bounds.high, 2 * RP_MAX_BODY_UNITS) || diagonal < SHORTEST_DIAGONAL)
         return rp_fail(err, "it is %g units across, expected %g to %g: check its scale", diagonal,

@@ -1,46 +1,43 @@
 #include "level/course.h"
 
 #include "level/mark.h"
-#include "level/types.h"
 
 #include <math.h>
 
 double rp_type_default_beats(const rp_level *level, const rp_rules *rules, const char *type)
 {
     rp_kind kind = rp_type_kind(level, type);
-    double declared = rp_kind_lasts(kind) ? json_number_value(rp_type_default(level, type, "length")) : 0;
-    return declared > 0 ? fmin(declared, RP_MAX_BEAT) : rp_rules_default_beats(rules, kind);
+    const rp_type *declared = rp_kind_lasts(kind) ? rp_type_find(level, type) : NULL;
+    return declared && declared->length_beats > 0 ? declared->length_beats
+                                                  : rp_rules_default_beats(rules, kind);
 }
 
 bool rp_event_fill_end(const rp_level *level, rp_event *event, rp_error *err)
 {
-    rp_rules rules;
-    if (event->has_end || !rp_kind_lasts(event->kind))
-        return true;
-    return rp_rules_load(&rules, level, err) &&
-           rp_level_set_length(level, event, rp_type_default_beats(level, &rules, event->type), err);
+    return event->has_end || !rp_kind_lasts(event->kind) ||
+           rp_level_set_length(level, event, rp_type_default_beats(level, &level->rules, event->type), err);
 }
 
 static rp_piece piece_of(const rp_course *course, const rp_event *event, rp_kind kind)
 {
     const rp_level *level = course->level;
+    rp_traits traits = rp_event_traits(level, event);
     double time_s = event->at.time_s, end_s = fmax(time_s, rp_event_end_time_s(event));
     if (!event->has_end && rp_kind_lasts(kind))
         end_s = rp_tempo_after_s(&level->tempo, time_s,
                                  rp_type_default_beats(level, &course->rules, event->type));
-    return (rp_piece){
-        .id = event->id,
-        .type = event->type,
-        .label = json_string_value(rp_event_member(level, event, "label")),
-        .event = event,
-        .kind = kind,
-        .time_s = time_s,
-        .end_s = end_s,
-        .x = event->at.x,
-        .color = rp_kind_has_color(kind) ? rp_event_color(level, event) : RP_COLOR_RED,
-        .low = rp_kind_has(kind, RP_MEMBER_LOW) && json_is_true(rp_event_member(level, event, "low")),
-        .velocity = rp_kind_has(kind, RP_MEMBER_VELOCITY) ? rp_event_number(level, event, "velocity", 0) : 0,
-        .height = rp_kind_has(kind, RP_MEMBER_HEIGHT) ? rp_event_number(level, event, "height", NAN) : NAN};
+    return (rp_piece){.id = event->id,
+                      .type = event->type,
+                      .label = traits.label,
+                      .event = event,
+                      .kind = kind,
+                      .time_s = time_s,
+                      .end_s = end_s,
+                      .x = event->at.x,
+                      .color = rp_kind_has_color(kind) ? traits.color : RP_COLOR_RED,
+                      .low = rp_kind_has(kind, RP_MEMBER_LOW) && traits.low,
+                      .velocity = rp_kind_has(kind, RP_MEMBER_VELOCITY) ? traits.velocity : 0,
+                      .height = rp_kind_has(kind, RP_MEMBER_HEIGHT) ? traits.height : NAN};
 }
 
 static bool lay_pieces(rp_course *course, const rp_events *events, bool is_whole)
@@ -58,11 +55,11 @@ static bool lay_pieces(rp_course *course, const rp_events *events, bool is_whole
 static bool build(rp_course *course, const rp_level *level, bool is_whole, rp_error *err)
 {
     *course = (rp_course){.level = level,
+                          .rules = level->rules,
                           .tempo = level->tempo,
                           .speeds = rp_runner_speeds(&level->runner),
                           .duration_s = fmax(0, rp_level_duration_s(level))};
-    bool ok = rp_rules_check(level, err) && rp_rules_load(&course->rules, level, err) &&
-              (lay_pieces(course, &level->events, is_whole) || rp_fail_memory(err));
+    bool ok = lay_pieces(course, &level->events, is_whole) || rp_fail_memory(err);
     if (!ok)
         rp_course_clear(course);
     return ok;

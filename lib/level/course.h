@@ -2,7 +2,7 @@
 #ifndef RP_LEVEL_COURSE_H
 #define RP_LEVEL_COURSE_H
 
-#include "level/rules.h"
+#include "level/level.h"
 #include "runtime/geometry.h"
 
 /* A piece for each event of a known type, other than a lock. The level must be settled, and must outlive the

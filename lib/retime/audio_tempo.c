@@ -1,6 +1,8 @@
-#include "retime/audio_tempo.h"
-
-#include "retime/tempo_warp.h"
+/* A tempo map for a new recording, made from the old one's.
+ *
+ * Each excerpt keeps its beats, renumbered by a whole number. Where two meet, a short segment bridges the
+ * last beat of one and the first of the next, unless the edit was of whole beats. */
+#include "retime/carry.h"
 
 #include <math.h>
 
@@ -27,7 +29,7 @@ static bool copy_segment(builder *build, const rp_tempo_segment *old, rp_error *
                                 .stop_s = old->stop_s,
                                 .delay_s = old->delay_s,
                                 .warp_beats = old->warp_beats};
-    return rp_json_copy(&segment.members, old->members, err) && rp_tempo_add(build->map, segment, err);
+    return rp_value_copy(&segment.members, old->members, err) && rp_tempo_add(build->map, segment, err);
 }
 
 /* Those after one old beat, up to and including another. */

@@ -1,4 +1,5 @@
-#include "retime/tempo_warp.h"
+/* A tempo map as it sounds once a time map has bent the recording. */
+#include "retime/carry.h"
 
 #include "base/memory.h"
 
@@ -49,7 +50,7 @@ static bool split_at_bends(rp_tempo_map *map, const rp_tempo_map *old, const rp_
             return false;
         for (; copied < old->count && old->items[copied].beat < beat + SAME_BEAT; copied++) {
             rp_tempo_segment segment = old->items[copied];
-            if (!rp_json_copy(&segment.members, old->items[copied].members, err) ||
+            if (!rp_value_copy(&segment.members, old->items[copied].members, err) ||
                 !rp_tempo_add(map, segment, err))
                 return false;
         }

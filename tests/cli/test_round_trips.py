@@ -116,6 +116,49 @@ def test_an_edit_goes_where_it_would_have_gone_before_the_retiming(retiming, key
             assert point(found[name])["time"] == pytest.approx(point(event)["time"], abs=0.002), name
 
 
+@pytest.mark.parametrize("retiming", RETIMINGS)
+@pytest.mark.parametrize("cells", [{"time": "6"}, {"x": "3600"}])
+def test_a_new_row_needs_no_neighbour_with_its_anchor(retiming, cells):
+    change("rp-place --remove cue")
+    rows = table() | {"new": {"id": "new", "type": "cue"} | cells}
+    wanted = by_id(sh(f"rp-place level.json --id new --type cue --time 6 | {retiming} || [ $? = 1 ]").json)
+    change(retiming)
+    assert by_id(bring(rows).json)["new"]["time"] == pytest.approx(wanted["new"]["time"], abs=0.002)
+
+
+def test_a_new_row_does_not_follow_beats_that_left_the_other_anchors():
+    rows = table() | {"new": {"id": "new", "type": "cue", "time": "6"}}
+    change("rp-respeed --audio late.wav", "rp-respeed --offset 0.7")
+    assert "do not show where it is now" in bring(rows, code=2).err
+
+
+@pytest.mark.parametrize("retiming", ["rp-respeed", *RETIMINGS])
+@pytest.mark.parametrize("keys", [["b1", "b2"], ["b0", "b1", "b2", "b3", "hold", "b4"]])
+@pytest.mark.parametrize("is_retimed_first", [True, False])
+def test_a_second_import_changes_nothing(retiming, keys, is_retimed_first):
+    rows = table()
+    for key in keys:
+        rows[key]["beat"] = str(float(rows[key]["beat"]) + 0.25)
+    change(*[retiming] * is_retimed_first)
+    first = bring(rows)
+    save("level.json", first.json)
+    now = change(*[retiming] * (not is_retimed_first))
+    second = bring(rows)
+    assert second.json == now and "disagree" not in first.err + second.err
+
+
+@pytest.mark.parametrize(("column", "code"), [("beat", 0), ("time", 2)])
+def test_an_edit_of_every_row_is_not_applied_twice(column, code):
+    rows = {key: row for key, row in table().items() if key.startswith("b")}
+    for row in rows.values():
+        row[column] = str(float(row[column]) + 0.25)
+    change("rp-respeed --audio late.wav")
+    once = bring(rows).json
+    save("level.json", once)
+    again = bring(rows, code=code)
+    assert "do not show where" in again.err if code else again.json == once
+
+
 def test_a_place_beside_a_cut_is_refused():
     rows = table()
     rows["b2"]["beat"] = "28"
@@ -163,6 +206,58 @@ def test_a_clash_is_refused(retiming, words, cells, cause):
     change(*retiming, f"rp-place {words}")
     rows["hold"] |= cells
     assert cause in bring(rows, code=2).err
+
+
+def edited_map(**edits):
+    """The hold's object with more x or width, another type, or properties. With no edits it is deleted."""
+    tiled_map = run("rp-export", "level.json", "--format", "tiled").json
+    red = next(layer for layer in tiled_map["layers"] if layer["name"] == "red")["objects"]
+    hold = next(found for found in red if found["name"] == "hold")
+    if not edits:
+        red.remove(hold)
+    for name, value in edits.items():
+        if name in hold:
+            hold[name] = value if name == "type" else hold[name] + value
+        else:
+            hold["properties"].insert(0, {"name": name, "value": value})
+    return tiled_map
+
+
+@pytest.mark.parametrize("retiming", [[], RETIMINGS[:1], RETIMINGS[2:3], RETIMINGS[5:6]])
+@pytest.mark.parametrize(
+    ("words", "edits", "cause"),
+    [
+        ("--move hold --by -1", {"x": 281.25}, 'the place of "hold"'),
+        ("--edit hold --length 1", {"width": 281.25}, "the length of"),
+        ("--edit hold --color blue", {"color": "green"}, "the color of"),
+        ("--edit hold --set label=a", {"label": "b"}, "the label of"),
+        ("--edit hold --type gap", {"type": "pad"}, "the type of"),
+        ("--edit hold --set props.coins=1", {"coins": 2}, "the coins of"),
+        ("--remove hold", {"x": 281.25}, "has been removed"),
+        ("--move hold --by -1", {}, "was deleted"),
+        ("--edit hold --set x-a=2", {}, "was deleted"),
+    ],
+)
+def test_a_clash_with_a_tiled_map_is_refused(retiming, words, edits, cause):
+    tiled_map = edited_map(**edits)
+    change(*retiming)
+    assert run("rp-import", "--into", "level.json", stdin=tiled_map).json != load("level.json")
+    change(f"rp-place {words}")
+    assert cause in refused("rp-import", "--into", "level.json", stdin=tiled_map)
+
+
+@pytest.mark.parametrize(
+    ("retiming", "options"),
+    [*((retiming, []) for retiming in RETIMINGS), ("rp-respeed", []), ("rp-respeed", ["--snap", "1/2"])],
+)
+def test_a_tiled_map_does_not_clash_with_itself_or_with_other_changes(retiming, options):
+    tiled_map = edited_map(x=100, width=50, label="b", coins=2)
+    change(retiming, "rp-place --edit hold --color blue --set x-a=2")
+    once = run("rp-import", "--into", "level.json", *options, stdin=tiled_map).json
+    assert [by_id(once)["hold"][key] for key in ("color", "x-a", "label")] == ["blue", 2, "b"]
+    again = run("rp-import", "--into", save("level.json", once), *options, stdin=tiled_map).json
+    assert by_id(again)["hold"]["end"] == pytest.approx(by_id(once)["hold"]["end"], abs=0.002)
+    assert by_id(again)["hold"]["time"] == pytest.approx(by_id(once)["hold"]["time"], abs=1e-5)
 
 
 def test_a_row_with_no_stamp_overrules_the_level():

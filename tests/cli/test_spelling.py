@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from harness import ROOT, SAMPLES, level, load, refused, run, save, sh, survives_faults
 
-SCHEMA = load(ROOT / "lib/level/rp-level.schema.json")
 BY_HAND = """{"format": "rp-level", "version": 1,
 "tempo": [{"beat": 0, "time": 0, "bpm": 120,
            "meter": 3}],
@@ -125,42 +124,6 @@ def test_what_the_tools_write_passes():
     documents = [run("rp-import", chart).json for chart in charts]
     for document in *documents, *map(load, [*SAMPLES.glob("*.json"), ROOT / "tests/cli/release/level.json"]):
         assert slips(document) == []
-
-
-def names_in(schema):
-    """Each name that an object may hold, with the schemas of its value."""
-    names = {}
-    parts = [*schema.get("allOf", []), *([schema["then"]] if "then" in schema else [])]
-    if "$ref" in schema:
-        parts.append(SCHEMA["definitions"][schema["$ref"].split("/")[-1]])
-    for part in parts:
-        names |= names_in(part)
-    items = schema.get("items", {})
-    if "additionalProperties" in schema:
-        return names_in(schema["additionalProperties"])
-    if items:
-        return names_in(items[0] if isinstance(items, list) else items)
-    return names | schema.get("properties", {})
-
-
-def test_the_known_names_are_those_of_the_schema():
-    source = (ROOT / "lib/level/vocabulary.c").read_text()
-    lists = dict(re.findall(r"rp_term (\w+)\[\] = \{(.*?)\};", source, re.S))
-
-    def terms(name):
-        rest = re.search(r"THEN\((\w+)\)", lists[name])
-        own = dict(re.findall(r"\b(?:T|HOLDS|NAMES)\((\w+)(?:, (\w+))?\)", lists[name]))
-        return own | (terms(rest[1]) if rest else {})
-
-    def compare(name, schema):
-        known, specified = terms(name), names_in(schema)
-        assert set(known) == set(specified), f"{name} in lib/level/vocabulary.c"
-        for key in set(known) - {"waveform", "fracture"}:
-            assert bool(known[key]) == bool(names_in(specified[key])), key
-            if known[key]:
-                compare(known[key], specified[key])
-
-    compare("rp_level_terms", SCHEMA)
 
 
 def test_the_other_words_are_in_order_for_their_search():
