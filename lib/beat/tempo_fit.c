@@ -134,20 +134,40 @@ static bool earns_passage(const rp_evidence *evidence, tally own, tally other, t
             other.excess - own.excess > TEMPO_BEATS * added_tempos * evidence->beat_weight);
 }
 
-rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_map *map,
-                                  const rp_tempo_map *rival)
+/* Of the onsets beside which two maps differ: on each; and of all, on the rival. */
+typedef struct dispute {
+    tally own, other, whole;
+} dispute;
+
+static dispute weigh(const rp_evidence *evidence, const rp_tempo_map *map, const rp_tempo_map *rival)
 {
-    tally own = {0}, other = {0}, whole = {0};
+    dispute sums = {0};
     rp_fit lag = lag_of(evidence, rival);
     for (size_t i = 0; i < evidence->count; i++) {
         rp_map_beat beat = beat_near(rival, evidence->onsets[i].time_s);
-        add_onset(&whole, evidence, i, rival, lag);
+        add_onset(&sums.whole, evidence, i, rival, lag);
         if (has_beat(map, &beat, evidence->tolerance_s) ||
             (evidence->heard && has_beat(map, &evidence->heard[i], evidence->tolerance_s)))
             continue;
-        add_onset(&own, evidence, i, map, AS_IT_IS);
-        add_onset(&other, evidence, i, rival, lag);
+        add_onset(&sums.own, evidence, i, map, AS_IT_IS);
+        add_onset(&sums.other, evidence, i, rival, lag);
     }
+    return sums;
+}
+
+double rp_evidence_lead(const rp_evidence *evidence, const rp_tempo_map *map, const rp_tempo_map *rival)
+{
+    dispute sums = weigh(evidence, map, rival);
+    return sums.own.weight > 0
+               ? (worth(sums.other) - worth(sums.own)) / sqrt(sums.other.variance + sums.own.variance)
+               : 0;
+}
+
+rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_map *map,
+                                  const rp_tempo_map *rival)
+{
+    const dispute sums = weigh(evidence, map, rival);
+    const tally own = sums.own, other = sums.other, whole = sums.whole;
     double added_tempos = (double)rp_tempo_count_changes(rival) - (double)rp_tempo_count_changes(map);
     bool is_passage = own.weight < PASSAGE_SHARE * whole.weight;
     if (own.weight == 0 || (is_passage && !earns_passage(evidence, own, other, whole, added_tempos)))

@@ -40,6 +40,8 @@ double rp_evidence_score(const rp_evidence *evidence, const rp_tempo_map *map);
 /* Whether `map` is clearly wrong and `rival` right, where the two differ by more than the tolerance. */
 rp_refutation rp_evidence_refutes(const rp_evidence *evidence, const rp_tempo_map *map,
                                   const rp_tempo_map *rival);
+/* By how many standard deviations `rival` fits better there. */
+double rp_evidence_lead(const rp_evidence *evidence, const rp_tempo_map *map, const rp_tempo_map *rival);
 /* The onsets, from *first up to *end, of the passage that sits worst on the map. It may be empty. */
 void rp_evidence_worst_passage(const rp_evidence *evidence, const rp_tempo_map *map, size_t *first,
                                size_t *end);
@@ -59,5 +61,19 @@ typedef enum rp_counting {
  * and warps at their right times, and none of its other members. Clear *mended even after a failure. */
 bool rp_tempo_repair(rp_tempo_map *mended, const rp_tempo_map *map, const rp_evidence *evidence,
                      rp_counting counting, rp_error *err);
+
+/* A short stretch of a map, outside of which every beat may be right. */
+typedef enum rp_kink {
+    RP_KINK_OPENING, /* up to a change of tempo */
+    RP_KINK_ENDING,  /* from one */
+    RP_KINK_SLIP,    /* from one near the end to the next, which leaves the ending shifted */
+    RP_KINK_DETOUR,  /* on both sides of one, from the change before to the change after */
+    RP_KINK_COUNT
+} rp_kink;
+
+/* Makes *rival the map without the change that opens segment `index`, and with the beats outside the stretch
+ * where they were. Leaves it empty if there is no such short stretch. Clear it even after a failure. */
+bool rp_tempo_straighten(rp_tempo_map *rival, const rp_tempo_map *map, const rp_evidence *evidence,
+                         size_t index, rp_kink kink, rp_error *err);
 
 #endif

@@ -8,13 +8,14 @@
 
 #include <math.h>
 
-enum { LEAST_ONSETS = 12, MANY_EVENTS = 48 };
+enum { LEAST_ONSETS = 12, MANY_EVENTS = 48, MOST_STRETCHES = 128 };
 
 static const double HIT_REACH_S = 0.025;
 static const double LIKELY_CHANCES = 2; /* standard deviations, to choose between two mends */
 static const double CLEAR_CHANCES = 3;  /* to overrule the level */
 static const double MOST_MISSED = 0.05; /* of events that are on their music */
 static const double MOST_MISSED_BY_HAND = 0.25;
+static const double STRETCH_CHANCES = 4;  /* of onsets and events together, to overrule a short stretch */
 static const double HALFWAY_BEATS = 0.05; /* this near to half a beat, a shift is as short either way */
 static const double SAME_S = 0.001;
 
@@ -28,6 +29,7 @@ typedef struct comparison {
     double count, misses, rival_misses;
     double chances; /* the rival's lead, in standard deviations */
     double moved;
+    double moved_misses, moved_rival_misses, moved_strays; /* the same counts, of those that it moves */
     double strays; /* misses that the generator made, which puts every event on a sound */
 } comparison;
 
@@ -53,7 +55,12 @@ static comparison compare(const trial *judge, const rp_tempo_map *map, const rp_
         result.misses += own == 0;
         result.strays += own == 0 && rp_event_is_generated(event);
         result.rival_misses += other == 0;
-        result.moved += fabs(rival_s - time_s) > judge->evidence.tolerance_s;
+        if (fabs(rival_s - time_s) > judge->evidence.tolerance_s) {
+            result.moved++;
+            result.moved_misses += own == 0;
+            result.moved_rival_misses += other == 0;
+            result.moved_strays += own == 0 && rp_event_is_generated(event);
+        }
         lead += other - own;
         squares += (other - own) * (other - own);
     }
@@ -93,6 +100,70 @@ static double period_s(const rp_tempo_map *map)
 static double error_s(const rp_level *level, const rp_tempo_map *mended, double beat)
 {
     return rp_tempo_time_s(&level->tempo, beat) - rp_tempo_time_s(mended, beat);
+}
+
+static bool is_by_hand(const rp_events *events)
+{
+    size_t generated = 0;
+    for (size_t i = 0; i < events->count; i++)
+        generated += rp_event_is_generated(&events->items[i]);
+    return 2 * generated < events->count;
+}
+
+/* How much speaks for a rival that differs in a short stretch, in standard deviations; 0 unless enough does.
+ * A person's chart may play tricks with the tempo of a stretch, so there its notes must bear the rival out.
+ */
+static double stretch_lead(const trial *judge, const rp_tempo_map *map, const rp_tempo_map *rival)
+{
+    const comparison events = compare(judge, map, rival);
+    const double regained = events.moved_misses - events.moved_rival_misses;
+    if (regained < 0 || events.moved_rival_misses > MOST_MISSED_BY_HAND * events.moved ||
+        (regained == 0 && events.count >= LEAST_ONSETS && is_by_hand(&judge->level->events)))
+        return 0;
+    const double lead = rp_evidence_lead(&judge->evidence, map, rival), sum = lead + fmax(events.chances, 0);
+    const bool brings_all_back = events.moved_strays > 0 && events.moved_rival_misses == 0;
+    return lead >= 0 && (brings_all_back || sum > STRETCH_CHANCES) ? sum : 0;
+}
+
+/* Leaves *straight empty, or makes it the level's map less the short stretches that are wrong. */
+static bool straighten(const trial *judge, rp_tempo_map *straight, rp_error *err)
+{
+    const rp_evidence *evidence = &judge->evidence;
+    bool ok = true;
+    if (rp_evidence_is_heard(&judge->level->tempo, evidence->analysis, evidence->tolerance_s))
+        return true;
+    for (rp_kink kink = 0; ok && kink < RP_KINK_COUNT; kink++) {
+        const rp_tempo_map *map = straight->count > 0 ? straight : &judge->level->tempo;
+        rp_tempo_map best = {0}, rival;
+        double best_lead = 0;
+        for (size_t i = 1, tried = 0; ok && i < map->count && tried < MOST_STRETCHES; i++) {
+            ok = rp_tempo_straighten(&rival, map, evidence, i, kink, err);
+            tried += rival.count > 0;
+            double lead = ok && rival.count > 0 ? stretch_lead(judge, map, &rival) : 0;
+            if (lead > best_lead) {
+                best_lead = lead;
+                swap(&best, &rival);
+            }
+            rp_tempo_clear(&rival);
+        }
+        if (best.count > 0)
+            swap(straight, &best);
+        rp_tempo_clear(&best);
+    }
+    return ok;
+}
+
+/* What a straightened map still has wrong is repaired in its turn, unless the events object. */
+static bool repair(const trial *judge, rp_tempo_map *mended, rp_error *err)
+{
+    rp_tempo_map straight = {0};
+    bool ok = straighten(judge, &straight, err) &&
+              rp_tempo_repair(mended, straight.count > 0 ? &straight : &judge->level->tempo, &judge->evidence,
+                              RP_COUNTING_LIKELIEST, err);
+    if (straight.count > 0 && (mended->count == 0 || compare(judge, &straight, mended).chances < 0))
+        swap(mended, &straight);
+    rp_tempo_clear(&straight);
+    return ok;
 }
 
 static bool choose_counting(const trial *judge, rp_tempo_map *mended, rp_error *err)
@@ -206,14 +277,6 @@ static void measure(rp_drift *drift, const trial *judge)
         drift->fit = (rp_fit){1, 0, true, true};
 }
 
-static bool is_by_hand(const rp_events *events)
-{
-    size_t generated = 0;
-    for (size_t i = 0; i < events->count; i++)
-        generated += rp_event_is_generated(&events->items[i]);
-    return 2 * generated < events->count;
-}
-
 /* Events that sit on their sounds vouch for a grid: the beat can be heard in more ways than one, and a chart
  * may play tricks with the tempo of a passage. Nor need a chart follow an ending in which it has no notes. */
 static bool is_excused(const trial *judge, const rp_drift *drift)
@@ -260,7 +323,7 @@ bool rp_drift_find(rp_drift *drift, const rp_findings *findings, const rp_analys
         return true;
     trial judge = {.level = level};
     bool ok = rp_evidence_gather(&judge.evidence, analysis, tolerance_ms / 1000, err) &&
-              rp_tempo_repair(&drift->mended, &level->tempo, &judge.evidence, RP_COUNTING_LIKELIEST, err) &&
+              repair(&judge, &drift->mended, err) &&
               (drift->mended.count == 0 ||
                (choose_counting(&judge, &drift->mended, err) && choose_side(&judge, &drift->mended, err))) &&
               choose_beat_zero(&judge, &drift->mended, err);

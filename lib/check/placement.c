@@ -133,7 +133,8 @@ bool rp_check_set_aside(rp_checking *checking, rp_error *err)
         return true;
     rp_finding finding = rp_finding_at(RP_CHECK_SET_ASIDE, NAN);
     finding.member = RP_ASIDE_MEMBER;
-    rp_text_printf(&finding.message, "%zu %s in \"" RP_ASIDE_MEMBER "\", from music that was cut", count,
+    rp_text_printf(&finding.message,
+                   "%zu %s in \"" RP_ASIDE_MEMBER "\", where a repair puts what it cannot place", count,
                    count == 1 ? "event waits" : "events wait");
     rp_finding_add_figure(&finding, "count", (double)count);
     rp_findings_write_fix(findings, &finding.fix, "rp-respeed", "--drop", "all", NULL);

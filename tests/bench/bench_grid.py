@@ -3,7 +3,7 @@
 A case is right if tempo-drift is its one error, and the fix brings every event back to within 10 ms.
 Operands narrow the run: each is part of a song's name. --verbose lists every miss. --seed=N draws other
 amounts and places. --released leaves out what the first release did not store, and --bare all of the
-analysis. --keep reuses the analyses of the last run.
+analysis. --keep reuses the analyses of the last run, and --kind=WORD keeps to the wrong grids so named.
 """
 
 import json
@@ -27,6 +27,7 @@ WRONG_S = 0.025  # a case that moves no event this far is left out
 ROUNDING_S = 0.001  # of the corpus's beats
 FOLDER = SCRATCH / "grid"
 SEED = next((word.removeprefix("--seed=") for word in sys.argv if word.startswith("--seed=")), "0")
+KIND = next((word.removeprefix("--kind=") for word in sys.argv if word.startswith("--kind=")), "")
 
 Level = dict[str, Any]
 Map = list[dict[str, float]]
@@ -91,7 +92,9 @@ def shifted(tempo: Map, seconds: float) -> Map:
     return [{**tempo[0], "time": tempo[0]["time"] + seconds}, *tempo[1:]]
 
 
-def wrong_maps(tempo: Map, last_beat: float, draw: random.Random) -> Iterator[tuple[str, Map]]:
+def wrong_maps(tempo: Map, beats: list[float], draw: random.Random) -> Iterator[tuple[str, Map]]:
+    first_beat, last_beat = min(beats), max(beats)
+
     def factor(least: float, most: float) -> float:
         return math.pow(1 + least * math.pow(most / least, draw.random()), draw.choice((1, -1)))
 
@@ -112,11 +115,25 @@ def wrong_maps(tempo: Map, last_beat: float, draw: random.Random) -> Iterator[tu
     yield "26 to 80 ms off", shifted(tempo, draw.uniform(0.026, 0.08) * draw.choice((1, -1)))
     yield "a whole beat off", shifted(tempo, beat_s)
     if len(tempo) > 1:
-        beats = [segment["beat"] for segment in tempo] + [math.inf]
+        edges = [segment["beat"] for segment in tempo] + [math.inf]
         one, missed = draw.randrange(len(tempo)), draw.randrange(1, len(tempo))
-        yield "one of its segments 1 to 30% out", scaled(tempo, factor(0.01, 0.3), beats[one], beats[one + 1])
+        yield "one of its segments 1 to 30% out", scaled(tempo, factor(0.01, 0.3), edges[one], edges[one + 1])
         yield "one of its changes missed", tempo[:missed] + tempo[missed + 1 :]
         yield "all of its changes missed", tempo[:1]
+
+    # Short stretches, outside of which every beat keeps its time.
+    length = draw.choice((8, 12, 16, 24))
+    yield "short: the last 8 to 24 beats", scaled(tempo, factor(0.01, 0.3), round(last_beat) - length)
+    end = round(first_beat) + length
+    opening = scaled(scaled(tempo, 1, end), factor(0.01, 0.3), end=end)
+    yield "short: the first 8 to 24 beats", shifted(opening, time_of(tempo, end) - time_of(opening, end))
+    start = beat()
+    middle, end = start + length // 2, start + length
+    hurried = scaled(scaled(scaled(tempo, 1, end), 1, middle), factor(0.02, 0.2), start, middle)
+    back = (time_of(tempo, end) - time_of(tempo, middle)) / (time_of(tempo, end) - time_of(hurried, middle))
+    yield "short: out and back in 8 to 24 beats", scaled(hurried, back, middle, end)
+    start = round(last_beat) - length
+    yield "short: 4 beats near the end", scaled(scaled(tempo, 1, start + 4), factor(0.03, 0.3), start, start + 4)
 
 
 def made(source: Path, grid: str) -> Level:
@@ -186,8 +203,8 @@ def outcomes_of(source: Path, grid: str) -> Iterator[Outcome]:
         yield Outcome(grid, kind, True, bool(errors), not errors)
         if errors:
             tell(kind, harmless["tempo"], errors, 0)
-    for kind, other in wrong_maps(tempo, max(beats), random.Random(f"{SEED} {source.stem} {grid}")):
-        if worst_s(other) < WRONG_S:
+    for kind, other in wrong_maps(tempo, beats, random.Random(f"{SEED} {source.stem} {grid}")):
+        if KIND not in kind or worst_s(other) < WRONG_S:
             continue
         file.write_text(json.dumps({**level, "tempo": other}))
         errors = errors_of(file)

@@ -77,6 +77,24 @@ def test_wrong_segments_among_right_ones(tempos):
     assert_mends(drift())
 
 
+def short_stretches():
+    document = load("right.json")
+    beats = [event["beat"] for event in document["events"] if event["type"] in ("block", "gap", "shot")]
+    early, late = round(min(beats)) + 4, round(max(beats)) - 4
+    return {
+        "ending": ["--tempo", f"{late}=121"],
+        "slip near the end": ["--tempo", f"{late}=110", "--tempo", f"{late + 2}=128"],
+        "opening": ["--tempo", "0=132", "--tempo", f"{early}=128", "--offset", offset(early * (1 - 128 / 132))],
+        "detour": ["--tempo", "60=160", "--tempo", f"62={128 / 1.2}", "--tempo", "64=128"],
+    }
+
+
+@pytest.mark.parametrize("where", ["ending", "slip near the end", "opening", "detour"])
+def test_a_wrong_stretch_of_a_bar_or_so(where):
+    respeed(*short_stretches()[where])
+    assert_mends(drift())
+
+
 def test_a_map_with_a_segment_for_each_beat_gets_a_short_fix():
     tempo = [{"beat": beat, "bpm": 120 + 5 * (beat % 3)} for beat in range(140)]
     run(
