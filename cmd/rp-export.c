@@ -1,9 +1,9 @@
 /* rp-export - write a level in the format of an engine, an editor or a rhythm game. */
 #include "base/output.h"
 #include "base/path.h"
+#include "check/song.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "cli/song.h"
 #include "document/document.h"
 #include "engines/export.h"
 #include "level/paths.h"
@@ -61,13 +61,13 @@ static bool find_waveform(rp_export *export, rp_peaks *peaks, const request *r, 
 static bool check_song(const rp_level *level, const request *r, rp_error *err)
 {
     if (r->audio && rp_path_is_file(r->audio))
-        return rp_cli_expect_song_at(level, r->path, r->audio, err);
+        return rp_expect_song_at(level, r->path, r->audio, err);
     if (!level->audio.path)
         return true;
     char *path = rp_level_find_audio(level, err);
     if (path && !rp_path_is_file(path) && level->audio.sha256.hex[0])
         rp_cli_remark("%s is missing, so the level was not checked against its song", path);
-    bool ok = path && rp_cli_expect_song_at(level, r->path, path, err);
+    bool ok = path && rp_expect_song_at(level, r->path, path, err);
     free(path);
     return ok;
 }

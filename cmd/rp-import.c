@@ -4,9 +4,9 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "charts/import.h"
+#include "check/song.h"
 #include "cli/options.h"
 #include "cli/report.h"
-#include "cli/song.h"
 #include "document/document.h"
 #include "level/paths.h"
 
@@ -25,7 +25,7 @@ static bool start_level(rp_level *level, const request *r, rp_error *err)
      */
     if (r->into)
         return rp_level_load(level, r->into, r->base, err) &&
-               (r->audio || r->list || rp_cli_expect_song_at(level, r->into, NULL, err));
+               (r->audio || r->list || rp_expect_song_at(level, r->into, NULL, err));
     return isnan(r->bpm) || rp_tempo_set_constant(&level->tempo, r->bpm, isnan(r->offset_s) ? 0 : r->offset_s,
                                                   RP_DEFAULT_METER, err);
 }

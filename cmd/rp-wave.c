@@ -1,7 +1,7 @@
 /* rp-wave - show or summarise the sound of a song or a level. */
 #include "base/output.h"
+#include "check/song.h"
 #include "cli/report.h"
-#include "cli/song.h"
 #include "document/document.h"
 #include "draw/dat.h"
 #include "draw/embed.h"
@@ -58,7 +58,7 @@ static bool write_dat(const settings *chosen, subject *given, rp_peaks *peaks, r
 static bool check_song(subject *given, rp_error *err)
 {
     return !given->is_level || !subject_has_audio(given) ||
-           rp_cli_expect_song(&given->level, given->name, &given->audio, err);
+           rp_expect_song(&given->level, given->name, &given->audio, err);
 }
 
 static bool write_level(const settings *chosen, subject *given, rp_peaks *peaks, rp_error *err)
@@ -101,7 +101,7 @@ static bool read_sound(rp_view *view, const settings *chosen, subject *given, lo
     view->peaks = peaks;
     /* A picture is how one looks into a change, so it is drawn all the same. */
     if (!check_song(given, err))
-        return rp_cli_remark_on_song(err);
+        return rp_cli_remark_on(err);
     double stated_s = given->level.audio.duration_s;
     if (stated_s > 0 && fabs(stated_s - rp_peaks_duration_s(peaks)) > SAME_LENGTH_S)
         rp_cli_remark("%s: was made for a song of %.3f s, and %s lasts %.3f s; rp-validate says what changed",

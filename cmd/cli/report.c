@@ -38,6 +38,13 @@ void rp_cli_remark(const char *format, ...)
     rp_text_clear(&safe);
 }
 
+bool rp_cli_remark_on(const rp_error *err)
+{
+    if (!err->out_of_memory)
+        rp_cli_remark("%s", err->message);
+    return !err->out_of_memory;
+}
+
 int rp_cli_finish(bool ok, const rp_error *err)
 {
     rp_cli_progress_end();

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "cli/song.h"
+#include "check/song.h"
 #include "level/paths.h"
 
 bool rp_sound_options_find_song(const rp_sound_options *sound, const rp_level *level, char **path,
@@ -24,8 +24,8 @@ bool rp_sound_options_find_song(const rp_sound_options *sound, const rp_level *l
 bool rp_sound_options_check_song(const rp_sound_options *sound, const rp_level *level, const char *level_path,
                                  rp_error *err)
 {
-    return rp_cli_expect_song_at(level, level_path, sound->audio_path, err) ||
-           (sound->audio_path && rp_cli_remark_on_song(err));
+    return rp_expect_song_at(level, level_path, sound->audio_path, err) ||
+           (sound->audio_path && rp_cli_remark_on(err));
 }
 
 rp_kit *rp_sound_options_kit(const rp_sound_options *sound, const rp_level *level, int rate_hz, rp_error *err)

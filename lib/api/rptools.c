@@ -1,56 +1,17 @@
-#include "api/rptools.h"
-
-#include "base/memory.h"
+/* rptools.c - a level is made, asked, changed and checked. */
+#include "api/call.h"
 #include "base/names.h"
-#include "base/path.h"
 #include "base/version.h"
 #include "beat/beat.h"
 #include "check/check.h"
-#include "document/document.h"
-#include "document/replace.h"
 #include "generate/generate.h"
-#include "level/level.h"
 #include "level/paths.h"
 #include "place/place.h"
+#include "retime/audio.h"
 #include "retime/retime.h"
 
 #include <math.h>
-#include <stdio.h>
-
-struct rptools_level {
-    rp_level inner;
-    struct {
-        rp_origin *items; /* each file that it was loaded from or saved to, as it then was */
-        size_t count, capacity;
-    } files;
-};
-
-static bool pass_on(bool ok, const rp_error *err, rptools_error *error)
-{
-    if (!ok)
-        snprintf(error->message, sizeof error->message, "%s", err->message);
-    return ok;
-}
-
-static rptools_level *hand_over(bool ok, rp_level *inner, rp_error *err, rptools_error *error)
-{
-    rptools_level *level = ok ? rp_alloc(1, sizeof *level, err) : NULL;
-    if (level)
-        level->inner = *inner;
-    else
-        rp_level_clear(inner);
-    pass_on(level != NULL, err, error);
-    return level;
-}
-
-/* A change is made to a copy, which takes the level's place only if all went well. */
-static bool keep_if(bool ok, rptools_level *level, rp_level *copy, const rp_error *err, rptools_error *error)
-{
-    rp_level_clear(ok ? &level->inner : copy);
-    if (ok)
-        level->inner = *copy;
-    return pass_on(ok, err, error);
-}
+#include <stdlib.h>
 
 const char *rptools_version(void)
 {
@@ -59,90 +20,10 @@ const char *rptools_version(void)
 
 rptools_level *rptools_from_song(const char *audio_path, rptools_error *error)
 {
-    rp_level inner;
-    rp_error err;
+    rp_call call = rp_call_begin();
     rp_beat_config config = rp_beat_defaults();
-    return hand_over(rp_beat_new_level(&inner, audio_path, &config, &err), &inner, &err, error);
-}
-
-rptools_level *rptools_load(const char *path, rptools_error *error)
-{
-    rp_level inner = rp_level_empty();
-    rp_input input;
-    rp_text text = {0};
-    rp_error err = {0};
-    bool ok = rp_input_open(&input, path, &err) && rp_level_read_text(&inner, &text, &input, NULL, &err);
-    rptools_level *level = hand_over(ok, &inner, &err, error);
-    if (level && !pass_on(RP_APPEND(&level->files, rp_origin_of_input(&level->inner, &input, &text), &err),
-                          &err, error)) {
-        rptools_free(level);
-        level = NULL;
-    }
-    rp_text_clear(&text);
-    rp_input_close(&input);
-    return level;
-}
-
-#define REMEDY "call rptools_overwrite"
-
-static bool expect_other_file(void *path, const char *file, rp_error *err)
-{
-    return !rp_path_same(path, file) ||
-           rp_fail(err,
-                   "%s is a song, sound or model, and would be overwritten: give another name, or " REMEDY,
-                   file);
-}
-
-static bool expect_no_asset(const rp_level *level, const char *path, rp_error *err)
-{
-    return rp_path_is_stream(path) || !rp_path_is_file(path) ||
-           ((!rp_path_is_named_as_sound(path) || expect_other_file((void *)path, path, err)) &&
-            rp_level_visit_files(level, expect_other_file, (void *)path, err));
-}
-
-/* The count of files, if the level has not been there. */
-static size_t find_file(const rptools_level *level, uint32_t place)
-{
-    size_t index = 0;
-    while (index < level->files.count && level->files.items[index].place != place)
-        index++;
-    return index;
-}
-
-static bool save(rptools_level *level, const char *path, bool overwrites, rptools_error *error)
-{
-    bool is_file = !rp_path_is_stream(path);
-    rp_level copy = rp_level_empty();
-    rp_replacement saving = {.path = path, .level = &copy, .overwrites = overwrites, .remedy = REMEDY};
-    size_t index = is_file ? find_file(level, rp_origin_place(path)) : 0;
-    if (level->files.count)
-        saving.origin = level->files.items[index < level->files.count ? index : 0];
-    rp_text text = {0};
-    rp_error err = {0};
-    bool ok = RP_RESERVE(level->files.items, level->files.capacity, level->files.count + 1, &err) &&
-              (overwrites || expect_no_asset(&level->inner, path, &err)) &&
-              rp_level_copy(&copy, &level->inner, &err) &&
-              rp_level_write_for(&text, &copy, path, NULL, &err) && rp_level_replace(&saving, &text, &err);
-    if (ok && is_file) {
-        rp_origin saved = {RP_ORIGIN_FILE, .place = rp_origin_place(path),
-                           .version = rp_origin_version(&text)};
-        index = find_file(level, saved.place);
-        level->files.items[index] = saved;
-        level->files.count += index == level->files.count;
-    }
-    rp_text_clear(&text);
-    rp_level_clear(&copy);
-    return pass_on(ok, &err, error);
-}
-
-bool rptools_save(rptools_level *level, const char *path, rptools_error *error)
-{
-    return save(level, path, false, error);
-}
-
-bool rptools_overwrite(rptools_level *level, const char *path, rptools_error *error)
-{
-    return save(level, path, true, error);
+    return rp_call_end_new(&call, rp_beat_new_level(&call.draft, audio_path, &config, &call.err), NULL,
+                           error);
 }
 
 void rptools_free(rptools_level *level)
@@ -150,7 +31,8 @@ void rptools_free(rptools_level *level)
     if (!level)
         return;
     rp_level_clear(&level->inner);
-    free(level->files.items);
+    rp_text_clear(&level->remarks);
+    free(level->origins.items);
     free(level);
 }
 
@@ -203,10 +85,10 @@ bool rptools_place(rptools_level *level, const char *type, double beat, const ch
     placement.position = (rp_position){RP_ANCHOR_BEAT, beat};
     placement.color = color;
     placement.length_beats = length_beats > 0 ? length_beats : NAN;
-    rp_error err;
-    bool ok =
-        (!isnan(beat) && length_beats >= 0) || rp_fail(&err, "expected a beat, and a length of 0 or more");
-    return pass_on(ok && rp_place_add(&level->inner, &placement, NULL, &err), &err, error);
+    rp_call call = rp_call_begin();
+    bool ok = (!isnan(beat) && length_beats >= 0) ||
+              rp_fail(&call.err, "expected a beat, and a length of 0 or more");
+    return rp_call_end(&call, ok && rp_place_add(&level->inner, &placement, NULL, &call.err), error);
 }
 
 bool rptools_remove(rptools_level *level, const char *id, rptools_error *error)
@@ -215,33 +97,75 @@ bool rptools_remove(rptools_level *level, const char *id, rptools_error *error)
     selection.ids = &id;
     selection.id_count = 1;
     size_t count;
-    rp_error err;
-    return pass_on(rp_place_remove(&level->inner, &selection, &count, &err), &err, error);
+    rp_call call = rp_call_begin();
+    return rp_call_end(&call, rp_place_remove(&level->inner, &selection, &count, &call.err), error);
 }
 
 bool rptools_generate(rptools_level *level, const char *difficulty, unsigned long seed, rptools_error *error)
 {
-    rp_error err;
+    rp_call call = rp_call_begin();
     int index;
-    if (!rp_names_parse(rp_difficulty_names, difficulty, &index, &err))
-        return pass_on(rp_fail(&err, "the difficulty is %s", err.message), &err, error);
+    if (!rp_names_parse(rp_difficulty_names, difficulty, &index, &call.err))
+        return rp_call_end(&call, rp_fail(&call.err, "the difficulty is %s", call.err.message), error);
     rp_auto_config config = rp_auto_defaults();
     config.difficulty = (rp_difficulty)index;
     config.seed = seed;
-    rp_level copy;
     rp_auto_result result;
-    bool ok = rp_level_copy(&copy, &level->inner, &err) && rp_auto_generate(&copy, &config, &result, &err);
-    return keep_if(ok, level, &copy, &err, error);
+    bool ok = rp_level_copy(&call.draft, &level->inner, &call.err) &&
+              rp_auto_generate(&call.draft, &config, &result, &call.err);
+    return rp_call_end_change(&call, ok, level, error);
 }
 
 bool rptools_set_speed(rptools_level *level, double speed, rptools_error *error)
 {
+    rp_call call = rp_call_begin();
     rp_retiming retiming = rp_retiming_none();
     retiming.speed = speed;
-    rp_level copy;
-    rp_error err;
-    bool ok = rp_level_copy(&copy, &level->inner, &err) && rp_retime(&copy, &retiming, &err);
-    return keep_if(ok, level, &copy, &err, error);
+    bool ok =
+        rp_level_copy(&call.draft, &level->inner, &call.err) && rp_retime(&call.draft, &retiming, &call.err);
+    return rp_call_end_change(&call, ok, level, error);
+}
+
+long rptools_repair(rptools_level *level, const char *audio_path, rptools_error *error)
+{
+    rp_call call = rp_call_begin();
+    rp_input sound;
+    rp_repair_report report = {0};
+    bool ok =
+        rp_input_open(&sound, audio_path, &call.err) &&
+        (sound.path || rp_fail(&call.err, "%s: must be a file, because the level names it", sound.name)) &&
+        rp_level_copy(&call.draft, &level->inner, &call.err) &&
+        rp_retime_onto_audio(&call.draft, &sound, NULL, &report, &call.err) &&
+        rp_level_set_audio_path(&call.draft, audio_path, &call.err);
+    if (report.story.length)
+        rp_text_printf(&call.remarks, "%s %s\n", audio_path, report.story.bytes);
+    if (call.draft.aside.count)
+        rp_text_printf(&call.remarks, "%zu of the events are set aside\n", call.draft.aside.count);
+    rp_text_clear(&report.story);
+    rp_input_close(&sound);
+    ok = ok && rp_text_ok(&call.remarks, &call.err);
+    return rp_call_end_change(&call, ok, level, error) ? (long)report.unplaced_count : -1;
+}
+
+bool rptools_restore(rptools_level *level, const char *id, rptools_error *error)
+{
+    rp_call call = rp_call_begin();
+    bool ok = rp_level_copy(&call.draft, &level->inner, &call.err) &&
+              rp_aside_restore(&call.draft, &id, 1, &call.err);
+    return rp_call_end_change(&call, ok, level, error);
+}
+
+bool rptools_drop(rptools_level *level, const char *id, rptools_error *error)
+{
+    rp_call call = rp_call_begin();
+    bool ok =
+        rp_level_copy(&call.draft, &level->inner, &call.err) && rp_aside_drop(&call.draft, &id, 1, &call.err);
+    return rp_call_end_change(&call, ok, level, error);
+}
+
+const char *rptools_remarks(const rptools_level *level)
+{
+    return rp_text_string(&level->remarks);
 }
 
 static rptools_finding public_finding(const rp_finding *finding)
@@ -254,20 +178,33 @@ static rptools_finding public_finding(const rp_finding *finding)
                              .is_error = !rp_check_is_warning(finding->check)};
 }
 
-long rptools_validate(const char *path, void (*report)(const rptools_finding *finding, void *context),
-                      void *context, rptools_error *error)
+typedef void reporter(const rptools_finding *finding, void *context);
+
+/* Of the level, or if that is NULL of the file. The host is called back in its own locale. */
+static long validate(const rp_level *level, const char *path, reporter *report, void *context,
+                     rptools_error *error)
 {
+    rp_call call = rp_call_begin();
     const rp_check_settings settings = {.tolerance_ms = RP_DEFAULT_TOLERANCE_MS};
-    rp_sound_files songs = RP_NO_SOUND_FILES;
     rp_verdict verdict;
-    rp_error err;
-    bool ok = pass_on(rp_verdict_reach(&verdict, path, &settings, &songs, &err), &err, error);
+    bool ok = level ? rp_verdict_of_level(&verdict, level, NULL, &settings, NULL, &call.err)
+                    : rp_verdict_reach(&verdict, path, &settings, NULL, &call.err);
+    rp_call_end(&call, ok, error);
     for (size_t i = 0; ok && report && i < verdict.findings.count; i++) {
         rptools_finding finding = public_finding(&verdict.findings.items[i]);
         report(&finding, context);
     }
     long error_count = ok ? (long)verdict.errors : -1;
     rp_verdict_clear(&verdict);
-    rp_sound_files_clear(&songs);
     return error_count;
+}
+
+long rptools_validate(const char *path, reporter *report, void *context, rptools_error *error)
+{
+    return validate(NULL, path, report, context, error);
+}
+
+long rptools_validate_level(const rptools_level *level, reporter *report, void *context, rptools_error *error)
+{
+    return validate(&level->inner, NULL, report, context, error);
 }

@@ -2,7 +2,7 @@
  * Build with `pkg-config --cflags --libs librp`. Only names that start with rptools_ or RPTOOLS_ are public.
  *
  * A call that can fail returns false or NULL and fills *error; a level that it was given is then as it was.
- * Nothing here prints or exits. A level is for one thread at a time. */
+ * Nothing here prints or exits. Nothing depends on the locale. A level is for one thread at a time. */
 #ifndef RPTOOLS_H
 #define RPTOOLS_H
 
@@ -57,6 +57,10 @@ rptools_level *rptools_load(const char *path, rptools_error *error);
 bool rptools_save(rptools_level *level, const char *path, rptools_error *error);
 /* Saves, whatever is lost. */
 bool rptools_overwrite(rptools_level *level, const char *path, rptools_error *error);
+/* The same in memory. The paths in the text are relative to `folder`; NULL is the current one. */
+rptools_level *rptools_load_text(const char *text, size_t length, const char *folder, rptools_error *error);
+/* The caller frees the string. */
+char *rptools_save_text(const rptools_level *level, const char *folder, rptools_error *error);
 /* Harmless on NULL. */
 void rptools_free(rptools_level *level);
 
@@ -82,6 +86,30 @@ bool rptools_set_speed(rptools_level *level, double speed, rptools_error *error)
  * finding. Returns the number that are errors, or -1 if the check itself failed. */
 long rptools_validate(const char *path, void (*report)(const rptools_finding *finding, void *context),
                       void *context, rptools_error *error);
+/* The same for a level in memory. Its fixes are filters, which name no file. `report` must not change the
+ * level. */
+long rptools_validate_level(const rptools_level *level,
+                            void (*report)(const rptools_finding *finding, void *context), void *context,
+                            rptools_error *error);
+
+/* Carries the level onto a new recording of its song, as rp-respeed --audio does. Events whose music is gone
+ * are set aside. So are those of which the sound does not tell where they belong: it returns how many, or -1.
+ */
+long rptools_repair(rptools_level *level, const char *audio_path, rptools_error *error);
+/* Put back, or discard, an event that was set aside. `id` may be "all". */
+bool rptools_restore(rptools_level *level, const char *id, rptools_error *error);
+bool rptools_drop(rptools_level *level, const char *id, rptools_error *error);
+
+/* As rp-import(1), and with --into. `chart` counts from 0; -1 is the first, or all of a MIDI file's tracks.
+ * `thin` leaves out notes until a runner can beat the level. */
+rptools_level *rptools_import(const char *path, long chart, bool thin, rptools_error *error);
+bool rptools_import_into(rptools_level *level, const char *path, long chart, bool thin, rptools_error *error);
+/* As rp-export --format, for a file in `folder`. The caller frees the *length bytes, which a NUL follows. */
+char *rptools_export(rptools_level *level, const char *format, const char *folder, size_t *length,
+                     rptools_error *error);
+/* Right after a repair, an import or an export: what the tool would have remarked, such as what was left out.
+ * A line for each remark, or "". It lasts until the level is next changed or exported. */
+const char *rptools_remarks(const rptools_level *level);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -1,7 +1,6 @@
 #include "base/number.h"
 
 #include <ctype.h>
-#include <locale.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -15,13 +14,12 @@ static const int64_t POWERS_OF_TEN[] = {1,      10,      100,      1000,      10
 /* Below this, a double holds every whole number. */
 static const double LARGEST_EXACT = 9e15;
 
-/* Gives this thread the C locale, whatever its host has chosen, and returns the one to go back to. */
-static locale_t enter_c_locale(void)
+locale_t rp_locale_enter_c(void)
 {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-static void leave_c_locale(locale_t host)
+void rp_locale_leave_c(locale_t host)
 {
     locale_t own = uselocale(host);
     if (own != host)
@@ -53,9 +51,9 @@ double rp_strtod(const char *text, char **end)
     double value;
     if (!end && parse_short(text, &value))
         return value;
-    locale_t host = enter_c_locale();
+    locale_t host = rp_locale_enter_c();
     value = strtod(text, end);
-    leave_c_locale(host);
+    rp_locale_leave_c(host);
     return value;
 }
 
@@ -195,13 +193,13 @@ rp_digits rp_decimal(double value, int decimals)
 rp_digits rp_shortest(double value)
 {
     rp_digits digits;
-    locale_t host = enter_c_locale();
+    locale_t host = rp_locale_enter_c();
     for (int precision = 15; precision <= 17; precision++) {
         snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
         if (strtod(digits.text, NULL) == value)
             break;
     }
-    leave_c_locale(host);
+    rp_locale_leave_c(host);
     return digits;
 }
 
@@ -210,9 +208,9 @@ rp_digits rp_clock(double seconds, int decimals)
     double size = rp_round(fmin(fabs(seconds), 1e9), decimals);
     int minutes = (int)(size / 60);
     rp_digits digits;
-    locale_t host = enter_c_locale();
+    locale_t host = rp_locale_enter_c();
     snprintf(digits.text, sizeof digits.text, "%s%d:%0*.*f", seconds < 0 && size > 0 ? "-" : "", minutes,
              decimals ? decimals + 3 : 2, decimals, size - minutes * 60.0);
-    leave_c_locale(host);
+    rp_locale_leave_c(host);
     return digits;
 }

@@ -4,6 +4,12 @@
 
 #include "base/error.h"
 
+#include <locale.h>
+
+/* Gives this thread the C locale, whatever its host has chosen, and returns the one to go back to. */
+locale_t rp_locale_enter_c(void);
+void rp_locale_leave_c(locale_t host);
+
 /* Reads all of `text` as a finite number: 12, -0.5, 1e-3, 1/4 or 0,5, with blanks around it or not.
  * 1,500 may mean two things and is refused. A message reads `"four", expected a number`. */
 bool rp_number_parse(const char *text, double *value, rp_error *err);

@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ typedef struct queue {
     size_t count;
     void (*job)(void *, size_t);
     void *context;
+    locale_t locale; /* the caller's, which a new thread would not have */
 } queue;
 
 size_t rp_thread_count(void)
@@ -26,6 +28,7 @@ size_t rp_thread_count(void)
 static void *work(void *argument)
 {
     queue *jobs = argument;
+    uselocale(jobs->locale);
     for (size_t index = jobs->next++; index < jobs->count; index = jobs->next++)
         jobs->job(jobs->context, index);
     return NULL;
@@ -33,7 +36,7 @@ static void *work(void *argument)
 
 void rp_parallel_for(size_t count, void (*job)(void *context, size_t index), void *context)
 {
-    queue jobs = {.count = count, .job = job, .context = context};
+    queue jobs = {.count = count, .job = job, .context = context, .locale = uselocale((locale_t)0)};
     pthread_t threads[MAX_THREADS];
     size_t wanted = rp_thread_count(), started = 0;
     while (started + 1 < wanted && started + 1 < count &&

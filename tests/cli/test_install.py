@@ -40,7 +40,13 @@ def test_install_use_and_uninstall():
         {MAIN_JOB}
         cc -Wall -Wextra -Werror example.c $(pkg-config --cflags --libs librp) && ./a.out
         (cp {prefix}/share/rptools/runtime/* .; cc -std=c99 -c rp_runtime.c; grep -q MIT LICENSE)
-        cmp level.json piped.json""")
+        cmp level.json piped.json
+        readelf -d a.out | grep 'NEEDED.*librp.so.1'; rm level.json
+        {re.search(r"^cc .*--static.*", page, re.M)[0]} && ./a.out && cmp level.json piped.json""")
+    assert "librp" not in run("readelf", "-d", "a.out").out
+    exported = run("nm", "-D", "--defined-only", "-j", prefix / "lib/librp.so").out.split()
+    declared = re.findall(r"\b(rptools_\w+)\(", (prefix / "include/rptools.h").read_text())
+    assert set(exported) == set(declared) == set(re.findall(r"^\.Fn (rptools_\w+)", page, re.M))
     make("uninstall", f"PREFIX={prefix}")
     assert [path for path in prefix.rglob("*") if not path.is_dir()] == []
 
@@ -51,7 +57,9 @@ def test_the_debian_package():
     run(ROOT / ".ci/pack-deb", "work", "1.0.0", ".")
     (package,) = Path().glob("rptools_1.0.0_*.deb")
     assert "libsndfile1" in run("dpkg-deb", "--field", package, "Depends").out
-    assert "./usr/share/man/man5/rp-level.5.gz" in run("dpkg-deb", "--contents", package).out
+    contents = run("dpkg-deb", "--contents", package).out
+    assert "./usr/share/man/man5/rp-level.5.gz" in contents and "librp.so -> librp.so.1" in contents
+    assert "rpath" not in Path("work/root/usr/lib/pkgconfig/librp.pc").read_text()
 
 
 def test_the_tarball_holds_all_that_a_build_needs():

@@ -1,14 +1,13 @@
-#include "cli/song.h"
+#include "check/song.h"
 
 #include "base/path.h"
-#include "cli/report.h"
 #include "level/paths.h"
 #include "sync/guard.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-bool rp_cli_expect_song(const rp_level *level, const char *level_path, rp_input *sound, rp_error *err)
+bool rp_expect_song(const rp_level *level, const char *level_path, rp_input *sound, rp_error *err)
 {
     const char *expected = level->audio.sha256.hex;
     rp_digest pointed_to;
@@ -23,25 +22,16 @@ bool rp_cli_expect_song(const rp_level *level, const char *level_path, rp_input 
     return ok || rp_fail_in(err, "%s", rp_path_is_stream(level_path) ? "stdin" : level_path);
 }
 
-bool rp_cli_expect_song_at(const rp_level *level, const char *level_path, const char *song_path,
-                           rp_error *err)
+bool rp_expect_song_at(const rp_level *level, const char *level_path, const char *song_path, rp_error *err)
 {
     if (!song_path && !level->audio.path)
         return true;
     char *own = song_path ? NULL : rp_level_find_audio(level, err);
     const char *path = song_path ? song_path : own;
     rp_input sound = {0};
-    bool ok =
-        path && (rp_path_is_stream(path) || !rp_path_is_file(path) ||
-                 (rp_input_open(&sound, path, err) && rp_cli_expect_song(level, level_path, &sound, err)));
+    bool ok = path && (rp_path_is_stream(path) || !rp_path_is_file(path) ||
+                       (rp_input_open(&sound, path, err) && rp_expect_song(level, level_path, &sound, err)));
     rp_input_close(&sound);
     free(own);
     return ok;
-}
-
-bool rp_cli_remark_on_song(const rp_error *err)
-{
-    if (!err->out_of_memory)
-        rp_cli_remark("%s", err->message);
-    return !err->out_of_memory;
 }
