@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "check/song.h"
+#include "cli/report.h"
 #include "level/paths.h"
 
 bool rp_sound_options_find_song(const rp_sound_options *sound, const rp_level *level, char **path,

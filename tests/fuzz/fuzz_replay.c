@@ -1,8 +1,8 @@
 /* The replay reader, and the game under whatever it accepts. */
+#include "document/document.h"
 #include "document/replay.h"
 #include "fuzz.h"
 #include "level/course.h"
-#include "level/document.h"
 #include "runtime/run.h"
 
 #include <stdlib.h>
