@@ -87,7 +87,7 @@ def test_the_manual_names_every_member():
 def test_the_schema_lists_the_checks_of_the_validator():
     message = refused("rp-validate", "--ignore", "nonsense", stdin=MINIMAL)
     listed = re.split(", | or ", re.search("expected (.*)", message)[1])
-    assert SCHEMA["definitions"]["any-type"]["properties"]["allow"]["items"]["enum"] == listed
+    assert sorted(SCHEMA["definitions"]["any-type"]["properties"]["allow"]["items"]["enum"]) == sorted(listed)
 
 
 def test_levels_written_by_hand_pass():

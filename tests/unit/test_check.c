@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-#define OPENING "{\"tempo\": [{\"beat\": 0, \"time\": 0, \"bpm\": 120}],\n"
+#define OPENING \
+    "{\"format\": \"rp-level\", \"version\": 1, \"tempo\": [{\"beat\": 0, \"time\": 0, \"bpm\": 120}],\n"
 
 static const char SONG[] = "samples/drive.ogg";
 static const rp_check_settings USUAL = {.tolerance_ms = RP_DEFAULT_TOLERANCE_MS};
