@@ -49,6 +49,47 @@ bool rp_mesh_add_triangle(rp_mesh *mesh, rp_triangle triangle, rp_error *err)
     return true;
 }
 
+bool rp_mesh_set_paint(rp_mesh *mesh, uint32_t uv, rp_paint paint, rp_error *err)
+{
+    if (!RP_RESERVE(mesh->paints, mesh->paint_capacity, (size_t)uv + 1, err))
+        return false;
+    while (mesh->paint_count <= uv)
+        mesh->paints[mesh->paint_count++] = RP_PAINT_PLAIN;
+    mesh->paints[uv] = paint;
+    return true;
+}
+
+/* Counted from a, so that three equal values blend to just that value. */
+static float blend(float a, float b, float c, rp_vec3 weights)
+{
+    return (float)(a + (b - a) * weights.y + (c - a) * weights.z);
+}
+
+rp_paint rp_mesh_blend_paint(const rp_mesh *mesh, const uint32_t uvs[3], rp_vec3 weights)
+{
+    rp_paint a = rp_mesh_paint(mesh, uvs[0]), b = rp_mesh_paint(mesh, uvs[1]),
+             c = rp_mesh_paint(mesh, uvs[2]);
+    for (int i = 0; i < 4; i++) {
+        a.color[i] = blend(a.color[i], b.color[i], c.color[i], weights);
+        a.tangent[i] = blend(a.tangent[i], b.tangent[i], c.tangent[i], weights);
+    }
+    for (int set = 0; set < RP_UV_SETS - 1; set++)
+        for (int i = 0; i < 2; i++)
+            a.uvs[set][i] = blend(a.uvs[set][i], b.uvs[set][i], c.uvs[set][i], weights);
+    return a;
+}
+
+bool rp_mesh_add_blended_uv(rp_mesh *mesh, const rp_mesh *source, const uint32_t uvs[3], rp_vec3 weights,
+                            rp_error *err)
+{
+    rp_vec2 a = source->uvs[uvs[0]], b = source->uvs[uvs[1]], c = source->uvs[uvs[2]];
+    rp_vec2 uv = {rp_vec3_dot((rp_vec3){a.x, b.x, c.x}, weights),
+                  rp_vec3_dot((rp_vec3){a.y, b.y, c.y}, weights)};
+    return rp_mesh_add_uv(mesh, uv, err) &&
+           (source->paint_count == 0 || rp_mesh_set_paint(mesh, (uint32_t)mesh->uv_count - 1,
+                                                          rp_mesh_blend_paint(source, uvs, weights), err));
+}
+
 bool rp_mesh_add_box(rp_mesh *mesh, rp_box box, rp_error *err)
 {
     static const uint32_t sides[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
@@ -81,7 +122,9 @@ bool rp_mesh_copy(rp_mesh *out, const rp_mesh *mesh, rp_error *err)
     out->normals = copy_items(mesh->normals, mesh->normal_count, sizeof *out->normals, &ok, err);
     out->uvs = copy_items(mesh->uvs, mesh->uv_count, sizeof *out->uvs, &ok, err);
     out->triangles = copy_items(mesh->triangles, mesh->triangle_count, sizeof *out->triangles, &ok, err);
+    out->paints = copy_items(mesh->paints, mesh->paint_count, sizeof *out->paints, &ok, err);
     if (ok) {
+        out->paint_count = out->paint_capacity = mesh->paint_count;
         out->point_count = out->point_capacity = mesh->point_count;
         out->normal_count = out->normal_capacity = mesh->normal_count;
         out->uv_count = out->uv_capacity = mesh->uv_count;
@@ -95,6 +138,17 @@ static void shift(uint32_t corners[3], size_t by)
     for (int i = 0; i < 3; i++)
         if (corners[i] != RP_MESH_NONE)
             corners[i] += (uint32_t)by;
+}
+
+rp_paint rp_paint_mapped(rp_paint paint, rp_mat3 map)
+{
+    float *t = paint.tangent;
+    rp_vec3 along = rp_vec3_unit(rp_mat3_apply(map, (rp_vec3){t[0], t[1], t[2]}));
+    t[0] = (float)along.x;
+    t[1] = (float)along.y;
+    t[2] = (float)along.z;
+    t[3] = rp_mat3_determinant(map) < 0 ? -t[3] : t[3];
+    return paint;
 }
 
 bool rp_mesh_append(rp_mesh *mesh, const rp_mesh *other, rp_affine map, rp_error *err)
@@ -114,6 +168,9 @@ bool rp_mesh_append(rp_mesh *mesh, const rp_mesh *other, rp_affine map, rp_error
     rp_mat3 for_normals = rp_mat3_transpose(rp_mat3_inverse(map.linear));
     for (size_t i = 0; ok && i < other->normal_count; i++)
         ok = rp_mesh_add_normal(mesh, rp_vec3_unit(rp_mat3_apply(for_normals, other->normals[i])), err);
+    for (size_t i = 0; ok && i < other->paint_count; i++)
+        ok = rp_mesh_set_paint(mesh, (uint32_t)(mesh->uv_count + i),
+                               rp_paint_mapped(other->paints[i], map.linear), err);
     for (size_t i = 0; ok && i < other->uv_count; i++)
         ok = rp_mesh_add_uv(mesh, other->uvs[i], err);
     return ok;
@@ -161,7 +218,7 @@ rp_vec3 rp_mesh_face_vector(const rp_mesh *mesh, size_t triangle)
 
 void rp_mesh_reset(rp_mesh *mesh)
 {
-    mesh->point_count = mesh->normal_count = mesh->uv_count = mesh->triangle_count = 0;
+    mesh->point_count = mesh->normal_count = mesh->uv_count = mesh->triangle_count = mesh->paint_count = 0;
 }
 
 void rp_mesh_clear(rp_mesh *mesh)
@@ -170,6 +227,7 @@ void rp_mesh_clear(rp_mesh *mesh)
     free(mesh->normals);
     free(mesh->uvs);
     free(mesh->triangles);
+    free(mesh->paints);
     *mesh = (rp_mesh){0};
 }
 
@@ -198,6 +256,8 @@ static void copy_corners(rp_mesh *out, const rp_triangle *now, const rp_mesh *fr
             out->normals[now->normal[i]] = from->normals[was->normal[i]];
         if (was->uv[i] != RP_MESH_NONE)
             out->uvs[now->uv[i]] = from->uvs[was->uv[i]];
+        if (was->uv[i] != RP_MESH_NONE && out->paint_count > 0)
+            out->paints[now->uv[i]] = rp_mesh_paint(from, was->uv[i]);
     }
 }
 
@@ -224,7 +284,9 @@ bool rp_mesh_pick(rp_mesh *out, rp_mesh_picker *picker, const rp_mesh *from, con
         renumber(triangle->normal, normals, &out->normal_count);
         renumber(triangle->uv, uvs, &out->uv_count);
     }
+    out->paint_count = from->paint_count > 0 ? out->uv_count : 0;
     bool ok = RP_RESERVE(out->points, out->point_capacity, out->point_count, err) &&
+              RP_RESERVE(out->paints, out->paint_capacity, out->paint_count, err) &&
               RP_RESERVE(out->normals, out->normal_capacity, out->normal_count, err) &&
               RP_RESERVE(out->uvs, out->uv_capacity, out->uv_count, err);
     for (size_t i = 0; i < count; i++) {

@@ -19,14 +19,29 @@ typedef struct rp_triangle {
     uint32_t material;  /* among the model's materials, RP_MESH_NONE or RP_MESH_INSIDE */
 } rp_triangle;
 
+#define RP_UV_SETS 4
+
+/* What else colours a corner. It goes with the corner's texture coordinate, and is blended as that is. */
+typedef struct rp_paint {
+    float color[4];               /* linear red, green, blue and opacity */
+    float tangent[4];             /* for a normal map: a direction, and 1 or -1; all 0 if there is none */
+    float uvs[RP_UV_SETS - 1][2]; /* the sets after the first */
+} rp_paint;
+
+#define RP_PAINT_PLAIN ((rp_paint){.color = {1, 1, 1, 1}})
+
+/* The paint of a surface that is turned or stretched. */
+rp_paint rp_paint_mapped(rp_paint paint, rp_mat3 map);
+
 /* A zeroed mesh is empty. It owns its arrays. */
 typedef struct rp_mesh {
     rp_vec3 *points;
     rp_vec3 *normals;
     rp_vec2 *uvs; /* v runs up the image, as in OBJ */
     rp_triangle *triangles;
-    size_t point_count, normal_count, uv_count, triangle_count;
-    size_t point_capacity, normal_capacity, uv_capacity, triangle_capacity;
+    rp_paint *paints; /* for the first paint_count of the uvs; most meshes have none */
+    size_t point_count, normal_count, uv_count, triangle_count, paint_count;
+    size_t point_capacity, normal_capacity, uv_capacity, triangle_capacity, paint_capacity;
 } rp_mesh;
 
 /* A triangle with no normals, texture coordinates or material. */
@@ -44,6 +59,18 @@ bool rp_mesh_add_point(rp_mesh *mesh, rp_vec3 point, rp_error *err);
 bool rp_mesh_add_normal(rp_mesh *mesh, rp_vec3 normal, rp_error *err);
 bool rp_mesh_add_uv(rp_mesh *mesh, rp_vec2 uv, rp_error *err);
 bool rp_mesh_add_triangle(rp_mesh *mesh, rp_triangle triangle, rp_error *err);
+
+static inline rp_paint rp_mesh_paint(const rp_mesh *mesh, uint32_t uv)
+{
+    return uv < mesh->paint_count ? mesh->paints[uv] : RP_PAINT_PLAIN;
+}
+
+bool rp_mesh_set_paint(rp_mesh *mesh, uint32_t uv, rp_paint paint, rp_error *err);
+/* The paint among three texture coordinates, weighted by x, y and z. */
+rp_paint rp_mesh_blend_paint(const rp_mesh *mesh, const uint32_t uvs[3], rp_vec3 weights);
+/* Adds the texture coordinate, with its paint, among three of `source`, which may be the same mesh. */
+bool rp_mesh_add_blended_uv(rp_mesh *mesh, const rp_mesh *source, const uint32_t uvs[3], rp_vec3 weights,
+                            rp_error *err);
 
 /* Adds a closed box of 12 plain triangles. */
 bool rp_mesh_add_box(rp_mesh *mesh, rp_box box, rp_error *err);
