@@ -2,7 +2,7 @@
 # Honours CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR. V=1 shows the commands.
 # SANITIZE=address,undefined (or thread) builds and tests in a folder of its own.
 
-BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-dev libaubio-dev \
+BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-dev libvorbis-dev libaubio-dev \
 	libfftw3-dev libjansson-dev nettle-dev libpng-dev libfreetype-dev fonts-dejavu-core libode-dev \
 	libsdl2-dev librubberband-dev libncurses-dev libuchardet-dev libunistring-dev
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
@@ -65,7 +65,7 @@ RP_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -ffp-contract=off -fno-math-er
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
 # With --as-needed a tool loads only those that it calls. The shared aubio would bring in all of ffmpeg.
-CORE_LIBS := -l:libaubio.a -lfftw3f_threads -lfftw3f -lsndfile -lmpg123 -logg -ljansson -lnettle -l:libunistring.a -lm
+CORE_LIBS := -l:libaubio.a -lfftw3f_threads -lfftw3f -lsndfile -lmpg123 -lvorbisenc -lvorbis -logg -ljansson -lnettle -l:libunistring.a -lm
 LIBS := -lpng -lz -lfreetype $(if $(NO_ODE),,-lode) $(if $(NO_SOUND),,-lSDL2 -lrubberband) \
 	$(if $(NO_CURSES),,-lncursesw -ltinfo) $(CORE_LIBS)
 LINK = $(call show,LINK) mkdir -p $(@D) && \
