@@ -6,16 +6,6 @@
 
 enum { MAX_SIDES = 24 };
 
-rp_canvas *rp_canvas_new(rp_image_format format, int width, int height, rp_error *err)
-{
-    if (width < 1 || width > RP_CANVAS_MAX_WIDTH || height < 1 || height > RP_CANVAS_MAX_HEIGHT) {
-        rp_error_set(err, "a picture of %d by %d pixels is not possible: the limit is %d by %d", width,
-                     height, RP_CANVAS_MAX_WIDTH, RP_CANVAS_MAX_HEIGHT);
-        return NULL;
-    }
-    return format == RP_IMAGE_SVG ? rp_svg_new(width, height, err) : rp_png_new(width, height, err);
-}
-
 bool rp_canvas_finish(rp_canvas *canvas, rp_text *bytes, rp_error *err)
 {
     return canvas->finish(canvas, bytes, err);

@@ -33,7 +33,6 @@ typedef struct rp_pixel_column {
 
 typedef struct rp_canvas rp_canvas;
 
-rp_canvas *rp_canvas_new(rp_image_format format, int width, int height, rp_error *err);
 /* Appends the file's bytes. */
 bool rp_canvas_finish(rp_canvas *canvas, rp_text *bytes, rp_error *err);
 /* Harmless on NULL. */

@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "draw/backend.h"
 #include "draw/facts.h"
 #include "draw/palette.h"
 #include "draw/ruler.h"
@@ -272,6 +273,17 @@ static void clear_page(page *sheet)
     free(sheet->body);
 }
 
+/* Here and not in canvas.c, so that what draws no picture links neither libpng nor FreeType. */
+static rp_canvas *new_canvas(rp_image_format format, int width, int height, rp_error *err)
+{
+    if (width < 1 || width > RP_CANVAS_MAX_WIDTH || height < 1 || height > RP_CANVAS_MAX_HEIGHT) {
+        rp_error_set(err, "a picture of %d by %d pixels is not possible: the limit is %d by %d", width,
+                     height, RP_CANVAS_MAX_WIDTH, RP_CANVAS_MAX_HEIGHT);
+        return NULL;
+    }
+    return format == RP_IMAGE_SVG ? rp_svg_new(width, height, err) : rp_png_new(width, height, err);
+}
+
 bool rp_draw_image(rp_text *bytes, const rp_view *view, const rp_image_config *config, rp_error *err)
 {
     page sheet = {.view = view, .config = *config};
@@ -282,7 +294,7 @@ bool rp_draw_image(rp_text *bytes, const rp_view *view, const rp_image_config *c
         (!config->shows_side || !view->level || rp_side_view_make(&sheet.side, view, config->width, err));
     if (ok) {
         draw_picture(&sheet, rp_text_string(&title));
-        sheet.canvas = rp_canvas_new(config->format, config->width, sheet.top, err);
+        sheet.canvas = new_canvas(config->format, config->width, sheet.top, err);
         ok = sheet.canvas != NULL;
     }
     if (ok) {
