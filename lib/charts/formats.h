@@ -15,6 +15,11 @@
          .echo = rp_audacity_write) \
     BOTH(CSV,      "csv",      rp_csv_write,      rp_csv_read,      .echo = NULL) \
     BOTH(TILED,    "tiled",    rp_tiled_write,    rp_tiled_read,    .opening = "{")
+
+/* All that are read. Those that are only read are tried first. */
+#define RP_IMPORT_FORMATS(IN) \
+    IN(BEATS, "beats", NULL, rp_beats_read, .recognize = rp_beats_recognize) \
+    RP_CHART_FORMATS(IN, RP_FORMAT_SKIPPED)
 /* clang-format on */
 
 #define RP_FORMAT_NAME(format, name, ...) name,

@@ -19,9 +19,9 @@ typedef struct import_row {
 } import_row;
 
 #define IMPORT_ROW(format, name, write, reader, ...) {.read = reader, __VA_ARGS__},
-static const import_row FORMATS[] = {RP_CHART_FORMATS(IMPORT_ROW, RP_FORMAT_SKIPPED)};
+static const import_row FORMATS[] = {RP_IMPORT_FORMATS(IMPORT_ROW)};
 
-const char *const rp_import_format_names[] = {RP_CHART_FORMATS(RP_FORMAT_NAME, RP_FORMAT_SKIPPED) NULL};
+const char *const rp_import_format_names[] = {RP_IMPORT_FORMATS(RP_FORMAT_NAME) NULL};
 const char *const rp_tempo_source_names[] = {"chart", "level", NULL};
 
 rp_import_config rp_import_defaults(void)

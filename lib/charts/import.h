@@ -11,7 +11,7 @@
 #define RP_IMPORT_ENUMERATOR(format, ...) RP_IMPORT_##format,
 typedef enum rp_import_format {
     RP_IMPORT_BY_CONTENT = -1,
-    RP_CHART_FORMATS(RP_IMPORT_ENUMERATOR, RP_FORMAT_SKIPPED)
+    RP_IMPORT_FORMATS(RP_IMPORT_ENUMERATOR)
 } rp_import_format;
 extern const char *const rp_import_format_names[];
 

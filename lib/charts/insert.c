@@ -19,7 +19,7 @@ static bool follows_beats(const rp_level *level)
     return false;
 }
 
-static bool takes_tempo(const rp_intake *intake)
+bool rp_intake_takes_tempo(const rp_intake *intake)
 {
     if (!intake->level->tempo.count || intake->config->tempo == RP_TEMPO_OF_CHART)
         return true;
@@ -163,7 +163,7 @@ bool rp_intake_insert(rp_intake *intake, rp_error *err)
     if (!rp_intake_drop_duplicates(intake, &echoes, err))
         return false;
     if (intake->found.tempo.count &&
-        !(takes_tempo(intake) ? carry_with_tempo(intake, err) : carry_by_time(intake, err)))
+        !(rp_intake_takes_tempo(intake) ? carry_with_tempo(intake, err) : carry_by_time(intake, err)))
         return false;
     if (intake->config->snap_beats > 0 && !snap_all(intake, err))
         return false;

@@ -30,11 +30,11 @@ typedef struct rp_intake {
 /* Text is decoded and not empty, and may be cut up. */
 typedef bool rp_format_reader(rp_intake *intake, rp_text *content, rp_error *err);
 #define RP_DECLARE_READER(format, name, write, read, ...) rp_format_reader read;
-RP_CHART_FORMATS(RP_DECLARE_READER, RP_FORMAT_SKIPPED)
+RP_IMPORT_FORMATS(RP_DECLARE_READER)
 
 /* Whether the text is laid out as the format is. False also if memory ran out, which *err then says. */
 typedef bool rp_format_recognizer(const char *text, const rp_level *level, rp_error *err);
-rp_format_recognizer rp_sm_recognize, rp_audacity_recognize;
+rp_format_recognizer rp_beats_recognize, rp_sm_recognize, rp_audacity_recognize;
 
 /* Adds an event from `start` to `end`, which are beats or seconds; an end before the start is none.
  * The result stays valid until the next call. NULL means failure. */
@@ -53,6 +53,8 @@ bool rp_intake_choose_chart(const rp_intake *intake, size_t *index, rp_error *er
 /* Takes out of `found` what the level's export would hold too, and gives their number. Fails if the rest are
  * mostly the level's events at other times: one of the two was re-timed, and adding them would double all. */
 bool rp_intake_drop_duplicates(rp_intake *intake, size_t *count, rp_error *err);
+/* Whether the level is to get the tempo map that was found. */
+bool rp_intake_takes_tempo(const rp_intake *intake);
 /* Moves what was found into the level. */
 bool rp_intake_insert(rp_intake *intake, rp_error *err);
 

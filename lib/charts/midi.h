@@ -55,5 +55,7 @@ typedef struct rp_midi_file {
 bool rp_midi_parse(rp_midi_file *file, const unsigned char *bytes, size_t length, rp_error *err);
 void rp_midi_clear(rp_midi_file *file);
 uint32_t rp_midi_big_endian(const unsigned char *bytes, size_t count);
+/* The tempo that was meant by a beat of so many microseconds: 428571 is 140, not 140.00014. */
+double rp_midi_bpm(uint32_t beat_us);
 
 #endif

@@ -16,7 +16,9 @@ typedef struct waiting {
 typedef struct track {
     rp_midi_file *file;
     const unsigned char *bytes;
-    size_t at, end;
+    size_t length;  /* of the file */
+    size_t at, end; /* of the chunk in hand */
+    bool has_ended;
     uint16_t number;
     int64_t tick;
     unsigned running_status;
@@ -110,7 +112,7 @@ static bool read_long_event(track *t, unsigned status, rp_error *err)
     t->at += meta.length;
     switch (meta.type) {
     case RP_MIDI_TRACK_END:
-        t->at = t->end;
+        t->has_ended = true;
         return true;
     case RP_MIDI_TRACK_NAME:
     case RP_MIDI_MARKER:
@@ -140,14 +142,35 @@ static bool read_event(track *t, rp_error *err)
     return read_message(t, status, err);
 }
 
+static bool is_between_tracks(const track *t, size_t at)
+{
+    return at == t->length || (at + 4 <= t->length && memcmp(t->bytes + at, "MTrk", 4) == 0);
+}
+
+/* Writers miscount a track's bytes, so its own end event counts for more than the stated length. */
+static bool read_events(track *t, rp_error *err)
+{
+    size_t stated_end = t->end;
+    bool is_confirmed = is_between_tracks(t, stated_end);
+    t->end = is_confirmed ? stated_end : t->length;
+    for (t->has_ended = false; !t->has_ended && t->at < t->end;)
+        if (!read_event(t, err))
+            return false;
+    if (!is_confirmed && (t->at > stated_end || stated_end > t->length || is_between_tracks(t, t->at))) {
+        t->end = t->at;
+        return t->has_ended || rp_fail(err, "byte %zu: the track has no end", t->at);
+    }
+    t->end = stated_end;
+    return true;
+}
+
 static bool read_track(track *t, rp_error *err)
 {
     size_t first = t->file->notes.count;
     t->tick = 0;
     t->running_status = 0;
-    while (t->at < t->end)
-        if (!read_event(t, err))
-            return false;
+    if (!read_events(t, err))
+        return false;
     for (size_t i = first; i < t->file->notes.count; i++) {
         rp_midi_note *note = &t->file->notes.items[i];
         t->notes[note->channel][note->pitch].first = 0;
@@ -173,38 +196,43 @@ static bool read_header(rp_midi_file *file, const unsigned char *header, rp_erro
            rp_fail(err, "byte 12: the header gives a beat or a frame 0 ticks, expected more");
 }
 
-/* Makes t->at and t->end those of the next chunk's content. */
-static bool open_chunk(track *t, size_t length, rp_error *err)
+static bool fail_cut_short(const track *t, size_t start, rp_error *err)
+{
+    return rp_fail(err, "byte %zu: the file ends inside the chunk at byte %zu: it is cut short", t->length,
+                   start);
+}
+
+/* Makes t->at and t->end those of the next chunk's content, as it states them. */
+static bool open_chunk(track *t, rp_error *err)
 {
     size_t start = t->end;
-    if (length - start < CHUNK_HEAD_BYTES)
-        return rp_fail(err, "byte %zu: the file ends before track %u is there: it is cut short", length,
+    if (t->length - start < CHUNK_HEAD_BYTES)
+        return rp_fail(err, "byte %zu: the file ends before track %u is there: it is cut short", t->length,
                        t->number + 1U);
-    size_t size = rp_midi_big_endian(t->bytes + start + 4, 4);
     t->at = start + CHUNK_HEAD_BYTES;
-    if (size > length - t->at)
-        return rp_fail(err,
-                       "byte %zu: the file ends inside the chunk of %zu bytes at byte %zu: it is cut short",
-                       length, size, start);
-    t->end = t->at + size;
-    return true;
+    t->end = t->at + rp_midi_big_endian(t->bytes + start + 4, 4);
+    return t->end <= t->length || is_between_tracks(t, start) || fail_cut_short(t, start, err);
 }
 
 bool rp_midi_parse(rp_midi_file *file, const unsigned char *bytes, size_t length, rp_error *err)
 {
+    enum { RIFF_HEAD_BYTES = 20 }; /* of an .rmi file */
     *file = (rp_midi_file){0};
-    track t = {.file = file, .bytes = bytes};
-    if (length < 4 || memcmp(bytes, "MThd", 4) != 0)
-        return rp_fail(err, "byte 0: expected MThd, which opens a MIDI file");
-    if (!open_chunk(&t, length, err) || !need(&t, HEADER_BYTES, err) || !read_header(file, bytes + t.at, err))
+    track t = {.file = file, .bytes = bytes, .length = length};
+    t.end = length > RIFF_HEAD_BYTES && memcmp(bytes + 8, "RMIDdata", 8) == 0 ? RIFF_HEAD_BYTES : 0;
+    if (length - t.end < 4 || memcmp(bytes + t.end, "MThd", 4) != 0)
+        return rp_fail(err, "byte %zu: expected MThd, which opens a MIDI file", t.end);
+    if (!open_chunk(&t, err) || !need(&t, HEADER_BYTES, err) || !read_header(file, bytes + t.at, err))
         return false;
     while (t.number < file->tracks) {
-        if (!open_chunk(&t, length, err))
+        size_t start = t.end;
+        if (!open_chunk(&t, err))
             return false;
-        if (memcmp(bytes + t.at - CHUNK_HEAD_BYTES, "MTrk", 4) != 0)
+        if (!is_between_tracks(&t, start))
             continue;
+        bool overruns = t.end > length;
         if (!read_track(&t, err))
-            return false;
+            return overruns && !err->out_of_memory && fail_cut_short(&t, start, err);
         t.number++;
     }
     return true;

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_BPM = 120 };
+enum { DEFAULT_BPM = 120, MOST_TYPED_DECIMALS = 2 };
 
 /* A track, or a channel of the only one. */
 typedef struct part {
@@ -130,13 +130,24 @@ static bool applies(const song *s, const rp_midi_meta *meta)
     return s->file.format != RP_MIDI_INDEPENDENT_TRACKS || meta->track == s->chosen;
 }
 
+/* Some writers round the microseconds, and others cut them off. */
+double rp_midi_bpm(uint32_t beat_us)
+{
+    for (int decimals = 0; decimals <= MOST_TYPED_DECIMALS; decimals++) {
+        double bpm = rp_round(60e6 / beat_us, decimals), excess_us = 60e6 / bpm - beat_us;
+        if (excess_us >= -0.5 && excess_us < 1)
+            return fmin(bpm, RP_MAX_BPM);
+    }
+    return fmin(60e6 / beat_us, RP_MAX_BPM);
+}
+
 static bool apply_meta(rp_tempo_segment *segment, const rp_midi_meta *meta, rp_error *err)
 {
     if (meta->type == RP_MIDI_TEMPO) {
         uint32_t beat_us = meta->length == 3 ? rp_midi_big_endian(meta->data, 3) : 0;
         if (!beat_us)
             return rp_fail(err, "byte %zu: the tempo is 0 or not 3 bytes long", meta->at);
-        segment->bpm = fmin(60e6 / beat_us, RP_MAX_BPM);
+        segment->bpm = rp_midi_bpm(beat_us);
         return true;
     }
     segment->meter = meta->length >= 2 ? ldexp(4.0 * meta->data[0], -meta->data[1]) : 0;

@@ -22,7 +22,8 @@ typedef struct message {
 typedef struct song {
     rp_export *export;
     rp_course course;
-    rp_tempo_map tempo; /* from time 0, and rounded as the file has it */
+    rp_tempo_map tempo;  /* from time 0, as an editor shows it, so that notes stay on their beats */
+    rp_tempo_map played; /* the same in whole microseconds a beat, as the file has it */
     struct {
         message *items;
         size_t count, capacity;
@@ -131,9 +132,14 @@ static bool fit_tempo(song *s, const rp_tempo_map *flat, rp_error *err)
     if (!rp_tempo_regrid(&s->tempo, flat, first_beat, lead_beats, TICKS_PER_BEAT, err))
         return false;
     s->tempo.items[0].time_s = 0;
-    for (size_t i = 0; i < s->tempo.count; i++)
-        s->tempo.items[i].bpm = 60e6 / beat_us(s->tempo.items[i].bpm);
-    return rp_tempo_update(&s->tempo, err) &&
+    if (!rp_tempo_copy(&s->played, &s->tempo, err))
+        return false;
+    for (size_t i = 0; i < s->tempo.count; i++) {
+        uint32_t us = beat_us(s->tempo.items[i].bpm);
+        s->tempo.items[i].bpm = rp_midi_bpm(us);
+        s->played.items[i].bpm = 60e6 / us;
+    }
+    return rp_tempo_update(&s->tempo, err) && rp_tempo_update(&s->played, err) &&
            rp_export_check_beats(
                fmax(s->tempo.items[s->tempo.count - 1].beat, rp_tempo_beat(&s->tempo, s->course.end_s)), err);
 }
@@ -141,7 +147,7 @@ static bool fit_tempo(song *s, const rp_tempo_map *flat, rp_error *err)
 static int64_t nearest_tick(song *s, double time_s, int64_t earliest)
 {
     int64_t tick = llround(fmax(rp_tempo_beat(&s->tempo, time_s) * TICKS_PER_BEAT, (double)earliest));
-    double error_s = fabs(rp_tempo_time_s(&s->tempo, (double)tick / TICKS_PER_BEAT) - time_s);
+    double error_s = fabs(rp_tempo_time_s(&s->played, (double)tick / TICKS_PER_BEAT) - time_s);
     s->largest_error_s = fmax(s->largest_error_s, error_s);
     return tick;
 }
@@ -242,6 +248,7 @@ bool rp_midi_write(rp_export *export, rp_error *err)
     rp_tempo_clear(&tempo);
     rp_tempo_clear(&flat);
     rp_tempo_clear(&s.tempo);
+    rp_tempo_clear(&s.played);
     rp_course_clear(&s.course);
     rp_text_clear(&s.pool);
     rp_text_clear(&s.caption);

@@ -118,10 +118,14 @@ bool rp_sm_read(rp_intake *intake, rp_text *content, rp_error *err)
     bool ok = rp_sm_parse(&file, content->bytes, err);
     for (size_t i = 0; ok && i < file.charts.count; i++)
         ok = list_chart(intake, &file.charts.items[i], err);
-    ok = ok && rp_intake_choose_chart(intake, &index, err) &&
-         describe(intake, &file.song, &file.charts.items[index], intake->import->charts.items[index].name,
-                  err) &&
-         read_chart(intake, &file.song, &file.charts.items[index], err);
+    ok = ok && rp_intake_choose_chart(intake, &index, err);
+    if (ok) {
+        const rp_sm_tags none = {0}, *chart = file.charts.count ? &file.charts.items[index] : &none;
+        const char *name = file.charts.count ? intake->import->charts.items[index].name : NULL;
+        ok = describe(intake, &file.song, chart, name, err) && read_chart(intake, &file.song, chart, err);
+    }
+    if (!file.charts.count)
+        rp_remarks_add(intake->remarks, "found no #NOTES, so took only the song's timing");
     free(file.charts.items);
     return ok;
 }
