@@ -1,6 +1,7 @@
 #include "place/merging.h"
 
 #include "base/output.h"
+#include "base/parallel.h"
 #include "cli/report.h"
 #include "document/document.h"
 #include "merge/merge.h"
@@ -23,6 +24,28 @@ static bool load_base(rp_level *level, const char *path, rp_error *err)
     return ok;
 }
 
+typedef struct side_load {
+    rp_level *level;
+    const char *path;
+    bool ok;
+    rp_error err;
+} side_load;
+
+static void load_side(void *sides, size_t index)
+{
+    side_load *side = (side_load *)sides + index;
+    side->ok = rp_level_load(side->level, side->path, NULL, &side->err);
+}
+
+/* Both at once: reading is most of a long merge. */
+static bool load_sides(rp_merge *merge, const char *ours, const char *theirs, rp_error *err)
+{
+    side_load sides[] = {{.level = &merge->ours, .path = ours}, {.level = &merge->theirs, .path = theirs}};
+    rp_parallel_for(2, load_side, sides);
+    *err = sides[sides[0].ok].err;
+    return sides[0].ok && sides[1].ok;
+}
+
 /* Not rp_level_save: git's copies do not lie where the level does, so its paths must stay as they are. */
 static bool write_as_it_is(const rp_level *level, const char *output, rp_error *err)
 {
@@ -40,8 +63,7 @@ int rp_merging_run(rp_words files, const char *output)
     rp_error err;
     rp_merge merge = {.preferred = preferred < 0 ? RP_MERGE_OURS : (rp_merge_side)preferred};
     bool ok = load_base(&merge.base, files.items[0], &err) &&
-              rp_level_load(&merge.ours, files.items[1], NULL, &err) &&
-              rp_level_load(&merge.theirs, files.items[2], NULL, &err) && rp_merge_run(&merge, &err) &&
+              load_sides(&merge, files.items[1], files.items[2], &err) && rp_merge_run(&merge, &err) &&
               write_as_it_is(&merge.result, output, &err);
     size_t conflict_count = ok ? rp_list_count(merge.conflicts) : 0;
     for (size_t i = 0; i < conflict_count; i++)

@@ -14,7 +14,7 @@
 
 enum { WINDOW_FRAMES = 3 * RP_BLOCK_FRAMES, LEAST_MOVED_STEPS = 2 * RP_PITCH_STEPS };
 
-static const double CODEC_SHARE = 0.95;
+static const double CODEC_SHARE = 0.95, SAME_LENGTH_S = 0.002;
 
 /* The guide strayed as it pleased, and may have been a wrong one; the exact trails tell the truth. */
 static bool measure_usual(rp_pair *pair, const rp_trails *trails, rp_error *err)
@@ -74,6 +74,38 @@ static bool follow_transposition(rp_trail *guide, rp_envelope *print, rp_pair *p
     return rp_prober_start(prober, pair, err) && rp_guide_find(guide, pair, prober, err);
 }
 
+static bool add_gain(double *sum, const rp_pair *pair, const rp_trail *trail, rp_error *err)
+{
+    rp_frame_match *matches = rp_match_frames(pair, &trail->map, trail->frames, err);
+    for (long i = 0; matches && i < trail->frames.end - trail->frames.first; i++)
+        *sum += rp_match_gain(pair, &matches[i]);
+    free(matches);
+    return matches;
+}
+
+/* A new layer can lead the lags astray where the music is soft. Files of one length have most likely kept
+ * their time, so the trails stand only if they fit better than no movement at all. */
+static bool prefer_unmoved(rp_trails *trails, const rp_pair *pair, rp_error *err)
+{
+    double duration_s = pair->print->duration_s, found = 0, unmoved = 0;
+    if (trails->count == 0 || fabs(pair->sound->duration_s - duration_s) > SAME_LENGTH_S)
+        return true;
+    rp_time_knot knots[] = {{0, 0}, {duration_s, duration_s}};
+    rp_frames all = trails->items[0].frames;
+    for (const rp_trail *trail = trails->items; trail < trails->items + trails->count; trail++) {
+        if (!add_gain(&found, pair, trail, err) ||
+            !add_gain(&unmoved, pair, &(rp_trail){{knots, 2, 2}, trail->frames}, err))
+            return false;
+        all = (rp_frames){trail->frames.first < all.first ? trail->frames.first : all.first,
+                          trail->frames.end > all.end ? trail->frames.end : all.end};
+    }
+    if (unmoved <= found)
+        return true;
+    rp_trails_clear(trails);
+    return RP_APPEND(trails, ((rp_trail){.frames = all}), err) &&
+           RP_APPEND(&trails->items[0].map, knots[0], err) && RP_APPEND(&trails->items[0].map, knots[1], err);
+}
+
 /* Takes the guide's map. Gives no trails if too little of the music can be placed. */
 static bool find_trails(rp_trails *trails, rp_trail *guide, rp_pair *pair, const rp_prober *prober,
                         rp_error *err)
@@ -86,6 +118,7 @@ static bool find_trails(rp_trails *trails, rp_trail *guide, rp_pair *pair, const
         ok = rp_straighten(trails, &lags, pair, err) && measure_usual(pair, trails, err);
     if (ok)
         rp_detours_remove(trails, pair);
+    ok = ok && prefer_unmoved(trails, pair, err);
     rp_route_clear(&route);
     free(lags.items);
     return ok;
