@@ -9,7 +9,7 @@
 #include "cli/report.h"
 #include "document/document.h"
 #include "level/paths.h"
-#include "sync/guard.h"
+#include "sync/compare.h"
 
 #include <math.h>
 

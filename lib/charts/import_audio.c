@@ -4,7 +4,7 @@
 #include "beat/beat.h"
 #include "charts/import.h"
 #include "level/paths.h"
-#include "sync/guard.h"
+#include "sync/compare.h"
 
 /* On a level of its own, because an analysis would replace the chart's tempo map. */
 static bool listen(rp_level *level, rp_input *input, rp_error *err)

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "level/paths.h"
-#include "sync/guard.h"
+#include "sync/compare.h"
 
 #include <stdlib.h>
 #include <string.h>

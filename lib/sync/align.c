@@ -1,14 +1,8 @@
 #include "sync/align.h"
 
 #include "base/memory.h"
-#include "sync/detour.h"
-#include "sync/edits.h"
 #include "sync/fingerprint.h"
-#include "sync/guide.h"
-#include "sync/joint.h"
 #include "sync/same_song.h"
-#include "sync/search.h"
-#include "sync/straighten.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "sync/detour.h"
+#include "sync/align.h"
 
 #include <math.h>
 #include <stdlib.h>

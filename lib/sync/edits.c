@@ -1,4 +1,4 @@
-#include "sync/edits.h"
+#include "sync/align.h"
 
 #include "base/memory.h"
 #include "base/number.h"

@@ -1,9 +1,8 @@
-#include "sync/guard.h"
+#include "sync/compare.h"
 
 #include "base/escape.h"
 #include "base/path.h"
 #include "sync/change.h"
-#include "sync/compare.h"
 
 #include <string.h>
 

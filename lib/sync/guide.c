@@ -1,4 +1,4 @@
-#include "sync/guide.h"
+#include "sync/align.h"
 
 #include "base/memory.h"
 #include "base/number.h"

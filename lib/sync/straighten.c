@@ -1,7 +1,7 @@
 /* First the lags are cut into pieces, wherever two lines fit better than one. Then pieces are joined for as
  * long as one line stays within reach of them all. A stretch that keeps the pitch moves the music in many
  * small steps around the line that was meant, so there the reach is longer. */
-#include "sync/straighten.h"
+#include "sync/align.h"
 
 #include "base/memory.h"
 #include "base/number.h"
