@@ -6,6 +6,8 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#elif defined __aarch64__
+#include <arm_neon.h>
 #endif
 
 #define PAIR_WEIGHTS ((ptrdiff_t)2 * RP_LAYER_GROUP)
@@ -99,19 +101,61 @@ AVX2 static void run_group_avx2(const rp_layer *layer, int first, const int16_t 
     }
 }
 
-AVX2 static void run_avx2(const rp_layer *layer, const int16_t *in, int16_t *out, size_t rows)
+#define RUN_GROUP run_group_avx2
+#elif defined __aarch64__
+#define QUARTERS (RP_LAYER_GROUP / 4)
+
+static int16x4_t outputs_neon(const rp_layer *layer, int first, int32x4_t sums)
+{
+    float32x4_t values = vmulq_f32(vcvtq_f32_s32(sums), vld1q_f32(layer->scales + first));
+    values = vaddq_f32(values, vld1q_f32(layer->biases + first));
+    return vqmovn_s32(vcvtnq_s32_f32(vmaxq_f32(values, vdupq_n_f32(lowest_output(layer)))));
+}
+
+/* One group of outputs for RP_LAYER_ROWS rows, whose sums all stay in registers. */
+static void run_group_neon(const rp_layer *layer, int first, const int16_t *in, int16_t *out)
+{
+    const size_t inputs = layer->inputs;
+    const int16_t *weights = layer->weights + first * inputs;
+    int32x4_t sums[RP_LAYER_ROWS][QUARTERS] = {0};
+    for (size_t input = 0; input < inputs; input += 2, weights += PAIR_WEIGHTS) {
+        const int16x8x2_t low = vld2q_s16(weights), high = vld2q_s16(weights + RP_LAYER_GROUP);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 2 * RP_LAYER_ROWS; i++) {
+            const size_t row = i / 2, side = i % 2;
+            const int16_t value = in[row * inputs + input + side];
+            sums[row][0] = vmlal_n_s16(sums[row][0], vget_low_s16(low.val[side]), value);
+            sums[row][1] = vmlal_high_n_s16(sums[row][1], low.val[side], value);
+            sums[row][2] = vmlal_n_s16(sums[row][2], vget_low_s16(high.val[side]), value);
+            sums[row][3] = vmlal_high_n_s16(sums[row][3], high.val[side], value);
+        }
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < RP_LAYER_ROWS * QUARTERS; i++) {
+        const int row = i / QUARTERS, quarter = i % QUARTERS, output = first + 4 * quarter;
+        vst1_s16(out + row * layer->outputs + output, outputs_neon(layer, output, sums[row][quarter]));
+    }
+}
+
+#define RUN_GROUP run_group_neon
+#endif
+
+#ifdef RUN_GROUP
+static void run_vectors(const rp_layer *layer, const int16_t *in, int16_t *out, size_t rows)
 {
     for (int first = 0; first < layer->outputs; first += RP_LAYER_GROUP)
         for (size_t row = 0; row < rows; row += RP_LAYER_ROWS)
-            run_group_avx2(layer, first, in + row * layer->inputs, out + row * layer->outputs);
+            RUN_GROUP(layer, first, in + row * layer->inputs, out + row * layer->outputs);
 }
 #endif
 
 rp_layer_kernel *rp_layer_best_kernel(void)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
-        return run_avx2;
-#endif
+    return __builtin_cpu_supports("avx2") ? run_vectors : rp_layer_run_plain;
+#elif defined __aarch64__
+    return run_vectors;
+#else
     return rp_layer_run_plain;
+#endif
 }
