@@ -39,7 +39,7 @@ static struct {
            .bounce = 0.3};
 
 const rp_option shatter_options[] = {
-    RP_OPT_STRING("mesh", "FILE", &given.mesh, "cut this OBJ, glTF or GLB model into shards"),
+    RP_OPT_STRING("mesh", "FILE", &given.mesh, "the model: glTF, GLB, FBX, STL or OBJ"),
     RP_OPT_ENCODING(&given.encoding.name, "--mesh"),
     RP_OPT_INTEGER("shards", "N", &given.shards, 1, RP_SHATTER_MAX_SHARDS,
                    "how many; a few more where one falls apart"),
@@ -209,7 +209,7 @@ static bool add_material_file(rp_text *names, const char *name, const char *from
     return ok;
 }
 
-/* An mtllib is relative to its OBJ file. It may list several files, and their names may hold blanks. */
+/* An mtllib is relative to its OBJ file. */
 static bool rebase_material_file(rp_model *model, const char *output, rp_error *err)
 {
     if (!model->material_file || rp_path_is_stream(given.mesh) || rp_path_is_stream(output))
@@ -217,13 +217,8 @@ static bool rebase_material_file(rp_model *model, const char *output, rp_error *
     char *from = rp_path_folder(given.mesh, err), *to = from ? rp_path_folder(output, err) : NULL;
     rp_text names = {0};
     bool ok = to != NULL;
-    for (char *name = model->material_file, *next; ok && *name; name = next + strspn(next, " ")) {
-        char *ending = strcasestr(name, ".mtl ");
-        next = ending ? ending + strlen(".mtl ") : name + strlen(name);
-        if (ending)
-            next[-1] = '\0';
-        ok = add_material_file(&names, name, from, to, err);
-    }
+    for (char *rest = model->material_file; ok && *rest;)
+        ok = add_material_file(&names, rp_mtllib_next(&rest), from, to, err);
     free(model->material_file);
     model->material_file = ok ? rp_text_take(&names, err) : NULL;
     rp_text_clear(&names);
@@ -234,7 +229,7 @@ static bool rebase_material_file(rp_model *model, const char *output, rp_error *
 
 static bool write_as(const job *j, format as, rp_output *output, const char *path, rp_error *err)
 {
-    rp_scene scene = {j->objects, j->shards.count, &j->model, (rp_up)given.up, given.units_per_metre};
+    rp_scene scene = {j->objects, j->shards.count, &j->model, (rp_up)given.up, given.units_per_metre, NULL};
     if (!rp_output_open(output, path, err))
         return false;
     if (as == FORMAT_OBJ)

@@ -1,18 +1,15 @@
 #include "model/gltf.h"
 
-#include "base/input.h"
 #include "base/json.h"
 #include "base/memory.h"
-#include "base/path.h"
-#include "model/model.h"
+#include "model/library.h"
 
 #include <ctype.h>
 #include <limits.h>
+#include <meshoptimizer.h>
 #include <nettle/base64.h>
 #include <string.h>
 #include <strings.h>
-
-#define MOST_LOADED_BYTES (4 * RP_MAX_TEXT_BYTES)
 
 /* How the elements of an array lie in a buffer view. */
 typedef struct layout {
@@ -25,10 +22,9 @@ typedef struct layout {
 
 static uint32_t little_endian(const unsigned char *bytes, size_t size)
 {
-    uint32_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | bytes[size];
-    return value;
+    return size == 4   ? bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24
+           : size == 2 ? (uint32_t)(bytes[0] | bytes[1] << 8)
+                       : bytes[0];
 }
 
 /* Takes the next chunk of a GLB if it is whole and of this type. */
@@ -64,45 +60,41 @@ static bool open_glb(rp_gltf *gltf, rp_bytes file, rp_error *err)
 
 static bool check_document(const rp_value *root, rp_error *err)
 {
-    static const char *const hiding_geometry[] = {"KHR_draco_mesh_compression", "EXT_meshopt_compression",
-                                                  "KHR_meshopt_compression", "EXT_mesh_gpu_instancing"};
     const rp_value *version = rp_field(rp_field(root, "asset"), "version");
     if (!rp_value_is(version, RP_VALUE_TEXT) || strncmp(rp_value_text(version), "2.", 2) != 0)
         return rp_fail_field(err, RP_IN_KEY(RP_IN_KEY(NULL, "asset"), "version"), version,
                              "\"2.0\", as in glTF 2");
-    const rp_value *required = rp_field(root, "extensionsRequired");
-    for (size_t i = 0; i < rp_list_count(required); i++) {
-        const char *name = rp_value_text(rp_list_at(required, i));
-        for (size_t j = 0; name && j < RP_COUNT(hiding_geometry); j++)
-            if (strcmp(name, hiding_geometry[j]) == 0)
-                return rp_fail(err, "needs %s, which is not supported; export it again without", name);
-    }
     return true;
 }
 
-static size_t buffer_count(const rp_gltf *gltf)
+const rp_value *rp_gltf_extension(const rp_value *object, const char *name)
 {
-    return rp_list_count(rp_field(gltf->root, "buffers"));
+    return rp_field(rp_field(object, "extensions"), name);
 }
 
-bool rp_gltf_open(rp_gltf *gltf, const char *bytes, size_t size, const char *folder, rp_error *err)
+static size_t count_of(const rp_gltf *gltf, const char *list)
 {
-    *gltf = (rp_gltf){.folder = folder};
-    rp_bytes file = {(const unsigned char *)bytes, size};
-    if (size >= 4 && little_endian(file.start, 4) == RP_GLB_MAGIC)
+    return rp_list_count(rp_field(gltf->root, list));
+}
+
+bool rp_gltf_open(rp_gltf *gltf, rp_bytes file, rp_reading *reading, rp_error *err)
+{
+    *gltf = (rp_gltf){.reading = reading};
+    if (file.size >= 4 && little_endian(file.start, 4) == RP_GLB_MAGIC)
         open_glb(gltf, file, err);
     else
-        gltf->root = rp_json_parse(bytes, size, err);
+        gltf->root = rp_json_parse((const char *)file.start, file.size, err);
     if (gltf->root && check_document(gltf->root, err))
-        gltf->buffers = rp_alloc(buffer_count(gltf), sizeof *gltf->buffers, err);
-    return gltf->buffers != NULL;
+        gltf->loaded =
+            rp_alloc(count_of(gltf, "buffers") + count_of(gltf, "bufferViews"), sizeof *gltf->loaded, err);
+    return gltf->loaded != NULL;
 }
 
 void rp_gltf_close(rp_gltf *gltf)
 {
-    for (size_t i = 0; gltf->buffers && i < buffer_count(gltf); i++)
-        rp_text_clear(&gltf->buffers[i]);
-    free(gltf->buffers);
+    for (size_t i = gltf->loaded ? count_of(gltf, "buffers") + count_of(gltf, "bufferViews") : 0; i > 0; i--)
+        rp_text_clear(&gltf->loaded[i - 1]);
+    free(gltf->loaded);
     rp_value_free(gltf->root);
     *gltf = (rp_gltf){0};
 }
@@ -154,35 +146,9 @@ static char *decode_percents(const char *uri, rp_error *err)
     return rp_text_take(&name, err);
 }
 
-/* A model from elsewhere should not make us copy just any file of the machine into our output. */
-static bool stays_in_folder(const char *name)
+static bool is_data(const char *uri)
 {
-    return name[0] != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../") && !strstr(name, "://");
-}
-
-static bool read_beside(const rp_gltf *gltf, const rp_value *uri, const rp_where *place, rp_text *bytes,
-                        rp_error *err)
-{
-    char *name = decode_percents(rp_value_text(uri), err), *path = NULL;
-    bool ok = name && ((gltf->folder && stays_in_folder(name)) ||
-                       rp_fail_field(err, place, uri, "a file in or below the model's folder"));
-    path = ok ? rp_path_join(gltf->folder, name, err) : NULL;
-    if (!path)
-        ok = false;
-    else if (rp_path_is_stream(path) || !rp_path_is_file(path))
-        ok = rp_fail(err, "needs the file %s, which is missing; copy it along with the model", path);
-    else
-        ok = rp_file_read(path, bytes, err);
-    free(name);
-    free(path);
-    return ok;
-}
-
-static bool count_loaded(rp_gltf *gltf, const rp_text *bytes, rp_error *err)
-{
-    gltf->loaded_bytes += bytes->length;
-    return gltf->loaded_bytes <= MOST_LOADED_BYTES ||
-           rp_fail(err, "buffers and images of more than the limit of %zu MiB", MOST_LOADED_BYTES >> 20);
+    return uri && strncasecmp(uri, "data:", 5) == 0;
 }
 
 static bool read_uri(rp_gltf *gltf, const rp_gltf_item *owner, rp_text *bytes, rp_error *err)
@@ -191,13 +157,15 @@ static bool read_uri(rp_gltf *gltf, const rp_gltf_item *owner, rp_text *bytes, r
     const rp_where *place = RP_IN_KEY(&owner->at, "uri");
     if (!rp_value_is(uri, RP_VALUE_TEXT))
         return rp_fail_field(err, place, uri, "the name of a file, or data");
-    bool is_data = strncasecmp(rp_value_text(uri), "data:", 5) == 0;
-    bool ok = is_data ? decode_data(rp_value_text(uri), place, bytes, err)
-                      : read_beside(gltf, uri, place, bytes, err);
-    if (ok && count_loaded(gltf, bytes, err))
-        return true;
-    rp_text_clear(bytes);
-    return false;
+    if (is_data(rp_value_text(uri)))
+        return decode_data(rp_value_text(uri), place, bytes, err);
+    char *name = decode_percents(rp_value_text(uri), err);
+    bool ok = name &&
+              (rp_reading_may_open(gltf->reading, name) ||
+               rp_fail_field(err, place, uri, "a file in or below the model's folder")) &&
+              rp_reading_open(gltf->reading, name, bytes, err);
+    free(name);
+    return ok;
 }
 
 static bool read_buffer(rp_gltf *gltf, const rp_gltf_item *buffer, rp_bytes *bytes, rp_error *err)
@@ -206,10 +174,10 @@ static bool read_buffer(rp_gltf *gltf, const rp_gltf_item *buffer, rp_bytes *byt
         *bytes = gltf->chunk;
         return true;
     }
-    rp_text *loaded = &gltf->buffers[buffer->at.index];
+    rp_text *loaded = &gltf->loaded[buffer->at.index];
     if (!loaded->bytes && !read_uri(gltf, buffer, loaded, err))
         return false;
-    *bytes = (rp_bytes){(const unsigned char *)rp_text_string(loaded), loaded->length};
+    *bytes = rp_bytes_of(loaded);
     return true;
 }
 
@@ -227,20 +195,84 @@ static bool skip_offset(const rp_value *object, const rp_where *in, size_t neede
     return true;
 }
 
-/* The bytes of the bufferView that an object names. *stride is left alone unless the view has one. */
+/* The part of a buffer that a view, or its meshopt extension, names. */
+static bool read_span(rp_gltf *gltf, const rp_value *span, const rp_where *in, rp_bytes *bytes, rp_error *err)
+{
+    rp_gltf_item buffer;
+    int length = 0;
+    return rp_field_require(span, in, "buffer", "the index of its data", err) &&
+           rp_gltf_follow(gltf, span, in, "buffer", "buffers", &buffer, err) &&
+           rp_field_integer(span, in, "byteLength", 0, INT_MAX, &length, err) &&
+           read_buffer(gltf, &buffer, bytes, err) && skip_offset(span, in, (size_t)length, bytes, err);
+}
+
+static bool read_meshopt(rp_gltf *gltf, const rp_value *packing, const rp_where *in, rp_text *out,
+                         rp_error *err)
+{
+    enum { ATTRIBUTES, TRIANGLES, INDICES };
+    enum { NONE, OCTAHEDRAL, QUATERNION, EXPONENTIAL };
+    static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
+    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
+    int mode = ATTRIBUTES, filter = NONE, stride = 0, elements = 0;
+    rp_bytes packed;
+    if (!rp_field_choice(packing, in, "mode", modes, &mode, err) ||
+        !rp_field_choice(packing, in, "filter", filters, &filter, err) ||
+        !rp_field_integer(packing, in, "byteStride", 2, 256, &stride, err) ||
+        !rp_field_integer(packing, in, "count", 1, INT_MAX, &elements, err) ||
+        !read_span(gltf, packing, in, &packed, err))
+        return false;
+    size_t count = (size_t)elements, size = (size_t)stride;
+    bool fits =
+        mode == ATTRIBUTES
+            ? size % 4 == 0 && (filter != OCTAHEDRAL || size <= 8) && (filter != QUATERNION || size == 8)
+            : (size == 2 || size == 4) && filter == NONE && (mode == INDICES || count % 3 == 0);
+    if (!fits || count * size == 0)
+        return rp_fail_field(err, in, packing, "a count and a byteStride that suit its mode and filter");
+    void *meshopt = rp_library_open("libmeshoptimizer.so.2d", "libmeshoptimizer2d", err);
+    if (!meshopt || !rp_reading_count_bytes(gltf->reading, count * size, err) ||
+        !(out->bytes = rp_alloc(count * size + 1, 1, err)))
+        return false;
+    out->length = out->capacity = count * size;
+    if ((mode == ATTRIBUTES  ? RP_CALL(meshopt, meshopt_decodeVertexBuffer)
+         : mode == TRIANGLES ? RP_CALL(meshopt, meshopt_decodeIndexBuffer)
+                             : RP_CALL(meshopt, meshopt_decodeIndexSequence))(out->bytes, count, size,
+                                                                              packed.start, packed.size) != 0)
+        return rp_fail(err, "is damaged, or of a later version; compress it as EXT_meshopt_compression") ||
+               rp_fail_in_field(err, in);
+    if (filter != NONE)
+        (filter == OCTAHEDRAL   ? RP_CALL(meshopt, meshopt_decodeFilterOct)
+         : filter == QUATERNION ? RP_CALL(meshopt, meshopt_decodeFilterQuat)
+                                : RP_CALL(meshopt, meshopt_decodeFilterExp))(out->bytes, count, size);
+    return true;
+}
+
+/* *stride is left alone unless the view has one. */
 static bool read_view(rp_gltf *gltf, const rp_value *object, const rp_where *in, rp_bytes *bytes, int *stride,
                       rp_error *err)
 {
-    rp_gltf_item view, buffer;
-    int length = 0;
-    return rp_field_require(object, in, "bufferView", "the index of its data", err) &&
-           rp_gltf_follow(gltf, object, in, "bufferView", "bufferViews", &view, err) &&
-           rp_field_require(view.json, &view.at, "buffer", "the index of its data", err) &&
-           rp_gltf_follow(gltf, view.json, &view.at, "buffer", "buffers", &buffer, err) &&
-           rp_field_integer(view.json, &view.at, "byteLength", 0, INT_MAX, &length, err) &&
-           rp_field_integer(view.json, &view.at, "byteStride", *stride, 252, stride, err) &&
-           read_buffer(gltf, &buffer, bytes, err) &&
-           skip_offset(view.json, &view.at, (size_t)length, bytes, err);
+    rp_gltf_item view;
+    if (!rp_field_require(object, in, "bufferView", "the index of its data", err) ||
+        !rp_gltf_follow(gltf, object, in, "bufferView", "bufferViews", &view, err) ||
+        !rp_field_integer(view.json, &view.at, "byteStride", *stride, 252, stride, err))
+        return false;
+    const rp_value *packing = rp_gltf_extension(view.json, "EXT_meshopt_compression");
+    packing = packing ? packing : rp_gltf_extension(view.json, "KHR_meshopt_compression");
+    if (!packing)
+        return read_span(gltf, view.json, &view.at, bytes, err);
+    rp_text *unpacked = &gltf->loaded[count_of(gltf, "buffers") + view.at.index];
+    bool ok =
+        unpacked->bytes || read_meshopt(gltf, packing, RP_IN_KEY(&view.at, packing->key), unpacked, err);
+    if (!ok)
+        rp_text_clear(unpacked);
+    *bytes = rp_bytes_of(unpacked);
+    return ok;
+}
+
+bool rp_gltf_read_view(rp_gltf *gltf, const rp_value *object, const rp_where *in, rp_bytes *bytes,
+                       rp_error *err)
+{
+    int stride = 1;
+    return read_view(gltf, object, in, bytes, &stride, err);
 }
 
 static size_t type_size(int type)
@@ -259,7 +291,7 @@ static bool locate(rp_gltf *gltf, const rp_value *object, const rp_where *in, la
     return skip_offset(object, in, (l->count - 1) * l->stride + element, &l->bytes, err);
 }
 
-static double number_at(const layout *l, size_t element, size_t component)
+static inline double number_at(const layout *l, size_t element, size_t component)
 {
     size_t size = type_size(l->type);
     uint32_t bits = little_endian(l->bytes.start + element * l->stride + component * size, size);
@@ -271,7 +303,7 @@ static double number_at(const layout *l, size_t element, size_t component)
     bool is_signed = l->type == RP_GLTF_INT8 || l->type == RP_GLTF_INT16;
     double range = (double)((uint64_t)1 << (8 * size)), largest = (is_signed ? range / 2 : range) - 1;
     double value = bits > largest ? bits - range : bits;
-    return l->normalized ? fmax(value / largest, -1) : value;
+    return !l->normalized ? value : value < -largest ? -1 : value / largest;
 }
 
 static bool read_type(const rp_value *object, const rp_where *in, int last, layout *l, rp_error *err)
@@ -315,48 +347,83 @@ static bool apply_sparse(rp_gltf *gltf, const rp_gltf_item *accessor, layout cha
     return true;
 }
 
-bool rp_gltf_read_accessor(rp_gltf *gltf, const rp_value *object, const rp_where *in, const char *key,
-                           size_t width, rp_gltf_values *values, rp_error *err)
+bool rp_gltf_measure(rp_gltf *gltf, const rp_gltf_item *accessor, const char *shapes, rp_gltf_values *values,
+                     rp_error *err)
 {
-    static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3"};
+    const rp_value *type = rp_field(accessor->json, "type");
+    const char *shape = rp_value_text(type);
+    size_t width = !shape || strlen(shape) < 4 || !strstr(shapes, shape) ? 0
+                   : strcmp(shape, "SCALAR") == 0                        ? 1
+                   : strcmp(shape, "MAT4") == 0                          ? 16
+                   : strncmp(shape, "VEC", 3) == 0                       ? (size_t)(shape[3] - '0')
+                                                                         : 0;
+    if (width == 0)
+        return rp_fail_field(err, RP_IN_KEY(&accessor->at, "type"), type, "%s", shapes);
+    layout l = {0};
+    if (!read_count(accessor->json, &accessor->at, RP_MODEL_MAX_POINTS, &l, err) ||
+        !rp_reading_count_numbers(gltf->reading, l.count * width, err) ||
+        !RP_RESERVE(values->items, values->capacity, l.count * width, err))
+        return false;
+    values->count = l.count;
+    values->width = width;
+    return true;
+}
+
+bool rp_gltf_read_accessor(rp_gltf *gltf, const rp_value *object, const rp_where *in, const char *key,
+                           const char *shapes, rp_gltf_values *values, rp_error *err)
+{
     rp_gltf_item accessor;
     values->count = 0;
     if (!rp_gltf_follow(gltf, object, in, key, "accessors", &accessor, err))
         return false;
     if (!accessor.json)
         return true;
-    const rp_value *shape = rp_field(accessor.json, "type");
-    if (!rp_value_is(shape, RP_VALUE_TEXT) || strcmp(rp_value_text(shape), shapes[width - 1]) != 0)
-        return rp_fail_field(err, RP_IN_KEY(&accessor.at, "type"), shape, "\"%s\" for %s", shapes[width - 1],
-                             key);
-    layout l = {.width = width};
-    if (!read_type(accessor.json, &accessor.at, RP_GLTF_FLOAT, &l, err) ||
-        !read_count(accessor.json, &accessor.at, RP_MODEL_MAX_POINTS, &l, err) ||
-        !rp_field_bool(accessor.json, &accessor.at, "normalized", &l.normalized, err) ||
-        !locate(gltf, accessor.json, &accessor.at, &l, err) ||
-        !RP_RESERVE(values->items, values->capacity, l.count * width, err))
+    if (!rp_gltf_measure(gltf, &accessor, shapes, values, err))
         return false;
-    values->count = l.count;
+    size_t width = values->width;
+    layout l = {.width = width, .count = values->count};
+    bool has_data = rp_field(accessor.json, "bufferView");
+    if (!read_type(accessor.json, &accessor.at, RP_GLTF_FLOAT, &l, err) ||
+        !rp_field_bool(accessor.json, &accessor.at, "normalized", &l.normalized, err) ||
+        (has_data && !locate(gltf, accessor.json, &accessor.at, &l, err)))
+        return false;
     for (size_t i = 0; i < l.count; i++)
         for (size_t j = 0; j < width; j++)
-            values->items[i * width + j] = number_at(&l, i, j);
+            values->items[i * width + j] = has_data ? number_at(&l, i, j) : 0;
     if (!apply_sparse(gltf, &accessor, l, values, err))
         return false;
-    for (size_t i = 0; i < l.count * width; i++)
-        if (!(fabs(values->items[i]) <= RP_MODEL_MAX_COORDINATE))
+    /* Exporters leave NaN where a direction is undefined. */
+    bool is_direction = strcmp(key, "NORMAL") == 0 || strcmp(key, "TANGENT") == 0;
+    for (size_t i = 0; i < l.count * width; i++) {
+        if (fabs(values->items[i]) <= RP_MODEL_MAX_COORDINATE)
+            continue;
+        if (!is_direction)
             return rp_fail(err, "element %zu of accessors[%zu] holds %g, expected a number within %g of 0",
                            i / width, accessor.at.index, values->items[i], RP_MODEL_MAX_COORDINATE);
+        values->items[i] = 0;
+    }
     return true;
 }
 
-bool rp_gltf_read_image(rp_gltf *gltf, const rp_gltf_item *image, rp_text *bytes, rp_error *err)
+bool rp_gltf_read_image(rp_gltf *gltf, const rp_gltf_item *source, uint32_t *image, rp_error *err)
 {
-    if (rp_field(image->json, "uri"))
-        return read_uri(gltf, image, bytes, err);
-    rp_bytes view;
-    int stride = 1;
-    if (!read_view(gltf, image->json, &image->at, &view, &stride, err))
+    const char *uri = rp_value_text(rp_field(source->json, "uri"));
+    bool is_file = uri && !is_data(uri);
+    char *name = is_file ? decode_percents(uri, err) : rp_format(err, "images[%zu]", source->at.index);
+    if (!name)
         return false;
-    rp_text_add_bytes(bytes, view.start, view.size);
-    return rp_text_ok(bytes, err) && count_loaded(gltf, bytes, err);
+    rp_text data = {0};
+    rp_bytes bytes = {0};
+    rp_error why = {0};
+    bool is_had = is_file || rp_index_has(&gltf->reading->images, name) ||
+                  (uri ? read_uri(gltf, source, &data, &why)
+                       : rp_gltf_read_view(gltf, source->json, &source->at, &bytes, &why));
+    bytes = uri ? rp_bytes_of(&data) : bytes;
+    *image = RP_MESH_NONE;
+    bool ok = is_had ? rp_reading_image(gltf->reading, name, is_file ? NULL : &bytes, image, err)
+                     : rp_reading_lose(gltf->reading, &why, err) &&
+                           rp_index_put(&gltf->reading->images, name, RP_MESH_NONE, err);
+    rp_text_clear(&data);
+    free(name);
+    return ok;
 }

@@ -49,6 +49,14 @@ bool rp_mesh_add_triangle(rp_mesh *mesh, rp_triangle triangle, rp_error *err)
     return true;
 }
 
+rp_vec2 rp_mesh_uv(const rp_mesh *mesh, uint32_t uv, int set)
+{
+    if (uv >= (set == 0 ? mesh->uv_count : mesh->paint_count))
+        return (rp_vec2){0, 0};
+    return set == 0 ? mesh->uvs[uv]
+                    : (rp_vec2){mesh->paints[uv].uvs[set - 1][0], mesh->paints[uv].uvs[set - 1][1]};
+}
+
 bool rp_mesh_set_paint(rp_mesh *mesh, uint32_t uv, rp_paint paint, rp_error *err)
 {
     if (!RP_RESERVE(mesh->paints, mesh->paint_capacity, (size_t)uv + 1, err))

@@ -65,6 +65,8 @@ static inline rp_paint rp_mesh_paint(const rp_mesh *mesh, uint32_t uv)
     return uv < mesh->paint_count ? mesh->paints[uv] : RP_PAINT_PLAIN;
 }
 
+/* A texture coordinate in any of the sets; 0, 0 for RP_MESH_NONE. */
+rp_vec2 rp_mesh_uv(const rp_mesh *mesh, uint32_t uv, int set);
 bool rp_mesh_set_paint(rp_mesh *mesh, uint32_t uv, rp_paint paint, rp_error *err);
 /* The paint among three texture coordinates, weighted by x, y and z. */
 rp_paint rp_mesh_blend_paint(const rp_mesh *mesh, const uint32_t uvs[3], rp_vec3 weights);

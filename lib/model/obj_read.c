@@ -16,7 +16,13 @@ typedef struct corner {
 typedef struct reader {
     rp_model *model;
     rp_mesh all; /* every vertex so far, and the faces of the object in hand */
-    size_t earlier_triangles;
+    rp_reading *reading;
+    rp_index materials;
+    struct {
+        float (*items)[3]; /* of the first points, up to the last that has one */
+        size_t count, capacity;
+    } colors;
+    bool counts_to_255;
     rp_text line, name;
     char *rest;       /* of the line */
     bool has_objects; /* then groups do not name nodes */
@@ -50,7 +56,6 @@ static const char *rest_of_line(reader *r)
     return name;
 }
 
-/* Anything after the third number, such as a colour, is of no use here. */
 static bool read_numbers(reader *r, int required, rp_vec3 *vector, rp_error *err)
 {
     double values[3] = {0};
@@ -64,6 +69,27 @@ static bool read_numbers(reader *r, int required, rp_vec3 *vector, rp_error *err
             return rp_fail(err, "%g, expected a number within %g of 0", values[i], RP_MODEL_MAX_COORDINATE);
     }
     *vector = rp_vec3_of(values);
+    return true;
+}
+
+/* Three more numbers after a vertex are its colour. One is a weight, which is of no use here. */
+static bool read_color(reader *r, rp_error *err)
+{
+    double color[3];
+    for (int i = 0; i < 3; i++) {
+        const char *word = next_word(r);
+        rp_error no_number;
+        if (!word || !rp_number_parse_decimal_comma(word, &color[i], &no_number))
+            return true;
+    }
+    if (!RP_RESERVE(r->colors.items, r->colors.capacity, r->all.point_count, err))
+        return false;
+    for (; r->colors.count < r->all.point_count; r->colors.count++)
+        for (int i = 0; i < 3; i++)
+            r->colors.items[r->colors.count][i] = r->colors.count + 1 < r->all.point_count
+                                                      ? UINT8_MAX
+                                                      : (float)rp_clamp(color[i], 0, UINT8_MAX);
+    r->counts_to_255 |= fmax(color[0], fmax(color[1], color[2])) >= 2;
     return true;
 }
 
@@ -113,7 +139,26 @@ static bool add_triangle(reader *r, const uint32_t places[3], rp_error *err)
         memcpy(triangle.normal, (uint32_t[]){a.normal, b.normal, c.normal}, sizeof triangle.normal);
     if (a.uv != RP_MESH_NONE && b.uv != RP_MESH_NONE && c.uv != RP_MESH_NONE)
         memcpy(triangle.uv, (uint32_t[]){a.uv, b.uv, c.uv}, sizeof triangle.uv);
-    return rp_mesh_add_triangle(&r->all, triangle, err);
+    return rp_reading_count(r->reading, 1, 0, err) && rp_mesh_add_triangle(&r->all, triangle, err);
+}
+
+/* Each corner of the object in hand gets a texture coordinate of its own, to carry its point's colour. */
+static bool paint_corners(reader *r, rp_error *err)
+{
+    rp_mesh *all = &r->all;
+    for (size_t i = 0; i < 3 * all->triangle_count; i++) {
+        rp_triangle *triangle = &all->triangles[i / 3];
+        uint32_t point = triangle->point[i % 3], *uv = &triangle->uv[i % 3];
+        rp_paint paint = RP_PAINT_PLAIN;
+        for (int j = 0; point < r->colors.count && j < 3; j++)
+            paint.color[j] = rp_linear_from_srgb(r->colors.items[point][j] / (r->counts_to_255 ? 255.0 : 1));
+        if (!rp_mesh_add_uv(all, *uv == RP_MESH_NONE ? (rp_vec2){0, 0} : all->uvs[*uv], err))
+            return false;
+        *uv = (uint32_t)all->uv_count - 1;
+        if (!rp_mesh_set_paint(all, *uv, paint, err))
+            return false;
+    }
+    return true;
 }
 
 static bool read_face(reader *r, rp_error *err)
@@ -141,10 +186,14 @@ static bool read_face(reader *r, rp_error *err)
 static bool start_object(reader *r, const char *name, rp_error *err)
 {
     if (r->all.triangle_count > 0) {
-        rp_node *node = rp_model_add_node(r->model, rp_text_string(&r->name), RP_MESH_NONE, err);
-        if (!node || !rp_mesh_pick(&node->mesh, &r->picker, &r->all, NULL, r->all.triangle_count, err))
+        size_t uv_count = r->all.uv_count;
+        rp_node *node = rp_model_add_node(r->model, rp_text_string(&r->name), (uint32_t)r->model->node_count,
+                                          RP_MESH_NONE, RP_AFFINE_IDENTITY, err);
+        if (!node || (r->colors.count > 0 && !paint_corners(r, err)) ||
+            !rp_mesh_pick(&node->mesh, &r->picker, &r->all, NULL, r->all.triangle_count, err))
             return false;
-        r->earlier_triangles += r->all.triangle_count;
+        r->all.uv_count = uv_count;
+        r->all.paint_count = 0;
         r->all.triangle_count = 0;
     }
     rp_text_truncate(&r->name, 0);
@@ -154,10 +203,34 @@ static bool start_object(reader *r, const char *name, rp_error *err)
 
 static bool use_material(reader *r, const char *name, rp_error *err)
 {
-    for (r->material = 0; r->material < r->model->material_count; r->material++)
-        if (strcmp(r->model->materials[r->material].name, name) == 0)
-            return true;
-    return rp_model_add_material(r->model, name, err) != NULL;
+    const size_t *known = rp_index_find(&r->materials, name);
+    r->material = (uint32_t)(known ? *known : r->model->material_count);
+    return known || (rp_model_add_material(r->model, name, err) &&
+                     rp_index_put(&r->materials, name, r->material, err));
+}
+
+char *rp_mtllib_next(char **names)
+{
+    char *name = *names, *ending = strcasestr(name, ".mtl ");
+    *names = ending ? ending + strlen(".mtl ") : name + strlen(name);
+    if (ending)
+        (*names)[-1] = '\0';
+    *names += strspn(*names, " ");
+    return name;
+}
+
+/* Some writers say it again before each object. */
+static bool add_material_file(reader *r, const char *name, rp_error *err)
+{
+    enum { LONGEST_LIST = 4096 };
+    char *had = r->model->material_file;
+    if (had && strstr(had, name))
+        return true;
+    if ((had ? strlen(had) : 0) + strlen(name) > LONGEST_LIST)
+        return rp_fail(err, "names of MTL files of more than the limit of %d bytes in all", LONGEST_LIST);
+    r->model->material_file = rp_format(err, "%s%s%s", had ? had : "", had ? " " : "", name);
+    free(had);
+    return r->model->material_file != NULL;
 }
 
 static bool read_statement(reader *r, rp_error *err)
@@ -167,7 +240,8 @@ static bool read_statement(reader *r, rp_error *err)
     if (!word)
         return true;
     if (strcasecmp(word, "v") == 0)
-        return read_numbers(r, 3, &vector, err) && rp_mesh_add_point(&r->all, vector, err);
+        return read_numbers(r, 3, &vector, err) && rp_reading_count(r->reading, 0, 1, err) &&
+               rp_mesh_add_point(&r->all, vector, err) && read_color(r, err);
     if (strcasecmp(word, "vn") == 0)
         return read_numbers(r, 3, &vector, err) && rp_mesh_add_normal(&r->all, rp_vec3_unit(vector), err);
     if (strcasecmp(word, "vt") == 0)
@@ -181,8 +255,8 @@ static bool read_statement(reader *r, rp_error *err)
         return start_object(r, rest_of_line(r), err);
     if (strcasecmp(word, "usemtl") == 0)
         return use_material(r, rest_of_line(r), err);
-    if (strcasecmp(word, "mtllib") == 0 && !r->model->material_file)
-        return (r->model->material_file = rp_strdup(rest_of_line(r), err)) != NULL;
+    if (strcasecmp(word, "mtllib") == 0)
+        return add_material_file(r, rest_of_line(r), err);
     if (strcasecmp(word, "surf") == 0)
         return rp_fail(err, "a curved surface, expected polygons; export it as a mesh");
     return true;
@@ -206,17 +280,19 @@ static const char *take_line(reader *r, const char *text, size_t *line_number)
     return text;
 }
 
-bool rp_obj_parse(rp_model *model, const char *text, rp_error *err)
+bool rp_obj_parse(rp_reading *reading, const char *text, rp_error *err)
 {
-    reader r = {.model = model, .material = RP_MESH_NONE};
+    reader r = {.model = reading->model, .reading = reading, .material = RP_MESH_NONE};
     bool ok = true;
     for (size_t line_number = 0; ok && *text;) {
         text = take_line(&r, text, &line_number);
-        ok = (rp_text_ok(&r.line, err) && read_statement(&r, err) &&
-              rp_model_check_size(r.earlier_triangles + r.all.triangle_count, r.all.point_count, err)) ||
-             rp_fail_in(err, "line %zu", line_number);
+        ok =
+            (rp_text_ok(&r.line, err) && read_statement(&r, err)) || rp_fail_in(err, "line %zu", line_number);
     }
-    ok = ok && start_object(&r, "", err);
+    ok = ok && start_object(&r, "", err) &&
+         (!r.model->material_file || rp_mtl_read(reading, &r.materials, err));
+    rp_index_clear(&r.materials);
+    free(r.colors.items);
     rp_mesh_clear(&r.all);
     rp_text_clear(&r.line);
     rp_text_clear(&r.name);

@@ -2,13 +2,9 @@
 #ifndef RP_MODEL_SCENE_H
 #define RP_MODEL_SCENE_H
 
+#include "model/glb.h"
 #include "model/mass.h"
-#include "model/model.h"
 #include "model/trajectory.h"
-
-#include <stdio.h>
-
-#define RP_INSIDE_MATERIAL "inside" /* what RP_MESH_INSIDE is called in a file */
 
 /* It borrows all that it points to. */
 typedef struct rp_scene_object {
@@ -27,6 +23,7 @@ typedef struct rp_scene {
         *look; /* whose materials the triangles name; with NULL only RP_MESH_INSIDE is told apart */
     rp_up up;
     double units_per_metre;
+    const rp_material *inside; /* of cut faces; NULL is brown */
 } rp_scene;
 
 /* No writer flushes or checks the stream: rp_output_commit does. */

@@ -38,6 +38,11 @@ rp_quat rp_quat_unit(rp_quat q)
     return length > 0 ? (rp_quat){q.x / length, q.y / length, q.z / length, q.w / length} : RP_QUAT_IDENTITY;
 }
 
+rp_quat rp_quat_of(const double xyzw[4])
+{
+    return rp_quat_unit((rp_quat){xyzw[0], xyzw[1], xyzw[2], xyzw[3]});
+}
+
 rp_quat rp_quat_from_turn(rp_vec3 turn_rad)
 {
     double half = rp_vec3_length(turn_rad) / 2;
@@ -122,6 +127,42 @@ rp_vec3 rp_affine_apply(rp_affine map, rp_vec3 point)
 rp_affine rp_affine_compose(rp_affine outer, rp_affine inner)
 {
     return (rp_affine){rp_mat3_multiply(outer.linear, inner.linear), rp_affine_apply(outer, inner.offset)};
+}
+
+rp_affine rp_affine_inverse(rp_affine map)
+{
+    rp_mat3 back = rp_mat3_inverse(map.linear);
+    return (rp_affine){back, rp_vec3_scale(rp_mat3_apply(back, map.offset), -1)};
+}
+
+rp_affine rp_affine_from_trs(rp_trs trs)
+{
+    return (rp_affine){rp_mat3_multiply(rp_mat3_from_quat(trs.rotation), rp_mat3_diagonal(trs.scale)),
+                       trs.translation};
+}
+
+/* Each row is the answer times one of its own parts; the one for the largest part is the most exact. */
+static rp_quat quat_from_axes(rp_vec3 x, rp_vec3 y, rp_vec3 z)
+{
+    const double rows[4][4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                               {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                               {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                               {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    int best = 3;
+    for (int i = 0; i < 3; i++)
+        best = rows[i][i] > rows[best][best] ? i : best;
+    return rp_quat_of(rows[best]);
+}
+
+rp_trs rp_trs_from_affine(rp_affine map)
+{
+    rp_mat3 columns = rp_mat3_transpose(map.linear);
+    const rp_vec3 *axes = columns.row;
+    double sign = rp_mat3_determinant(map.linear) < 0 ? -1 : 1;
+    return (rp_trs){map.offset,
+                    quat_from_axes(rp_vec3_scale(rp_vec3_unit(axes[0]), sign), rp_vec3_unit(axes[1]),
+                                   rp_vec3_unit(axes[2])),
+                    {sign * rp_vec3_length(axes[0]), rp_vec3_length(axes[1]), rp_vec3_length(axes[2])}};
 }
 
 rp_affine rp_affine_upright(rp_up from, rp_up to, double scale)

@@ -35,6 +35,13 @@ typedef struct rp_transform {
     rp_quat rotation;
 } rp_transform;
 
+/* Scales, turns, then moves, as a node of a scene does. */
+typedef struct rp_trs {
+    rp_vec3 translation;
+    rp_quat rotation;
+    rp_vec3 scale;
+} rp_trs;
+
 /* Sides along the axes. Empty when low exceeds high. */
 typedef struct rp_box {
     rp_vec3 low, high;
@@ -48,6 +55,7 @@ typedef enum rp_up { RP_UP_Z, RP_UP_Y } rp_up;
 #define RP_QUAT_IDENTITY ((rp_quat){0, 0, 0, 1})
 #define RP_MAT3_IDENTITY ((rp_mat3){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})
 #define RP_AFFINE_IDENTITY ((rp_affine){RP_MAT3_IDENTITY, {0, 0, 0}})
+#define RP_TRS_IDENTITY ((rp_trs){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
 #define RP_BOX_EMPTY ((rp_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 static inline rp_vec3 rp_vec3_of(const double xyz[3])
@@ -149,6 +157,8 @@ rp_quat rp_quat_multiply(rp_quat a, rp_quat b);
 rp_quat rp_quat_inverse(rp_quat q);
 /* Zero becomes the identity. */
 rp_quat rp_quat_unit(rp_quat q);
+/* Made of unit length. */
+rp_quat rp_quat_of(const double xyzw[4]);
 /* A turn about the vector's direction by its length in radians. */
 rp_quat rp_quat_from_turn(rp_vec3 turn_rad);
 /* a at 0, b at 1, at an even pace by the shorter way round. */
@@ -173,6 +183,11 @@ rp_mat3 rp_mat3_inverse(rp_mat3 m);
 rp_vec3 rp_affine_apply(rp_affine map, rp_vec3 point);
 /* The map inner, then outer. */
 rp_affine rp_affine_compose(rp_affine outer, rp_affine inner);
+/* All zeros for a map that has no inverse. */
+rp_affine rp_affine_inverse(rp_affine map);
+rp_affine rp_affine_from_trs(rp_trs trs);
+/* Any shear is lost. */
+rp_trs rp_trs_from_affine(rp_affine map);
 /* Stands things upright in other axes and scales them; X stays X. From glTF to a level:
  * rp_affine_upright(RP_UP_Y, RP_UP_Z, units_per_metre). */
 rp_affine rp_affine_upright(rp_up from, rp_up to, double scale);

@@ -191,7 +191,7 @@ def test_faults_of_the_mesh_are_located():
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r").rstrip(),
         lambda text: text.replace("v ", "  V\t").replace("\nf 6", " \n\nf 6"),
-        lambda text: re.sub(r"(?m)^v (\d) (.*)", r"v \1,000 \2 0.5 0.5 0.5 # grey", text),
+        lambda text: re.sub(r"(?m)^v (\d) (.*)", r"v \1,000 \2 1 # a weight", text),
     ],
 )
 def test_obj_as_people_save_it(change):
@@ -259,7 +259,6 @@ def test_gltf_with_its_data_inside_or_beside_it():
         (lambda d: d["accessors"][0].update(count=15000000), "expected data that fits"),
         (lambda d: d["accessors"][0].update(count=3), "the same count"),
         (lambda d: d["nodes"][0].update(mesh=7), "nodes[0].mesh is 7"),
-        (lambda d: d.update(extensionsRequired=["KHR_draco_mesh_compression"]), "needs KHR_draco"),
     ],
 )
 def test_faults_of_a_gltf_are_named(change, message):

@@ -6,8 +6,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     rp_error err = {0};
     rp_model model = {0};
     rp_text text = rp_fuzz_text(data, size);
-    if (rp_gltf_parse(&model, rp_text_string(&text), size, NULL, &err))
+    rp_reading reading = {.model = &model};
+    if (rp_gltf_parse(&reading, rp_bytes_of(&text), &err))
         rp_fuzz_shatter(&model, size);
+    rp_index_clear(&reading.images);
     rp_model_clear(&model);
     rp_text_clear(&text);
     return 0;

@@ -22,7 +22,7 @@ static inline void rp_fuzz_check_shard(const rp_lump *shard, const rp_model *mod
     free(sides);
 
     rp_scene_object object = {"shard", &shard->mesh, shard->mass.centre, NULL, &shard->mass};
-    rp_scene scene = {&object, 1, model, RP_UP_Y, 1};
+    rp_scene scene = {&object, 1, model, RP_UP_Y, 1, NULL};
     FILE *nowhere = fopen("/dev/null", "w");
     if (!nowhere || !rp_scene_write_obj(&scene, nowhere, &err) || !rp_scene_write_glb(&scene, nowhere, &err))
         abort();
