@@ -25,7 +25,8 @@ static struct {
     int up;
     bool no_simulate, no_collide;
     double speed_m_s, duration_s, gravity_m_s2, ground, friction, bounce;
-} given = {.focus = 0.7,
+} given = {.shards = 30,
+           .focus = 0.7,
            .radius = NAN,
            .density_kg_m3 = 1000,
            .mass_kg = NAN,
@@ -120,8 +121,6 @@ static rp_vec3 parse_point(const char *text)
 static void check_usage(const settings *common, bool animated)
 {
     const char *idle = animated ? NULL : rp_cli_given("fps") ? "fps" : first_given(FIRST_MOTION_OPTION);
-    if (given.shards == 0)
-        rp_cli_misuse("--mesh needs --shards N");
     if (idle)
         rp_cli_misuse("--%s shapes the animation, which needs -o OUT.glb and no --no-simulate", idle);
     if (animated && given.shards > RP_DEBRIS_MAX_PIECES)
@@ -154,9 +153,6 @@ static bool cut(job *j, const rp_shatter_config *config, rp_error *err)
     rp_mesh_clear(&mesh);
     if (!ok)
         return rp_fail_in(err, "%s", rp_path_is_stream(given.mesh) ? "stdin" : given.mesh);
-    if (j->solid.sheet_count > 0)
-        rp_cli_remark("left out %zu flat part%s with no volume", j->solid.sheet_count,
-                      j->solid.sheet_count == 1 ? "" : "s");
     double density = isnan(given.mass_kg) ? given.density_kg_m3 / pow(given.units_per_metre, 3)
                                           : given.mass_kg / j->solid.mass.volume;
     for (rp_lump *shard = j->shards.items; shard < j->shards.items + j->shards.count; shard++)
@@ -167,7 +163,7 @@ static bool cut(job *j, const rp_shatter_config *config, rp_error *err)
 static bool simulate(job *j, const rp_shatter_config *cutting, double fps, rp_error *err)
 {
     rp_up up = (rp_up)given.up;
-    double lowest = rp_vec3_dot(rp_mesh_bounds(&j->solid.mesh).low, rp_vec3_up(up));
+    double lowest = rp_vec3_dot(rp_solid_bounds(&j->solid).low, rp_vec3_up(up));
     rp_debris_config world = {.units_per_metre = given.units_per_metre,
                               .up = up,
                               .gravity_m_s2 = given.gravity_m_s2,

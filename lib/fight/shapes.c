@@ -175,9 +175,9 @@ bool rp_shape_finish(rp_part *part, rp_error *err)
                        SHORTEST_DIAGONAL, RP_MAX_BODY_UNITS);
     rp_solid solid;
     rp_error why_open = {0};
-    part->is_closed = rp_solid_make(&solid, &part->mesh, &why_open);
-    part->mass =
-        part->is_closed ? solid.mass : rp_mass_of_box(rp_box_grow(part->bounds, THINNEST * diagonal / 2));
+    bool has_area = rp_solid_make(&solid, &part->mesh, &why_open);
+    part->is_closed = solid.is_watertight;
+    part->mass = has_area ? solid.mass : rp_mass_of_box(rp_box_grow(part->bounds, THINNEST * diagonal / 2));
     rp_solid_clear(&solid);
     return why_open.out_of_memory ? rp_fail_memory(err) : rp_bvh_build(&part->bvh, &part->mesh, err);
 }

@@ -9,7 +9,7 @@
 
 #define FLATNESS 1e-3 /* how far a flat loop strays from its plane, as a share of its size */
 
-enum { MOST_SPANNED = 100 }; /* corners; the least area takes time that goes by their cube */
+enum { MOST_SPANNED = 160 }; /* corners; the least area takes time that goes by their cube */
 
 static int compare_starts(const void *left, const void *right)
 {

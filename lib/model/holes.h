@@ -18,4 +18,15 @@ size_t rp_rim_loop_end(const rp_rim_edge *rim, size_t count, size_t first);
  * chain with loose ends is closed by a chord. Loops in one plane make one face, so a pipe keeps its bore. */
 bool rp_holes_fill(rp_mesh *mesh, const rp_rim_edge *rim, size_t count, rp_error *err);
 
+/* An open edge of one of several separate surfaces. */
+typedef struct rp_panel_edge {
+    rp_rim_edge edge;
+    uint32_t panel; /* below panel_count */
+    double size;    /* that panel's diagonal */
+} rp_panel_edge;
+
+/* Appends pairs of plain triangles that tie together panels whose rims lie side by side. */
+bool rp_panels_bridge(rp_mesh *mesh, const rp_panel_edge *edges, size_t count, size_t panel_count,
+                      rp_error *err);
+
 #endif

@@ -79,49 +79,19 @@ static bool find_stops(mender *m, const rp_triangle *triangle, int from, rp_erro
     return true;
 }
 
-/* Moves the corner `from` of a piece of `whole` to the stop. */
-static bool move_corner(rp_mesh *mesh, rp_triangle *piece, const rp_triangle *whole, int from, stop at,
-                        rp_error *err)
-{
-    int to = (from + 1) % 3;
-    piece->point[from] = at.point;
-    if (whole->normal[0] != RP_MESH_NONE) {
-        rp_vec3 normal =
-            rp_vec3_lerp(mesh->normals[whole->normal[from]], mesh->normals[whole->normal[to]], at.share);
-        piece->normal[from] = (uint32_t)mesh->normal_count;
-        if (!rp_mesh_add_normal(mesh, rp_vec3_unit(normal), err))
-            return false;
-    }
-    if (whole->uv[0] == RP_MESH_NONE)
-        return true;
-    rp_vec2 a = mesh->uvs[whole->uv[from]], b = mesh->uvs[whole->uv[to]];
-    piece->uv[from] = (uint32_t)mesh->uv_count;
-    return rp_mesh_add_uv(mesh, (rp_vec2){a.x + (b.x - a.x) * at.share, a.y + (b.y - a.y) * at.share}, err);
-}
-
 /* A fan from the corner opposite. Its last piece stays in the triangle's place. */
 static bool split_side(mender *m, uint32_t corner, rp_error *err)
 {
-    int from = (int)(corner % 3), to = (from + 1) % 3;
-    const rp_triangle whole = m->mesh->triangles[corner / 3];
-    rp_triangle rest = whole;
-    if (!find_stops(m, &whole, from, err))
+    if (!find_stops(m, &m->mesh->triangles[corner / 3], (int)(corner % 3), err))
         return false;
     for (size_t i = 0; i < m->stops.count && m->splits_left > 0; i++) {
-        rp_triangle piece = rest;
-        if (m->stops.items[i].point == rest.point[from])
+        if (m->stops.items[i].point == rp_corner_point(m->mesh, corner))
             continue;
-        if (!move_corner(m->mesh, &rest, &whole, from, m->stops.items[i], err))
-            return false;
-        piece.point[to] = rest.point[from];
-        piece.normal[to] = rest.normal[from];
-        piece.uv[to] = rest.uv[from];
-        if (!rp_mesh_add_triangle(m->mesh, piece, err))
+        if (!rp_side_split(m->mesh, corner, m->stops.items[i].point, err))
             return false;
         m->is_split[corner / 3] = true;
         m->splits_left--;
     }
-    m->mesh->triangles[corner / 3] = rest;
     return true;
 }
 

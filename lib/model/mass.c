@@ -40,6 +40,23 @@ rp_mass rp_mass_of_mesh(const rp_mesh *mesh)
     return (rp_mass){volume, volume, rp_vec3_add(origin, centre), inertia_from_moments(second)};
 }
 
+rp_mass rp_mass_of_sheets(const rp_mesh *mesh, double thickness)
+{
+    rp_mass total = {0};
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *point = mesh->triangles[i].point;
+        rp_vec3 face = rp_mesh_face_vector(mesh, i), centre = {0};
+        double volume = rp_vec3_length(face) / 2 * thickness;
+        for (int corner = 0; corner < 3; corner++)
+            centre = rp_vec3_add_scaled(centre, mesh->points[point[corner]], 1 / 3.);
+        rp_mat3 second = add_square((rp_mat3){0}, rp_vec3_unit(face), volume * thickness * thickness / 12);
+        for (int corner = 0; corner < 3; corner++)
+            second = add_square(second, rp_vec3_sub(mesh->points[point[corner]], centre), volume / 12);
+        total = rp_mass_join(total, (rp_mass){volume, volume, centre, inertia_from_moments(second)});
+    }
+    return total;
+}
+
 rp_mass rp_mass_of_box(rp_box box)
 {
     rp_vec3 size = rp_box_size(box);

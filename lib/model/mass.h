@@ -14,6 +14,8 @@ typedef struct rp_mass {
 /* A closed mesh at density 1, so that mass equals volume; both are negative if it is inside out.
  * The answer for an open mesh means nothing: see rp_solid_make. */
 rp_mass rp_mass_of_mesh(const rp_mesh *mesh);
+/* Any triangles, as plates of this thickness at density 1. */
+rp_mass rp_mass_of_sheets(const rp_mesh *mesh, double thickness);
 /* A box at density 1. */
 rp_mass rp_mass_of_box(rp_box box);
 /* The same shape at the density that gives it this mass. */

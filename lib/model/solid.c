@@ -3,9 +3,13 @@
 #include "base/memory.h"
 #include "model/bvh.h"
 #include "model/edges.h"
+#include "model/shells.h"
 
 #define SMALLEST_SIZE 1e-9
 #define FLAT 1e-12 /* a volume below this share of the diagonal's cube is a sheet's rounding error */
+/* As shares of the diagonal. */
+#define SHEET_THICKNESS 2e-3
+#define SHALLOWEST 1e-4 /* a sheet that lies less deep in a solid may be meant to lie on it */
 
 /* Sorts the triangles by the connected surface that they are in. ends[p] is where those of the surface whose
  * least point is p end. */
@@ -24,7 +28,7 @@ static void sort_by_surface(uint32_t *order, uint32_t *ends, uint32_t *sets, con
         order[ends[rp_sets_find(sets, mesh->triangles[i].point[0])]++] = i;
 }
 
-static bool add_surfaces(rp_lumps *lumps, const rp_mesh *mesh, rp_mesh_picker *picker, rp_error *err)
+bool rp_lumps_add_surfaces(rp_lumps *lumps, const rp_mesh *mesh, rp_mesh_picker *picker, rp_error *err)
 {
     uint32_t *sets = rp_sets_new(mesh->point_count, err);
     uint32_t *order =
@@ -115,7 +119,7 @@ static void drop_emptied(rp_lumps *lumps, size_t first)
 bool rp_lumps_split(rp_lumps *lumps, const rp_mesh *mesh, rp_mesh_picker *picker, rp_error *err)
 {
     size_t first = lumps->count;
-    if (!add_surfaces(lumps, mesh, picker, err))
+    if (!rp_lumps_add_surfaces(lumps, mesh, picker, err))
         return false;
     bool any_inward = false;
     for (size_t i = first; i < lumps->count; i++)
@@ -134,62 +138,117 @@ void rp_lumps_clear(rp_lumps *lumps)
     *lumps = (rp_lumps){0};
 }
 
-/* Normals that agreed with the faces turn with them. */
-static void turn_outwards(rp_mesh *mesh)
+static bool gather(rp_solid *solid, const rp_mesh *united, rp_error *err)
 {
-    double agreement = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        if (mesh->triangles[i].normal[0] != RP_MESH_NONE)
-            agreement +=
-                rp_vec3_dot(mesh->normals[mesh->triangles[i].normal[0]], rp_mesh_face_vector(mesh, i));
-        rp_triangle_reverse(&mesh->triangles[i]);
-    }
-    for (size_t i = 0; agreement > 0 && i < mesh->normal_count; i++)
-        mesh->normals[i] = rp_vec3_scale(mesh->normals[i], -1);
-}
-
-static bool gather(rp_solid *solid, rp_error *err)
-{
-    for (size_t i = 0; i < solid->lumps.count; i++) {
+    rp_mesh_picker picker = {0};
+    bool ok = rp_lumps_split(&solid->lumps, united, &picker, err);
+    rp_mesh_picker_clear(&picker);
+    for (size_t i = 0; ok && i < solid->lumps.count; i++) {
         rp_lump *lump = &solid->lumps.items[i];
         double size = rp_box_diagonal(rp_mesh_bounds(&lump->mesh));
-        if (size < SMALLEST_SIZE || fabs(lump->mass.volume) <= FLAT * size * size * size) {
+        if (lump->mass.volume > FLAT * size * size * size) {
+            solid->mass = rp_mass_join(solid->mass, lump->mass);
+            ok = rp_mesh_append(&solid->mesh, &lump->mesh, RP_AFFINE_IDENTITY, err);
+        } else {
             rp_mesh_clear(&lump->mesh);
-            solid->sheet_count++;
-            continue;
         }
-        if (lump->mass.volume < 0) {
-            turn_outwards(&lump->mesh);
-            lump->mass = rp_mass_of_mesh(&lump->mesh);
-        }
-        solid->mass = rp_mass_join(solid->mass, lump->mass);
-        if (!rp_mesh_append(&solid->mesh, &lump->mesh, RP_AFFINE_IDENTITY, err))
-            return false;
     }
     drop_emptied(&solid->lumps, 0);
-    return solid->lumps.count > 0 || rp_fail(err, "the mesh encloses no volume, expected a closed solid");
+    return ok;
+}
+
+/* Whether a triangle of a sheet, such as an inner wall, is in the solid but for its very edge. */
+static bool is_buried(const rp_bvh *solid, const rp_mesh *sheets, size_t triangle, double depth)
+{
+    const uint32_t *point = sheets->triangles[triangle].point;
+    rp_vec3 corners[3], middle = {0};
+    for (int i = 0; i < 3; i++)
+        middle = rp_vec3_add_scaled(middle, sheets->points[point[i]], 1 / 3.);
+    for (int i = 0; i < 3; i++)
+        corners[i] = rp_vec3_lerp(middle, sheets->points[point[i]], 0.999);
+    rp_mesh_hit hit;
+    if (rp_bvh_winding(solid, middle) <= 0 || rp_bvh_nearest(solid, middle, depth, &hit))
+        return false;
+    for (int i = 0; i < 3; i++)
+        if (rp_bvh_ray(solid, corners[i], rp_vec3_sub(corners[(i + 1) % 3], corners[i]), 1, &hit) ||
+            rp_bvh_ray(solid, middle, rp_vec3_sub(corners[i], middle), 1, &hit))
+            return false;
+    return true;
+}
+
+/* Drops the triangles that cannot be seen, and gives the rest their weight. */
+static bool settle_sheets(rp_solid *solid, bool may_bury, rp_error *err)
+{
+    rp_mesh *sheets = &solid->sheets, seen = {0};
+    double size = rp_box_diagonal(rp_solid_bounds(solid));
+    rp_bvh bvh = {0};
+    if (may_bury && !rp_bvh_build(&bvh, &solid->mesh, err))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < sheets->triangle_count; i++)
+        if (rp_vec3_length(rp_mesh_face_vector(sheets, i)) > FLAT * size * size &&
+            !(may_bury && is_buried(&bvh, sheets, i, SHALLOWEST * size)))
+            sheets->triangles[kept++] = sheets->triangles[i];
+    rp_bvh_clear(&bvh);
+    rp_mesh_picker picker = {0};
+    bool ok = rp_mesh_pick(&seen, &picker, sheets, NULL, kept, err);
+    rp_mesh_picker_clear(&picker);
+    rp_mesh_clear(sheets);
+    *sheets = seen;
+    rp_mass mass = ok ? rp_mass_of_sheets(sheets, SHEET_THICKNESS * size) : (rp_mass){0};
+    if (mass.volume > solid->mass.volume) {
+        solid->sheet_thickness = SHEET_THICKNESS * size;
+        solid->mass = rp_mass_join(solid->mass, mass);
+    }
+    return ok;
+}
+
+bool rp_solid_make_with_clear(rp_solid *out, const rp_mesh *mesh, const bool *is_clear, rp_error *err)
+{
+    *out = (rp_solid){0};
+    rp_shells shells = {.is_clear = is_clear};
+    bool ok = rp_mesh_copy(&shells.mesh, mesh, err) && rp_mesh_weld(&shells.mesh, err) &&
+              rp_shells_close(&shells, err);
+    out->is_watertight = !shells.is_cap && shells.sheets.triangle_count == 0;
+    for (size_t i = 0; ok && i < shells.mesh.triangle_count; i++)
+        shells.has_clear |= rp_shells_is_clear(&shells, shells.mesh.triangles[i].material);
+    ok = ok && rp_shells_unite(&shells, err);
+    out->sheets = shells.sheets;
+    ok = ok && gather(out, &shells.mesh, err) &&
+         (out->sheets.triangle_count == 0 || settle_sheets(out, !shells.has_clear, err)) &&
+         ((out->mass.volume > 0 && rp_box_diagonal(rp_solid_bounds(out)) >= SMALLEST_SIZE) ||
+          rp_fail(err, "none of its faces has any area"));
+    rp_mesh_clear(&shells.mesh);
+    free(shells.twins);
+    free(shells.is_cap);
+    if (!ok)
+        rp_solid_clear(out);
+    return ok;
 }
 
 bool rp_solid_make(rp_solid *out, const rp_mesh *mesh, rp_error *err)
 {
-    *out = (rp_solid){0};
-    rp_mesh welded = {0};
-    rp_mesh_picker picker = {0};
-    bool ok = rp_mesh_copy(&welded, mesh, err) && rp_mesh_weld(&welded, err);
-    if (ok && rp_mass_of_mesh(&welded).volume < 0)
-        turn_outwards(&welded);
-    ok = ok && rp_lumps_split(&out->lumps, &welded, &picker, err);
-    rp_mesh_picker_clear(&picker);
-    rp_mesh_clear(&welded);
-    if (ok && gather(out, err))
-        return true;
-    rp_solid_clear(out);
-    return false;
+    return rp_solid_make_with_clear(out, mesh, NULL, err);
+}
+
+rp_box rp_solid_bounds(const rp_solid *solid)
+{
+    return rp_box_union(rp_mesh_bounds(&solid->mesh), rp_mesh_bounds(&solid->sheets));
 }
 
 void rp_solid_clear(rp_solid *solid)
 {
     rp_lumps_clear(&solid->lumps);
     rp_mesh_clear(&solid->mesh);
+    rp_mesh_clear(&solid->sheets);
     *solid = (rp_solid){0};
+}
+
+bool rp_mass_of_soup(rp_mass *out, const rp_mesh *mesh, rp_error *err)
+{
+    rp_solid solid;
+    bool ok = rp_solid_make(&solid, mesh, err);
+    *out = solid.mass;
+    rp_solid_clear(&solid);
+    return ok;
 }

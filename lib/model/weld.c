@@ -3,10 +3,22 @@
 #include "base/memory.h"
 #include "base/number.h"
 
+/* As shares of the mesh's diagonal. The wider is what compression leaves between the parts of a model. */
+#define JUNCTION_GAP 1e-5
+#define WIDEST_GAP 2e-4
+
+enum { MOST_COMPARED = 256 };
+
 typedef struct loose_point {
     double along;
     uint32_t point;
 } loose_point;
+
+static int compare_loose(const void *left, const void *right)
+{
+    const loose_point *a = left, *b = right;
+    return a->along != b->along ? (a->along < b->along ? -1 : 1) : (a->point < b->point ? -1 : 1);
+}
 
 static void drop_collapsed(rp_mesh *mesh)
 {
@@ -19,143 +31,170 @@ static void drop_collapsed(rp_mesh *mesh)
     mesh->triangle_count = kept;
 }
 
-static int compare_loose(const void *left, const void *right)
-{
-    const loose_point *a = left, *b = right;
-    return a->along != b->along ? rp_compare(a->along, b->along) : rp_compare(a->point, b->point);
-}
-
-/* Lists, in order along a skew line, the points of the edges that are not closed. */
-static size_t find_loose(loose_point *loose, const rp_mesh *mesh, const rp_half_edge *sides)
-{
-    size_t side_count = 3 * mesh->triangle_count, count = 0;
-    for (size_t first = 0, run, rising; first < side_count; first += run) {
-        run = rp_half_edges_of_edge(sides, side_count, first, &rising);
-        if (2 * rising != run)
-            loose[sides[first].low].point = loose[sides[first].high].point = true;
-    }
-    for (uint32_t i = 0; i < mesh->point_count; i++)
-        if (loose[i].point)
-            loose[count++] = (loose_point){rp_vec3_dot(mesh->points[i], RP_VEC3_SKEW), i};
-    rp_sort(loose, count, sizeof *loose, compare_loose);
-    return count;
-}
-
-/* Sets *was_closed if there was nothing to join. */
-static bool join_loose(rp_mesh *mesh, const rp_half_edge *sides, double gap, bool *was_closed, rp_error *err)
+/* Points that lie together are neighbours along a skew line. */
+bool rp_mesh_join_points(rp_mesh *mesh, const double *reaches, size_t *count, rp_error *err)
 {
     loose_point *loose = rp_alloc(mesh->point_count, sizeof *loose, err);
     uint32_t *sets = loose ? rp_sets_new(mesh->point_count, err) : NULL;
-    if (!sets) {
-        free(loose);
-        return false;
-    }
-    size_t count = find_loose(loose, mesh, sides);
-    *was_closed = count == 0;
-    for (size_t i = 1; i < count; i++) {
-        rp_vec3 point = mesh->points[loose[i].point];
-        for (size_t j = i; j-- > 0 && loose[i].along - loose[j].along <= gap;) {
-            if (rp_vec3_distance_squared(point, mesh->points[loose[j].point]) <= gap * gap) {
-                rp_sets_join(sets, loose[i].point, loose[j].point);
+    size_t loose_count = 0, before = *count;
+    for (uint32_t i = 0; sets && i < mesh->point_count; i++)
+        if (reaches[i] >= 0)
+            loose[loose_count++] = (loose_point){rp_vec3_dot(mesh->points[i], RP_VEC3_SKEW), i};
+    rp_sort(loose, loose_count, sizeof *loose, compare_loose);
+    for (size_t i = 1; i < loose_count; i++) {
+        uint32_t own = loose[i].point;
+        for (size_t j = i;
+             j-- > 0 && loose[i].along - loose[j].along <= reaches[own] && i - j < MOST_COMPARED;) {
+            double reach = fmin(reaches[own], reaches[loose[j].point]);
+            if (rp_vec3_distance_squared(mesh->points[own], mesh->points[loose[j].point]) <= reach * reach) {
+                rp_sets_join(sets, own, loose[j].point);
+                ++*count;
                 break;
             }
         }
     }
-    for (size_t i = 0; i < mesh->triangle_count; i++)
+    for (size_t i = 0; *count > before && i < mesh->triangle_count; i++)
         for (int corner = 0; corner < 3; corner++)
             mesh->triangles[i].point[corner] = rp_sets_find(sets, mesh->triangles[i].point[corner]);
     drop_collapsed(mesh);
+    bool ok = sets;
     free(loose);
     free(sets);
-    return true;
-}
-
-static bool check_closed(const rp_mesh *mesh, const rp_half_edge *sides, rp_error *err)
-{
-    enum { OPEN, CROWDED, REVERSED, FAULTS };
-    static const char *const faults[FAULTS][3] = {
-        {"the mesh is open", "a face on one side only", "fill the hole"},
-        {"the mesh is not a solid", "an odd number of faces", "delete doubled faces and inner walls"},
-        {"some faces are inside out", "faces that disagree about the outside", "recalculate the normals"},
-    };
-    size_t side_count = 3 * mesh->triangle_count, counts[FAULTS] = {0}, firsts[FAULTS] = {0};
-    for (size_t first = 0, run, rising; first < side_count; first += run) {
-        run = rp_half_edges_of_edge(sides, side_count, first, &rising);
-        int fault = run == 1 ? OPEN : run % 2 == 1 ? CROWDED : REVERSED;
-        if (2 * rising != run && counts[fault]++ == 0)
-            firsts[fault] = first;
-    }
-    for (int fault = 0; fault < FAULTS; fault++) {
-        if (counts[fault] == 0)
-            continue;
-        rp_vec3 a = mesh->points[sides[firsts[fault]].low], b = mesh->points[sides[firsts[fault]].high];
-        return rp_fail(err,
-                       "%s: %zu %s %s, the first from (%g, %g, %g) to (%g, %g, %g); %s in a modelling tool",
-                       faults[fault][0], counts[fault], counts[fault] == 1 ? "edge has" : "edges have",
-                       faults[fault][1], a.x, a.y, a.z, b.x, b.y, b.z, faults[fault][2]);
-    }
-    return true;
-}
-
-static uint32_t next_corner(uint32_t corner)
-{
-    return corner - corner % 3 + (corner + 1) % 3;
-}
-
-/* Makes one point for each fan of faces around a point, and drops the points that no face uses. */
-static bool separate_fans(rp_mesh *mesh, rp_half_edge *sides, rp_error *err)
-{
-    uint32_t count = (uint32_t)(3 * mesh->triangle_count), *fans = rp_sets_new(count, err);
-    if (!fans)
-        return false;
-    for (size_t first = 0, pairs = 0; first < count; first += 2 * pairs) {
-        pairs = rp_half_edges_match(mesh, sides, first);
-        rp_half_edge *rising = sides + first, *falling = rising + pairs;
-        for (size_t i = 0; i < pairs; i++) {
-            rp_sets_join(fans, rising[i].corner, next_corner(falling[i].corner));
-            rp_sets_join(fans, falling[i].corner, next_corner(rising[i].corner));
-        }
-    }
-    rp_vec3 *old_points = mesh->points;
-    mesh->points = NULL;
-    mesh->point_count = mesh->point_capacity = 0;
-    bool ok = true;
-    for (uint32_t corner = 0; ok && corner < count; corner++) {
-        uint32_t first = rp_sets_find(fans, corner), *point = &mesh->triangles[corner / 3].point[corner % 3];
-        if (first == corner)
-            ok = rp_mesh_add_point(mesh, old_points[*point], err);
-        *point =
-            first == corner ? (uint32_t)mesh->point_count - 1 : mesh->triangles[first / 3].point[first % 3];
-    }
-    free(old_points);
-    free(fans);
     return ok;
 }
 
-static bool renew_sides(rp_half_edge **sides, const rp_mesh *mesh, rp_error *err)
+typedef struct welder {
+    rp_mesh *mesh;
+    rp_half_edge *sides;
+    bool is_closed;
+} welder;
+
+static bool renew_sides(welder *w, rp_error *err)
 {
-    free(*sides);
-    *sides = rp_half_edges_sorted(mesh, err);
-    return *sides != NULL;
+    free(w->sides);
+    w->sides = rp_half_edges_sorted(w->mesh, err);
+    return w->sides != NULL;
+}
+
+/* A point reaches over only a part of its shortest open edge, so that fine detail is not taken for a gap. */
+static bool join_loose(welder *w, double gap, rp_error *err)
+{
+    rp_mesh *mesh = w->mesh;
+    double *reaches = rp_alloc(mesh->point_count, sizeof *reaches, err);
+    if (!reaches)
+        return false;
+    for (size_t i = 0; i < mesh->point_count; i++)
+        reaches[i] = -1;
+    w->is_closed = true;
+    size_t side_count = 3 * mesh->triangle_count, joins = 0;
+    for (size_t first = 0, run, rising; first < side_count; first += run) {
+        run = rp_half_edges_of_edge(w->sides, side_count, first, &rising);
+        if (2 * rising == run)
+            continue;
+        const uint32_t ends[2] = {w->sides[first].low, w->sides[first].high};
+        double length = sqrt(rp_vec3_distance_squared(mesh->points[ends[0]], mesh->points[ends[1]]));
+        for (int i = 0; i < 2; i++)
+            reaches[ends[i]] = fmin(reaches[ends[i]] < 0 ? gap : reaches[ends[i]], length / 4);
+        w->is_closed = false;
+    }
+    bool ok = w->is_closed ||
+              (rp_mesh_join_points(mesh, reaches, &joins, err) && (joins == 0 || renew_sides(w, err)));
+    free(reaches);
+    return ok;
+}
+
+/* Faces that agree about the outside, by the least of them. */
+typedef struct patch {
+    ptrdiff_t dissent; /* its border edges on which the neighbour disagrees, less its other border edges */
+    double area[2];    /* of the faces that stay as they are if this one stays, and if it turns */
+} patch;
+
+static bool disagree(const rp_mesh *mesh, const rp_half_edge *edge, size_t run, size_t rising)
+{
+    return run == 2 && rising != 1 &&
+           rp_corner_point(mesh, rp_corner_previous(edge[0].corner)) !=
+               rp_corner_point(mesh, rp_corner_previous(edge[1].corner));
+}
+
+/* Member 2 * t of the sets is triangle t as it is, and 2 * t + 1 the same turned. */
+static void tie(uint32_t *sets, const rp_half_edge *edge, uint32_t turned)
+{
+    uint32_t a = 2 * (edge[0].corner / 3), b = 2 * (edge[1].corner / 3);
+    if (rp_sets_find(sets, a) != rp_sets_find(sets, b + !turned)) {
+        rp_sets_join(sets, a, b + turned);
+        rp_sets_join(sets, a + 1, b + !turned);
+    }
+}
+
+static patch *patch_at(patch *patches, uint32_t *sets, rp_half_edge side)
+{
+    return &patches[rp_sets_find(sets, 2 * (side.corner / 3)) / 2];
+}
+
+/* Two open shells may share a few edges that run the same way, and neither be wrong. So a patch is tied to a
+ * neighbour that disagrees only if it does so along most of its border. */
+static void tie_patches(const welder *w, patch *patches, uint32_t *sets)
+{
+    enum { AGREE, COUNT, DISAGREE, PASSES };
+    size_t count = 3 * w->mesh->triangle_count;
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (size_t first = 0, run, rising; first < count; first += run) {
+            run = rp_half_edges_of_edge(w->sides, count, first, &rising);
+            const rp_half_edge *edge = w->sides + first;
+            bool agrees = run == 2 && rising == 1, disagrees = disagree(w->mesh, edge, run, rising);
+            if (pass == AGREE && agrees)
+                tie(sets, edge, false);
+            for (size_t i = 0; pass == COUNT && !agrees && i < run; i++)
+                patch_at(patches, sets, edge[i])->dissent += disagrees ? 1 : -1;
+            if (pass == DISAGREE && disagrees &&
+                (patches[edge[0].corner / 3].dissent > 0 || patches[edge[1].corner / 3].dissent > 0))
+                tie(sets, edge, true);
+        }
+        for (uint32_t i = 0; pass == COUNT && i < w->mesh->triangle_count; i++)
+            patches[i].dissent = patches[rp_sets_find(sets, 2 * i) / 2].dissent;
+    }
+}
+
+/* The lesser area gives way. */
+static bool turn_dissenters(welder *w, rp_error *err)
+{
+    rp_mesh *mesh = w->mesh;
+    patch *patches = rp_alloc(mesh->triangle_count, sizeof *patches, err);
+    uint32_t *sets = patches ? rp_sets_new(2 * mesh->triangle_count, err) : NULL;
+    bool ok = sets;
+    if (ok)
+        tie_patches(w, patches, sets);
+    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
+        uint32_t root = rp_sets_find(sets, 2 * i);
+        patches[root / 2].area[root % 2] += rp_vec3_length(rp_mesh_face_vector(mesh, i));
+    }
+    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
+        uint32_t root = rp_sets_find(sets, 2 * i);
+        if ((patches[root / 2].area[1] > patches[root / 2].area[0]) != root % 2)
+            ok = rp_mesh_turn(mesh, i, err);
+    }
+    free(patches);
+    free(sets);
+    return ok;
 }
 
 bool rp_mesh_weld(rp_mesh *mesh, rp_error *err)
 {
-    /* Exact copies go first, so that fine detail next to a seam is not taken for a gap. */
-    const double gaps[] = {0, RP_WELD_TOLERANCE * rp_box_diagonal(rp_mesh_bounds(mesh))};
+    double size = rp_box_diagonal(rp_mesh_bounds(mesh));
+    const double gaps[] = {0, JUNCTION_GAP * size, WIDEST_GAP * size};
     drop_collapsed(mesh);
-    rp_half_edge *sides = rp_half_edges_sorted(mesh, err);
-    bool ok = sides != NULL, closed = false;
-    for (size_t i = 0; ok && !closed && i < RP_COUNT(gaps); i++) {
-        ok = join_loose(mesh, sides, gaps[i], &closed, err) && (closed || renew_sides(&sides, mesh, err));
-    }
+    welder w = {.mesh = mesh};
+    bool ok = renew_sides(&w, err);
+    for (size_t i = 0; ok && !w.is_closed && i < RP_COUNT(gaps); i++)
+        ok = join_loose(&w, gaps[i], err);
     /* A triangle may have junctions on all three sides. */
-    for (size_t pass = 0, before = 0; ok && !closed && pass < 3 && before != mesh->triangle_count; pass++) {
+    for (size_t pass = 0, before = 0; ok && !w.is_closed && pass < 3 && before != mesh->triangle_count;
+         pass++) {
         before = mesh->triangle_count;
-        ok = rp_junctions_split(mesh, sides, gaps[1], err) &&
-             (before == mesh->triangle_count || renew_sides(&sides, mesh, err));
+        ok = rp_junctions_split(mesh, w.sides, gaps[1], err) &&
+             (before == mesh->triangle_count || renew_sides(&w, err));
     }
-    ok = ok && check_closed(mesh, sides, err) && separate_fans(mesh, sides, err);
-    free(sides);
+    ok = ok && (w.is_closed || turn_dissenters(&w, err));
+    free(w.sides);
     return ok;
 }

@@ -40,21 +40,19 @@ static bool reserve(rp_polyhedron *polyhedron, size_t points, size_t edges, rp_e
 
 bool rp_polyhedron_from_mesh(rp_polyhedron *polyhedron, const rp_mesh *mesh, rp_error *err)
 {
-    size_t count = 3 * mesh->triangle_count;
-    rp_half_edge *sides =
-        reserve(polyhedron, mesh->point_count, count / 2, err) ? rp_half_edges_sorted(mesh, err) : NULL;
-    if (!sides)
+    uint32_t count = (uint32_t)(3 * mesh->triangle_count);
+    uint32_t *twins = reserve(polyhedron, mesh->point_count, count, err) ? rp_twins_find(mesh, err) : NULL;
+    if (!twins)
         return false;
     memcpy(polyhedron->points, mesh->points, mesh->point_count * sizeof *polyhedron->points);
     polyhedron->point_count = mesh->point_count;
     polyhedron->edge_count = 0;
-    for (size_t first = 0, pairs = 0; first < count; first += 2 * pairs) {
-        pairs = rp_half_edges_match(mesh, sides, first);
-        for (const rp_half_edge *side = sides + first; side < sides + first + pairs; side++)
+    for (uint32_t side = 0; side < count; side++)
+        if (side < twins[side])
             polyhedron->edges[polyhedron->edge_count++] =
-                (rp_edge){side->low, side->high, side->corner / 3, side[pairs].corner / 3};
-    }
-    free(sides);
+                (rp_edge){rp_corner_point(mesh, side), rp_corner_point(mesh, rp_corner_next(side)), side / 3,
+                          (twins[side] == RP_MESH_NONE ? count : twins[side]) / 3};
+    free(twins);
     return true;
 }
 

@@ -45,7 +45,8 @@ typedef struct rp_carver {
     size_t cut_capacity, point_capacity, face_capacity, crossing_capacity, exit_capacity, entry_capacity;
 } rp_carver;
 
-/* These two replace what *polyhedron held, and use its memory again. The mesh is closed and welded. */
+/* These two replace what *polyhedron held, and use its memory again. The mesh is welded. If it is open,
+ * one more face, numbered after its triangles, borders all its open edges. */
 bool rp_polyhedron_from_mesh(rp_polyhedron *polyhedron, const rp_mesh *mesh, rp_error *err);
 bool rp_polyhedron_copy(rp_polyhedron *polyhedron, const rp_polyhedron *other, rp_error *err);
 /* The same, for a box whose sides count as six new cuts. */

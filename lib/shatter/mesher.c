@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define ALIKE 1e-9 /* normals and texture coordinates as close as this are shared */
+#define PAINT_ALIKE 1e-6F
 
 typedef struct rp_mesher_point {
     uint32_t next;       /* along the outline of the face in hand, until it has been walked */
@@ -36,7 +37,8 @@ static face describe_face(const rp_mesher *mesher, const rp_carver *carver, cons
                       .has_normals = origin->normal[0] != RP_MESH_NONE,
                       .has_uvs = origin->uv[0] != RP_MESH_NONE};
     }
-    face cut = {.normal = carver->cut_normals[number - carver->triangle_count],
+    face cut = {.source = source,
+                .normal = carver->cut_normals[number - carver->triangle_count],
                 .has_normals = mesher->cut_normals,
                 .has_uvs = mesher->cut_uv_scale > 0};
     if (cut.has_uvs) {
@@ -59,12 +61,32 @@ static bool set_normal(rp_mesh *mesh, uint32_t *place, rp_vec3 normal, rp_error 
     return rp_mesh_add_normal(mesh, normal, err);
 }
 
-static bool set_uv(rp_mesh *mesh, uint32_t *place, rp_vec2 uv, rp_error *err)
+static bool are_alike(const float *a, const float *b, size_t count)
 {
-    if (*place != RP_MESH_NONE && fabs(mesh->uvs[*place].x - uv.x) + fabs(mesh->uvs[*place].y - uv.y) < ALIKE)
+    for (size_t i = 0; i < count; i++)
+        if (fabsf(a[i] - b[i]) > PAINT_ALIKE)
+            return false;
+    return true;
+}
+
+static bool has_paint(const rp_mesh *mesh, uint32_t uv, const rp_paint *paint)
+{
+    rp_paint own = rp_mesh_paint(mesh, uv);
+    bool alike = are_alike(own.color, paint->color, 4) && are_alike(own.tangent, paint->tangent, 4);
+    for (size_t set = 0; set < RP_COUNT(own.uvs); set++)
+        alike = alike && are_alike(own.uvs[set], paint->uvs[set], 2);
+    return alike;
+}
+
+/* `paint` is NULL if the source has none. */
+static bool set_uv(rp_mesh *mesh, uint32_t *place, rp_vec2 uv, const rp_paint *paint, rp_error *err)
+{
+    if (*place != RP_MESH_NONE &&
+        fabs(mesh->uvs[*place].x - uv.x) + fabs(mesh->uvs[*place].y - uv.y) < ALIKE &&
+        (!paint || has_paint(mesh, *place, paint)))
         return true;
     *place = (uint32_t)mesh->uv_count;
-    return rp_mesh_add_uv(mesh, uv, err);
+    return rp_mesh_add_uv(mesh, uv, err) && (!paint || rp_mesh_set_paint(mesh, *place, *paint, err));
 }
 
 static rp_vec3 blend(const rp_vec3 *items, const uint32_t corners[3], rp_vec3 weights)
@@ -85,6 +107,8 @@ static bool dress_corner(rp_mesher *mesher, const face *f, uint32_t point, rp_er
         return true;
     rp_vec3 at = mesher->mesh.points[point], normal = f->normal;
     rp_vec2 uv = {rp_vec3_dot(at, f->across), rp_vec3_dot(at, f->up)};
+    bool is_painted = f->has_uvs && f->source && f->source->paint_count > 0;
+    rp_paint paint = RP_PAINT_PLAIN;
     if (f->origin) {
         const rp_vec3 *points = f->source->points;
         const uint32_t *corner = f->origin->point;
@@ -93,10 +117,12 @@ static bool dress_corner(rp_mesher *mesher, const face *f, uint32_t point, rp_er
             normal = rp_vec3_unit(blend(f->source->normals, f->origin->normal, weights));
         if (f->has_uvs)
             uv = blend_uvs(f->source->uvs, f->origin->uv, weights);
+        if (is_painted)
+            paint = rp_mesh_blend_paint(f->source, f->origin->uv, weights);
     }
     point_state *state = &mesher->points[point];
     return (!f->has_normals || set_normal(&mesher->mesh, &state->normal, normal, err)) &&
-           (!f->has_uvs || set_uv(&mesher->mesh, &state->uv, uv, err));
+           (!f->has_uvs || set_uv(&mesher->mesh, &state->uv, uv, is_painted ? &paint : NULL, err));
 }
 
 /* Hands the loops of a face, whose sides are listed from `last`, to the polygon. */
@@ -177,7 +203,7 @@ bool rp_mesher_run(rp_mesher *mesher, const rp_polyhedron *polyhedron, const rp_
     for (uint32_t side = 0; side < 2 * polyhedron->edge_count; side++) {
         uint32_t number = side_of(polyhedron, side).left, last = mesher->last_sides[number];
         mesher->last_sides[number] = 0;
-        if (ok && last) {
+        if (ok && last && !(mesher->is_sheet && number >= source->triangle_count)) {
             face f = describe_face(mesher, carver, source, number);
             ok = trace_loops(mesher, polyhedron, &f, last, err) && rp_polygon_fill(&mesher->polygon, err) &&
                  add_triangles(mesher, &f, err);

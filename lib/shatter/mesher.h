@@ -5,10 +5,11 @@
 #include "model/polygon.h"
 #include "shatter/carve.h"
 
-/* Start zeroed, with the first two set; one serves any number of polyhedra. */
+/* Start zeroed, with the first three set; one serves any number of polyhedra. */
 typedef struct rp_mesher {
     bool cut_normals;    /* whether cut faces get normals */
     double cut_uv_scale; /* their texture coordinates for a unit of length, or 0 for none */
+    bool is_sheet;       /* whether to leave out all but the source's own faces */
     rp_mesh mesh;        /* the last result */
 
     /* The rest is working memory. */

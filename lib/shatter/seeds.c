@@ -13,6 +13,7 @@ typedef struct sower {
     rp_random random;
     double *areas; /* of the triangles up to and including each */
     double skin;   /* how far below the surface a chord starts */
+    bool is_sheet; /* seeds lie on the surface */
 } sower;
 
 typedef struct chord {
@@ -37,7 +38,7 @@ static chord chord_from(sower *s, rp_vec3 on_surface, rp_vec3 normal)
     chord c = {.start = rp_vec3_add_scaled(on_surface, normal, -s->skin),
                .direction = rp_vec3_unit(rp_vec3_sub(random_direction(&s->random), normal))};
     rp_mesh_hit hit;
-    if (rp_bvh_ray(s->bvh, c.start, c.direction, INFINITY, &hit))
+    if (!s->is_sheet && rp_bvh_ray(s->bvh, c.start, c.direction, INFINITY, &hit))
         c.length = hit.distance;
     return c;
 }
@@ -61,6 +62,8 @@ static size_t sow_evenly(sower *s, rp_vec3 *seeds, size_t count, double volume)
     double spacing = CHORDS_PER_SEED * 4 * volume / s->areas[s->bvh->mesh->triangle_count - 1];
     double next = rp_random_unit(&s->random) * spacing;
     size_t placed = 0;
+    while (s->is_sheet && placed < count)
+        seeds[placed++] = random_chord(s).start;
     for (size_t chords = 0; placed < count && chords < MOST_CHORDS_PER_SEED * count; chords++) {
         chord c = random_chord(s);
         while (placed < count && next < c.length) {
@@ -89,33 +92,47 @@ static bool sow_near(sower *s, rp_vec3 *seed, rp_vec3 impact, double radius)
     for (int tries = 0; tries < 2 * TRIES_NEAR_IMPACT; tries++) {
         double distance = radius * rp_random_between(&s->random, 0.03, 1);
         *seed = rp_vec3_add_scaled(impact, random_direction(&s->random), distance);
-        if (tries >= TRIES_NEAR_IMPACT)
+        if (tries >= TRIES_NEAR_IMPACT || s->is_sheet)
             *seed = sink(s, *seed);
-        if (rp_bvh_winding(s->bvh, *seed) > 0)
+        if (s->is_sheet || rp_bvh_winding(s->bvh, *seed) > 0)
             return true;
     }
     return false;
 }
 
-bool rp_seeds_scatter(rp_vec3 *seeds, const rp_solid *solid, const rp_bvh *bvh,
-                      const rp_shatter_config *config, rp_error *err)
+static bool sow(sower *s, rp_vec3 *seeds, size_t count, double volume, double size,
+                const rp_shatter_config *config, rp_error *err)
 {
-    const rp_mesh *mesh = &solid->mesh;
-    double size = rp_box_diagonal(rp_mesh_bounds(mesh));
-    sower s = {bvh, {config->seed}, rp_alloc(mesh->triangle_count, sizeof(double), err), 1e-9 * size};
-    if (!s.areas)
+    const rp_mesh *mesh = s->bvh->mesh;
+    if (count == 0)
+        return true;
+    s->areas = rp_alloc(mesh->triangle_count, sizeof *s->areas, err);
+    if (!s->areas)
         return false;
     double area = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++)
-        s.areas[i] = area += rp_vec3_length(rp_mesh_face_vector(mesh, i)) / 2;
+        s->areas[i] = area += rp_vec3_length(rp_mesh_face_vector(mesh, i)) / 2;
 
-    size_t placed = 0, focused = (size_t)round(config->focus * (double)config->count);
+    size_t placed = 0, focused = (size_t)round(config->focus * (double)count);
     rp_mesh_hit nearest = {.point = config->impact};
-    if (focused > 0 && rp_bvh_winding(bvh, config->impact) <= 0)
-        rp_bvh_nearest(bvh, config->impact, INFINITY, &nearest);
+    if (focused > 0 && (s->is_sheet || rp_bvh_winding(s->bvh, config->impact) <= 0))
+        rp_bvh_nearest(s->bvh, config->impact, INFINITY, &nearest);
     for (size_t i = 0; i < focused; i++)
-        placed += sow_near(&s, &seeds[placed], nearest.point, config->radius > 0 ? config->radius : size / 3);
-    placed += sow_evenly(&s, seeds + placed, config->count - placed, solid->mass.volume);
-    free(s.areas);
-    return placed == config->count || rp_fail(err, "the mesh is too thin to hold %zu shards", config->count);
+        placed += sow_near(s, &seeds[placed], nearest.point, config->radius > 0 ? config->radius : size / 3);
+    placed += sow_evenly(s, seeds + placed, count - placed, volume);
+    free(s->areas);
+    return placed == count || rp_fail(err, "the mesh is too thin to hold %zu shards", config->count);
+}
+
+bool rp_seeds_scatter(rp_vec3 *seeds, const rp_solid *solid, const rp_bvh *lumps, const rp_bvh *sheets,
+                      const rp_shatter_config *config, rp_error *err)
+{
+    double size = rp_box_diagonal(rp_solid_bounds(solid)), volume = 0;
+    for (size_t i = 0; i < solid->lumps.count; i++)
+        volume += solid->lumps.items[i].mass.volume;
+    size_t inside = (size_t)round((double)config->count * volume / solid->mass.volume);
+    sower in_lumps = {lumps, {config->seed}, .skin = 1e-9 * size};
+    sower on_sheets = {sheets, {~config->seed}, .is_sheet = true};
+    return sow(&in_lumps, seeds, inside, volume, size, config, err) &&
+           sow(&on_sheets, seeds + inside, config->count - inside, 0, size, config, err);
 }

@@ -1,5 +1,6 @@
 /* shatter.c - a cell that lies wholly inside the solid is a shard as it stands. The others are put in a tree
- * of boxes, and each lump is carved down that tree, so that a cell's planes meet only the faces near it. */
+ * of boxes, and each lump is carved down that tree, so that a cell's planes meet only the faces near it.
+ * Sheets are carved last, in the same way. */
 #include "shatter/shatter.h"
 
 #include "base/memory.h"
@@ -10,18 +11,24 @@
 #define TOLERANCE 1e-8
 #define BOX_MARGIN 1e-5
 
-enum { LEAF_CELLS = 2, FEW_EDGES = 48 };
+enum { LEAF_CELLS = 2, FEW_EDGES = 48, PROBES = 4 };
 
 /* A cell that the surface may pass through. */
 typedef struct rim_cell {
     uint32_t seed;
-    size_t first, end; /* its neighbours */
+    size_t first, end;   /* its neighbours */
+    uint32_t last_shard; /* 1 + its place, or 0 */
 } rim_cell;
 
 typedef struct job {
-    const rp_vec3 *seeds;
+    const rp_solid *solid;
+    rp_bvh lumps, sheets;
+    rp_vec3 *seeds;
     double margin;
     rp_lumps *shards;
+    uint32_t *earlier_shards; /* for each shard of a rim cell, 1 + the one before it there, or 0 */
+    size_t earlier_capacity;
+    rp_mass worst; /* of the pieces that came out inside out */
 
     rim_cell *cells;
     rp_box *boxes;
@@ -29,18 +36,86 @@ typedef struct job {
     rp_numbers neighbours;
     rp_tree tree;
 
-    const rp_mesh *source;                      /* the lump in hand */
+    const rp_mesh *source;                      /* the lump in hand, or the sheets */
     rp_polyhedron polyhedra[RP_TREE_MAX_DEPTH]; /* what is left of it at each depth of the tree */
     rp_carver carver;
     rp_mesher mesher;
     rp_mesh_picker picker;
 } job;
 
-static bool add_shards(job *j, const rp_polyhedron *polyhedron, rp_error *err)
+static bool add_shards(job *j, rim_cell *cell, rp_error *err)
 {
-    return rp_mesher_run(&j->mesher, polyhedron, &j->carver, j->source, err) &&
-           rp_mesh_sort_by_material(&j->mesher.mesh, err) &&
-           rp_lumps_split(j->shards, &j->mesher.mesh, &j->picker, err);
+    rp_lumps *shards = j->shards;
+    size_t kept = shards->count;
+    if (!rp_mesh_sort_by_material(&j->mesher.mesh, err) ||
+        !rp_lumps_split(shards, &j->mesher.mesh, &j->picker, err) ||
+        !RP_RESERVE(j->earlier_shards, j->earlier_capacity, shards->count, err))
+        return false;
+    for (rp_lump *piece = shards->items + kept; piece < shards->items + shards->count; piece++) {
+        if (piece->mass.volume > 0) {
+            j->earlier_shards[kept] = cell->last_shard;
+            shards->items[kept++] = *piece;
+            cell->last_shard = (uint32_t)kept;
+        } else {
+            j->worst = piece->mass.volume < j->worst.volume ? piece->mass : j->worst;
+            rp_mesh_clear(&piece->mesh);
+        }
+    }
+    shards->count = kept;
+    return true;
+}
+
+/* From a few points of a piece of sheet to the solid part of a shard. */
+static double distance_squared(const rp_mesh *piece, const rp_lump *shard)
+{
+    const rp_mesh *mesh = &shard->mesh;
+    double least = INFINITY;
+    for (size_t i = 0; i < piece->point_count; i += 1 + piece->point_count / PROBES) {
+        for (size_t face = 0; face < mesh->triangle_count - shard->sheet_count; face++) {
+            const uint32_t *point = mesh->triangles[face].point;
+            rp_vec3 a = mesh->points[point[0]], b = mesh->points[point[1]], c = mesh->points[point[2]];
+            rp_vec3 nearest = rp_vec3_blend(a, b, c, rp_triangle_nearest(a, b, c, piece->points[i]));
+            least = fmin(least, rp_vec3_distance_squared(nearest, piece->points[i]));
+        }
+    }
+    return least;
+}
+
+static rp_lump *nearest_shard(const job *j, const rim_cell *cell, const rp_mesh *piece)
+{
+    rp_lump *best = &j->shards->items[cell->last_shard - 1];
+    if (!j->earlier_shards[cell->last_shard - 1])
+        return best;
+    double least = INFINITY;
+    for (uint32_t link = cell->last_shard; link; link = j->earlier_shards[link - 1]) {
+        double squared = distance_squared(piece, &j->shards->items[link - 1]);
+        best = squared < least ? &j->shards->items[link - 1] : best;
+        least = fmin(least, squared);
+    }
+    return best;
+}
+
+/* Each piece goes with the nearest shard of its cell. Where there is none, they make one together. */
+static bool add_sheets(job *j, rim_cell *cell, rp_error *err)
+{
+    rp_lumps pieces = {0};
+    size_t first_new = j->shards->count;
+    bool ok = rp_lumps_add_surfaces(&pieces, &j->mesher.mesh, &j->picker, err);
+    bool is_alone = pieces.count > 0 && !cell->last_shard;
+    ok = ok && (!is_alone || RP_APPEND(j->shards, (rp_lump){0}, err));
+    double thickness =
+        is_alone ? fmax(j->solid->sheet_thickness, j->carver.tolerance) : j->solid->sheet_thickness;
+    for (size_t i = 0; ok && i < pieces.count; i++) {
+        const rp_mesh *piece = &pieces.items[i].mesh;
+        rp_lump *shard = is_alone ? &j->shards->items[first_new] : nearest_shard(j, cell, piece);
+        ok = rp_mesh_append(&shard->mesh, piece, RP_AFFINE_IDENTITY, err);
+        shard->sheet_count += piece->triangle_count;
+        shard->mass = rp_mass_join(shard->mass, rp_mass_of_sheets(piece, thickness));
+    }
+    if (ok && is_alone && j->shards->items[first_new].mass.volume <= 0)
+        rp_mesh_clear(&j->shards->items[--j->shards->count].mesh);
+    rp_lumps_clear(&pieces);
+    return ok;
 }
 
 /* A cell is convex, so it is one piece. */
@@ -52,7 +127,7 @@ static bool add_whole_cell(job *j, const rp_voronoi *voronoi, rp_error *err)
            rp_mesh_copy(&j->shards->items[j->shards->count - 1].mesh, mesh, err);
 }
 
-static bool sort_cell(job *j, rp_voronoi *voronoi, const rp_bvh *bvh, uint32_t seed, rp_error *err)
+static bool sort_cell(job *j, rp_voronoi *voronoi, uint32_t seed, rp_error *err)
 {
     const rp_polyhedron *cell = &voronoi->cell;
     if (!rp_voronoi_cell(voronoi, seed, err))
@@ -60,13 +135,14 @@ static bool sort_cell(job *j, rp_voronoi *voronoi, const rp_bvh *bvh, uint32_t s
     if (cell->point_count == 0)
         return true;
     rp_box box = rp_box_grow(rp_polyhedron_bounds(cell), j->margin);
-    if (!rp_bvh_may_touch(bvh, box) && rp_bvh_winding(bvh, rp_box_centre(box)) == 1)
+    if (!rp_bvh_may_touch(&j->lumps, box) && !rp_bvh_may_touch(&j->sheets, box) &&
+        rp_bvh_winding(&j->lumps, rp_box_centre(box)) == 1)
         return add_whole_cell(j, voronoi, err);
     size_t first = j->neighbours.count;
     if (!rp_voronoi_neighbours(voronoi, &j->neighbours, err))
         return false;
     j->boxes[j->cell_count] = box;
-    j->cells[j->cell_count++] = (rim_cell){seed, first, j->neighbours.count};
+    j->cells[j->cell_count++] = (rim_cell){seed, first, j->neighbours.count, 0};
     return true;
 }
 
@@ -85,13 +161,15 @@ static bool carve_to_box(job *j, rp_polyhedron *polyhedron, rp_box box, rp_error
     return true;
 }
 
-static bool carve_cell(job *j, const rim_cell *cell, rp_polyhedron *polyhedron, rp_error *err)
+static bool carve_cell(job *j, rim_cell *cell, rp_polyhedron *polyhedron, rp_error *err)
 {
     for (size_t i = cell->first; i < cell->end; i++)
         if (!rp_voronoi_cut(&j->carver, polyhedron, j->seeds[cell->seed], j->seeds[j->neighbours.items[i]],
                             err))
             return false;
-    return polyhedron->point_count == 0 || add_shards(j, polyhedron, err);
+    return polyhedron->point_count == 0 ||
+           (rp_mesher_run(&j->mesher, polyhedron, &j->carver, j->source, err) &&
+            (j->mesher.is_sheet ? add_sheets : add_shards)(j, cell, err));
 }
 
 /* Shares out polyhedra[depth] among the cells below a node. */
@@ -113,43 +191,35 @@ static bool carve_node(job *j, const rp_tree_node *node, size_t depth, rp_error 
     return ok;
 }
 
-static bool carve_lump(job *j, const rp_mesh *lump, rp_error *err)
+static bool carve_mesh(job *j, const rp_mesh *mesh, bool is_sheet, rp_error *err)
 {
-    j->source = lump;
-    j->carver.triangle_count = lump->triangle_count;
+    j->source = mesh;
+    j->mesher.is_sheet = is_sheet;
+    j->carver.triangle_count = mesh->triangle_count + is_sheet;
     j->carver.cut_count = 0;
-    return j->cell_count == 0 ||
-           (rp_polyhedron_from_mesh(j->polyhedra, lump, err) && carve_node(j, j->tree.nodes, 0, err));
+    return j->cell_count == 0 || mesh->triangle_count == 0 ||
+           (rp_polyhedron_from_mesh(j->polyhedra, mesh, err) && carve_node(j, j->tree.nodes, 0, err));
 }
 
-/* Where a surface passes through itself, a piece can come out inside out. That is no shard. */
-static bool check_volume(rp_lumps *shards, const rp_solid *solid, rp_error *err)
+static bool check_volume(const job *j, rp_error *err)
 {
-    double volume = 0;
-    rp_mass worst = {.centre = solid->mass.centre};
-    size_t kept = 0;
-    for (size_t i = 0; i < shards->count; i++) {
-        rp_lump *shard = &shards->items[i];
-        if (shard->mass.volume > 0) {
-            volume += shard->mass.volume;
-            shards->items[kept++] = *shard;
-        } else {
-            worst = shard->mass.volume < worst.volume ? shard->mass : worst;
-            rp_mesh_clear(&shard->mesh);
-        }
-    }
-    shards->count = kept;
-    if (fabs(volume / solid->mass.volume - 1) <= RP_SHATTER_VOLUME_TOLERANCE)
-        return true;
-    return rp_fail(
-        err,
-        "the mesh is too thin or passes through itself near (%g, %g, %g), and its shards would have "
-        "%.3f%% of its volume; remesh it in a modelling tool",
-        worst.centre.x, worst.centre.y, worst.centre.z, 100 * volume / solid->mass.volume);
+    double volume = 0, whole = j->solid->mass.volume;
+    for (size_t i = 0; i < j->shards->count; i++)
+        volume += j->shards->items[i].mass.volume;
+    rp_vec3 at = j->worst.centre;
+    return fabs(volume / whole - 1) <= RP_SHATTER_VOLUME_TOLERANCE ||
+           rp_fail(err,
+                   "the mesh is too thin near (%g, %g, %g), and its shards would have %.3f%% of its volume; "
+                   "thicken it in a modelling tool",
+                   at.x, at.y, at.z, 100 * volume / whole);
 }
 
 static void clear_job(job *j)
 {
+    rp_bvh_clear(&j->lumps);
+    rp_bvh_clear(&j->sheets);
+    free(j->seeds);
+    free(j->earlier_shards);
     free(j->cells);
     free(j->boxes);
     free(j->neighbours.items);
@@ -161,44 +231,46 @@ static void clear_job(job *j)
     rp_mesh_picker_clear(&j->picker);
 }
 
-static bool cut(rp_lumps *shards, const rp_solid *solid, const rp_bvh *bvh, const rp_vec3 *seeds,
-                size_t count, rp_error *err)
+static bool cut(job *j, size_t count, rp_error *err)
 {
-    rp_box bounds = rp_mesh_bounds(&solid->mesh);
+    const rp_solid *solid = j->solid;
+    rp_box bounds = rp_solid_bounds(solid);
     double size = rp_box_diagonal(bounds);
-    job j = {
-        .seeds = seeds, .margin = BOX_MARGIN * size, .shards = shards, .carver.tolerance = TOLERANCE * size};
-    j.mesher.cut_normals = solid->mesh.normal_count > 0;
-    j.mesher.cut_uv_scale = solid->mesh.uv_count > 0 ? 1 / size : 0;
-    j.cells = rp_alloc(count, sizeof *j.cells, err);
-    j.boxes = j.cells ? rp_alloc(count, sizeof *j.boxes, err) : NULL;
+    j->margin = BOX_MARGIN * size;
+    j->carver.tolerance = TOLERANCE * size;
+    j->mesher.cut_normals = solid->mesh.normal_count > 0;
+    j->mesher.cut_uv_scale = solid->mesh.uv_count > 0 ? 1 / size : 0;
+    j->cells = rp_alloc(count, sizeof *j->cells, err);
+    j->boxes = j->cells ? rp_alloc(count, sizeof *j->boxes, err) : NULL;
 
     rp_voronoi voronoi = {0};
-    bool ok = j.boxes && rp_voronoi_start(&voronoi, seeds, count, rp_box_grow(bounds, j.margin),
-                                          j.carver.tolerance, err);
+    bool ok = j->boxes && rp_voronoi_start(&voronoi, j->seeds, count, rp_box_grow(bounds, j->margin),
+                                           j->carver.tolerance, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = sort_cell(&j, &voronoi, bvh, voronoi.tree.items[i], err);
+        ok = sort_cell(j, &voronoi, voronoi.tree.items[i], err);
     rp_voronoi_clear(&voronoi);
 
-    ok = ok && rp_tree_build(&j.tree, j.boxes, j.cell_count, LEAF_CELLS, err);
+    ok = ok && rp_tree_build(&j->tree, j->boxes, j->cell_count, LEAF_CELLS, err);
     for (size_t i = 0; ok && i < solid->lumps.count; i++)
-        ok = carve_lump(&j, &solid->lumps.items[i].mesh, err);
-    clear_job(&j);
-    if (ok && check_volume(shards, solid, err))
-        return true;
-    rp_lumps_clear(shards);
-    return false;
+        ok = carve_mesh(j, &solid->lumps.items[i].mesh, false, err);
+    ok = ok && carve_mesh(j, &solid->sheets, true, err);
+    for (size_t i = 0; ok && i < j->shards->count; i++)
+        ok = j->shards->items[i].sheet_count == 0 || rp_mesh_sort_by_material(&j->shards->items[i].mesh, err);
+    return ok && check_volume(j, err);
 }
 
 bool rp_shatter(rp_lumps *shards, const rp_solid *solid, const rp_shatter_config *config, rp_error *err)
 {
     *shards = (rp_lumps){0};
-    rp_bvh bvh = {0};
-    rp_vec3 *seeds = rp_alloc(config->count, sizeof *seeds, err);
-    bool ok = seeds && rp_bvh_build(&bvh, &solid->mesh, err) &&
-              (config->places || rp_seeds_scatter(seeds, solid, &bvh, config, err)) &&
-              cut(shards, solid, &bvh, config->places ? config->places : seeds, config->count, err);
-    rp_bvh_clear(&bvh);
-    free(seeds);
+    job j = {.solid = solid, .shards = shards, .worst.centre = solid->mass.centre};
+    j.seeds = config->places ? rp_duplicate(config->places, config->count, sizeof *j.seeds, err)
+                             : rp_alloc(config->count, sizeof *j.seeds, err);
+    bool ok = j.seeds && rp_bvh_build(&j.lumps, &solid->mesh, err) &&
+              rp_bvh_build(&j.sheets, &solid->sheets, err) &&
+              (config->places || rp_seeds_scatter(j.seeds, solid, &j.lumps, &j.sheets, config, err)) &&
+              cut(&j, config->count, err);
+    clear_job(&j);
+    if (!ok)
+        rp_lumps_clear(shards);
     return ok;
 }

@@ -18,13 +18,15 @@ typedef struct rp_shatter_config {
     const rp_vec3 *places; /* of the seeds, which need not lie inside the solid; NULL scatters them */
 } rp_shatter_config;
 
-/* Each shard is closed, connected and in the solid's own axes. Its cut faces are of the material
- * RP_MESH_INSIDE, and have normals and texture coordinates if the solid has any. A cell that holds separate
- * pieces gives a shard for each. Fails rather than lose volume. On failure *shards is zeroed. */
+/* Each shard is closed, connected and in the solid's own axes, but for the pieces of sheets that it carries.
+ * Its cut faces are of the material RP_MESH_INSIDE, and have normals and texture coordinates if the solid has
+ * any. A cell that holds separate pieces of solid gives a shard for each, and one with sheets alone gives
+ * one. Fails rather than lose volume. On failure *shards is zeroed. */
 bool rp_shatter(rp_lumps *shards, const rp_solid *solid, const rp_shatter_config *config, rp_error *err);
 
-/* Its first step: config->count points inside the solid, however thin or hollow. The tree is of its mesh. */
-bool rp_seeds_scatter(rp_vec3 *seeds, const rp_solid *solid, const rp_bvh *bvh,
+/* Its first step: config->count points inside the solid, however thin or hollow, and on its sheets if they
+ * have a thickness. The trees are of solid->mesh and solid->sheets. */
+bool rp_seeds_scatter(rp_vec3 *seeds, const rp_solid *solid, const rp_bvh *lumps, const rp_bvh *sheets,
                       const rp_shatter_config *config, rp_error *err);
 
 #endif

@@ -33,6 +33,21 @@ class Mesh:
     def volume(self) -> float:
         return float(np.sum((self.corners[:, 0] - self.points[0]) * self.face_vectors) / 3)
 
+    def winding_volume(self, lines: int = 40) -> float:
+        """Of the space that a closed mesh wraps at least once, measured along a grid of upright lines."""
+        low, high = self.points.min(0), self.points.max(0)
+        a, b, c = self.corners.transpose(1, 0, 2)
+        length = 0.0
+        for place in np.ndindex(lines, lines):
+            at = low[:2] + (high - low)[:2] * (np.array(place) + (0.513, 0.487)) / lines
+            weights = np.array([np.cross(p[:, :2] - at, q[:, :2] - at) for p, q in ((b, c), (c, a), (a, b))])
+            met = np.abs(np.sign(weights).sum(0)) == 3
+            heights = (weights * [a[:, 2], b[:, 2], c[:, 2]]).sum(0)[met] / weights.sum(0)[met]
+            order = np.argsort(heights)
+            windings = np.cumsum(-np.sign(weights[0, met])[order])
+            length += np.diff(heights[order])[windings[:-1] > 0].sum()
+        return float(length * np.prod((high - low)[:2]) / lines**2)
+
     def is_closed(self) -> bool:
         """Every edge has exactly two faces, which run along it in opposite ways."""
         starts, ends = self.faces.ravel(), np.roll(self.faces, -1, axis=1).ravel()
@@ -63,6 +78,11 @@ def box(low: tuple[float, ...] = (0, 0, 0), high: tuple[float, ...] = (1, 1, 1))
     )
     sides = np.array([[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]])
     return Mesh(points.astype(float), np.concatenate([sides[:, :3], sides[:, [0, 2, 3]]]))
+
+
+def rotation(random: np.random.Generator) -> Array:
+    turn = np.linalg.qr(random.normal(size=(3, 3)))[0]
+    return np.asarray(turn * np.linalg.det(turn))
 
 
 def inside_out(mesh: Mesh) -> Mesh:

@@ -54,10 +54,6 @@ SOLIDS = {
     "sponge": sponge,
     "nested cavities": lambda: joined(cube(0, 9), inside_out(cube(1, 8)), cube(2, 7), inside_out(cube(4, 5))),
     "thin shell": lambda: joined(cube(0, 1), inside_out(cube(0.001, 0.999))),
-    "overlapping parts": lambda: joined(box(), box((0.5, 0.5, 0), (1.5, 1.5, 1))),
-    "stacked and welded": lambda: joined(
-        box(), box((0, 0, 1), (1, 1, 2)), box((1, 1, 0), (2, 2, 1))
-    ).welded(),
     "tiny": lambda: cube(0, 1e-4),
     "far away": lambda: cube(1e5, 1e5 + 1),
 }
@@ -92,10 +88,118 @@ def test_a_mesh_that_is_inside_out_is_turned():
     assert sum(shard.volume for shard in shatter(inside_out(box()), 3)) == pytest.approx(1)
 
 
-def test_a_sheet_is_left_out_with_a_remark():
-    sheet = Mesh(np.eye(3) + 5, np.array([[0, 1, 2], [2, 1, 0]]))
-    result = run(*cut(joined(box(), sheet).save("in.obj"), 2, "--format", "json"))
-    assert len(result.json["shards"]) == 2 and "left out 1 flat part" in result.err
+def without(mesh, *faces):
+    return Mesh(mesh.points, np.delete(mesh.faces, faces, axis=0))
+
+
+def side(mesh, number):
+    return Mesh(mesh.points, mesh.faces[[number, number + 6]])
+
+
+def panels(margin):
+    """The sides of a unit cube, each on its own and this much too large all round."""
+    grown = [np.full(3, margin) * (np.arange(3) != number // 2) for number in range(6)]
+    return [side(box(-by, 1 + by), number) for number, by in enumerate(grown)]
+
+
+def with_faces_turned(mesh, count):
+    return Mesh(mesh.points, np.vstack([mesh.faces[:count, ::-1], mesh.faces[count:]]))
+
+
+def pipe_with_no_ends():
+    ring = np.ones((3, 3, 3), bool)
+    ring[1, 1] = False
+    pipe = solids.voxels(ring)
+    return without(pipe, *np.flatnonzero(pipe.face_vectors[:, 2]))
+
+
+# The mesh, and the volume of the solid that it stands for.
+AS_THEY_COME = {
+    "overlapping": (lambda: joined(box(), box((0.5, 0.5, 0), (1.5, 1.5, 1))), 1.75),
+    "three through each other": (lambda: joined(*(cube(at, at + 1) for at in (0, 0.25, 0.5))), 2.15625),
+    "one in another": (lambda: joined(cube(0, 3), cube(1, 2)), 27),
+    "twice over": (lambda: joined(box(), box()).welded(), 1),
+    "stacked": (lambda: joined(box(), box((0, 0, 1), (1, 1, 2)), box((1, 1, 0), (2, 2, 1))).welded(), 3),
+    "a triangle missing": (lambda: without(box(), 0), 1),
+    "a tile with no bottom": (lambda: without(box((0, 0, 0), (4, 4, 0.1)), 4, 10), 1.6),
+    "a brick with no back": (lambda: joined(cube(0, 3), without(box((1, 1, 3), (2, 2, 3.1)), 4, 10)), 27.1),
+    "a pipe with no ends": (pipe_with_no_ends, 24),
+    "faces turned": (lambda: with_faces_turned(box(), 3), 1),
+    "one part inside out": (lambda: joined(cube(0, 2), inside_out(cube(1, 2.5))), 10.375),
+    "an inner wall": (lambda: joined(box(), side(box((0.5, 0, 0), (1, 1, 1)), 0)), 1),
+}
+
+
+@pytest.mark.parametrize("name", AS_THEY_COME)
+def test_open_and_overlapping_shells_count_as_their_union(name):
+    mesh, volume = AS_THEY_COME[name]
+    shards = shatter(mesh(), 8, "--report", "masses.json")
+    assert all(shard.is_closed() and shard.volume > 0 for shard in shards)
+    assert sum(shard.volume for shard in shards) == pytest.approx(volume, rel=1e-5)
+    assert load("masses.json")["model"]["mass"] == pytest.approx(1000 * volume, rel=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_boxes_that_share_planes_and_edges_make_the_solid_of_their_cells(seed):
+    random, filled, boxes = np.random.default_rng(seed), np.zeros((8, 8, 8), bool), []
+    for _ in range(16):
+        low = random.integers(0, 5, 3)
+        high = low + random.integers(1, 4, 3)
+        filled[tuple(map(slice, low, high))] = True
+        boxes.append(box(low, high))
+    mesh = joined(*boxes)
+    if seed % 2:
+        mesh.points = (mesh.points @ solids.rotation(random)).astype(np.float32)
+    shards = shatter(mesh, 5)
+    assert sum(shard.volume for shard in shards) == pytest.approx(filled.sum(), rel=1e-5)
+    skin = sum(area(shard.face_vectors[~is_inside(shard)]) for shard in shards)
+    assert skin == pytest.approx(area(solids.voxels(filled).face_vectors), rel=1e-4)
+
+
+def test_a_surface_that_passes_through_itself_counts_once():
+    t = np.linspace(0, 2 * np.pi, 61)
+    eight = solids.tube(np.stack([np.sin(t), np.sin(2 * t) / 2, np.cos(t) / 50], axis=1), 0.1, 8)
+    shards = shatter(eight, 6)
+    assert all(shard.is_closed() for shard in shards)
+    assert sum(shard.volume for shard in shards) == pytest.approx(eight.winding_volume(), rel=0.015)
+    assert sum(shard.volume for shard in shards) < 0.985 * eight.volume
+
+
+@pytest.mark.parametrize("margin", [-0.02, 0.02])
+def test_panels_that_do_not_meet_enclose_a_solid(margin):
+    model = report(joined(*panels(margin)).save("in.obj"), 5)["model"]
+    assert model["volume"] == pytest.approx(1, rel=0.02)
+
+
+def cape():
+    """Half a pipe, beside the unit cube."""
+    angles = np.linspace(0, np.pi, 7)
+    points = np.array([(0.5 + np.cos(a) / 2, 1.1 + np.sin(a) / 2, z) for a in angles for z in (0, 2)])
+    return Mesh(points, np.array([np.add(face, 2 * i) for i in range(6) for face in ((0, 2, 1), (1, 2, 3))]))
+
+
+def test_a_sheet_is_cut_and_goes_with_the_shards():
+    mesh = joined(box(), cape())
+    shards = shatter(mesh, 8, "--report", "masses.json")
+    skin = sum(area(shard.face_vectors[~is_inside(shard)]) for shard in shards)
+    assert len(shards) == 8 and skin == pytest.approx(area(mesh.face_vectors), rel=1e-6)
+    assert sum(not shard.is_closed() for shard in shards) > 1
+    assert load("masses.json")["model"]["volume"] == pytest.approx(1)
+
+
+def test_a_model_of_sheets_alone_shatters_and_falls():
+    shards = shatter(cape(), 6, "--impact", "0,1,0")
+    assert len(shards) == 6 and not any(is_inside(shard).any() for shard in shards)
+    assert sum(area(shard.face_vectors) for shard in shards) == pytest.approx(area(cape().face_vectors))
+    run(*cut("in.obj", 6, "-o", "out.glb"))
+    assert all(node["extras"]["mass"] > 0 for node in Glb("out.glb").json["nodes"])
+
+
+def test_no_cap_hides_what_could_be_seen():
+    jewel = box((0.05, 0.05, 0.1), (0.95, 0.95, 0.9))
+    mesh = joined(without(box(), 5, 11), jewel)
+    skin = sum(area(shard.face_vectors[~is_inside(shard)]) for shard in shatter(mesh, 4))
+    assert skin == pytest.approx(area(mesh.face_vectors))
 
 
 def test_normals_and_texture_coordinates_are_kept_across_seams():
@@ -171,18 +275,14 @@ def test_t_junctions_are_mended():
         assert np.abs(shard.uvs[outside].T - [x + z, y]).max() < 1e-4
 
 
-def test_faults_of_the_mesh_are_located():
-    whole = box((2, 3, 4), (5, 6, 7))
-    opened = Mesh(whole.points, whole.faces[1:]).save("open.obj")
-    assert (
-        "open.obj: the mesh is open: 3 edges have a face on one side only, the first from (2, 3, 4) to (2, "
-        in refused(*cut(opened, 2))
+def test_a_mesh_with_no_area_is_refused():
+    assert "none of its faces has any area" in refused(
+        *cut("-", 2), stdin="v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n"
     )
-    flipped = Mesh(whole.points, np.vstack([whole.faces[0, ::-1], whole.faces[1:]])).save("flipped.obj")
-    assert "some faces are inside out: 3 edges" in refused(*cut(flipped, 2))
-    assert "encloses no volume" in refused(
-        *cut("-", 2), stdin="v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1\n"
-    )
+
+
+def test_the_number_of_shards_has_a_default():
+    assert len(run("rp-fracture", "--mesh", box().save("in.obj"), "--format", "json").json["shards"]) == 30
 
 
 @pytest.mark.parametrize(
@@ -338,7 +438,6 @@ def test_assimp_loads_the_shards_and_their_animation(glbs):
         (["--shards", 2, "--impact", "1,2"], "expected three numbers"),
         (["--shards", 2, "--speed", 3], "--speed shapes the animation"),
         (["--shards", 2, "--focus", 1], "need --impact"),
-        ([], "needs --shards"),
     ],
 )
 def test_misuse(options, message):

@@ -14,7 +14,7 @@ static inline void rp_fuzz_check_shard(const rp_lump *shard, const rp_model *mod
     rp_error err = {0};
     size_t count = 3 * shard->mesh.triangle_count;
     rp_half_edge *sides = rp_half_edges_sorted(&shard->mesh, &err);
-    for (size_t first = 0, run, rising; sides && first < count; first += run) {
+    for (size_t first = 0, run, rising; sides && shard->sheet_count == 0 && first < count; first += run) {
         run = rp_half_edges_of_edge(sides, count, first, &rising);
         if (run != 2 * rising)
             abort();
