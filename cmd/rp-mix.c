@@ -9,6 +9,7 @@
 #include "cli/sound_options.h"
 #include "document/document.h"
 #include "document/replay.h"
+#include "fight/fight.h"
 #include "mix/render.h"
 
 #include <math.h>
@@ -101,7 +102,7 @@ static bool take_run(job *work, const settings *given, rp_error *err)
     rp_replay replay = {0};
     rp_course course = {0};
     bool ok = rp_replay_load(&replay, given->replay_path, err) &&
-              rp_course_build(&course, &work->level, err) &&
+              rp_fight_course(&course, &work->level, false, err) &&
               rp_takes_add_replay(&work->takes, work->kit, &course, &replay, given->as_pressed, err);
     rp_course_clear(&course);
     rp_replay_clear(&replay);
@@ -111,9 +112,13 @@ static bool take_run(job *work, const settings *given, rp_error *err)
 static bool take_level(job *work, const settings *given, rp_error *err)
 {
     rp_take whole = {.from_s = -INFINITY, .to_s = INFINITY};
-    return RP_APPEND(&work->takes, whole, err) &&
-           (given->no_events ||
-            rp_score_add_events(&work->takes.items[0].score, work->kit, &work->level, err));
+    rp_course course = {0};
+    bool ok =
+        RP_APPEND(&work->takes, whole, err) &&
+        (given->no_events || (rp_fight_course(&course, &work->level, false, err) &&
+                              rp_score_add_events(&work->takes.items[0].score, work->kit, &course, err)));
+    rp_course_clear(&course);
+    return ok;
 }
 
 static bool arrange(job *work, const settings *given, rp_error *err)

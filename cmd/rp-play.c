@@ -7,7 +7,7 @@
 #include "cli/report.h"
 #include "document/document.h"
 #include "document/replay.h"
-#include "level/course.h"
+#include "fight/fight.h"
 #include "play/battle.h"
 #include "play/pieces.h"
 #include "play/window.h"
@@ -109,7 +109,7 @@ static bool prepare(job *work, settings *given, rp_error *err)
     if ((!plan->calibrate_only && !rp_level_load(&work->level, given->level_path, given->base, err)) ||
         (!given->headless &&
          !rp_sound_options_check_song(&plan->listening, &work->level, given->level_path, err)) ||
-        !rp_course_build(&work->course, &work->level, err))
+        !rp_fight_course(&work->course, &work->level, false, err))
         return false;
     pieces_lift_targets(&work->course);
     plan->course = &work->course;

@@ -31,7 +31,7 @@ static void draw_ground(const side *view, int column)
         return;
     int ground_row = row_at(view, rp_course_ground_z(course, time_s)) + 1;
     int path_row = row_at(view, rp_course_path_z(course, time_s));
-    if (course->stretches.items[rp_course_stretch_at(course, rp_us_from_s(time_s))].footing != RP_FOOTING_PIT)
+    if (!course->stretches.items[rp_course_stretch_at(course, rp_us_from_s(time_s))].is_over_pit)
         rp_screen_put(ground_row, column, rp_screen_pick("▀", "="), RP_INK_RULE, 0, A_NORMAL);
     if (path_row != ground_row - 1)
         rp_screen_put(path_row, column, rp_screen_pick("·", "."), RP_INK_LABEL, 0, A_NORMAL);

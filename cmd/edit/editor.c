@@ -63,7 +63,7 @@ bool rp_editor_refresh(rp_editor *editor, rp_error *err)
     editor->warning_count = 0;
     for (size_t i = 0; i < editor->findings.count; i++)
         editor->warning_count += rp_check_is_warning(editor->findings.items[i].check);
-    if (!rp_edit_sound_score(&editor->sound, &editor->level, rp_editor_duration_s(editor), err))
+    if (!rp_edit_sound_score(&editor->sound, &editor->course, rp_editor_duration_s(editor), err))
         rp_editor_complain(editor, err); /* a missing sound file must not stop the editing */
     return true;
 }

@@ -54,5 +54,5 @@ bool rp_toggle_hearing(rp_editor *editor, int what, rp_error *err)
 {
     bool *is_on = what == RP_HEAR_METRONOME ? &editor->sound.has_metronome : &editor->sound.has_event_sounds;
     *is_on = !*is_on;
-    return rp_edit_sound_score(&editor->sound, &editor->level, rp_editor_duration_s(editor), err);
+    return rp_edit_sound_score(&editor->sound, &editor->course, rp_editor_duration_s(editor), err);
 }

@@ -25,11 +25,12 @@ bool rp_edit_sound_open(rp_edit_sound *sound, const char *path, rp_error *err)
     return sound->kit && rp_player_set_rate(sound->player, sound->rate, err);
 }
 
-bool rp_edit_sound_score(rp_edit_sound *sound, const rp_level *level, double duration_s, rp_error *err)
+bool rp_edit_sound_score(rp_edit_sound *sound, const rp_course *course, double duration_s, rp_error *err)
 {
+    const rp_level *level = course->level;
     rp_score score = {0};
     bool ok = (!sound->has_event_sounds || (rp_kit_learn(sound->kit, level, err) &&
-                                            rp_score_add_events(&score, sound->kit, level, err))) &&
+                                            rp_score_add_events(&score, sound->kit, course, err))) &&
               (!sound->has_metronome ||
                rp_score_add_metronome(&score, sound->kit, &level->tempo, 0, duration_s, err));
     rp_score_sort(&score);

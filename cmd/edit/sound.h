@@ -3,7 +3,7 @@
 #define RP_EDIT_SOUND_H
 
 #include "edit/peak_cache.h"
-#include "mix/kit.h"
+#include "mix/score.h"
 #include "transport/player.h"
 
 #include <sys/stat.h>
@@ -25,7 +25,7 @@ typedef struct rp_edit_sound {
  */
 bool rp_edit_sound_open(rp_edit_sound *sound, const char *path, rp_error *err);
 /* Gives the player the clicks and event sounds that the settings ask for. */
-bool rp_edit_sound_score(rp_edit_sound *sound, const rp_level *level, double duration_s, rp_error *err);
+bool rp_edit_sound_score(rp_edit_sound *sound, const rp_course *course, double duration_s, rp_error *err);
 bool rp_edit_sound_changed_on_disk(const rp_edit_sound *sound);
 void rp_edit_sound_close(rp_edit_sound *sound);
 

@@ -85,6 +85,8 @@ static void add_piece_news(effects *fx, const rp_course *course, const rp_piece 
     case RP_NEWS_LANDED:
     case RP_NEWS_RETRIED:
     case RP_NEWS_FINISHED:
+    case RP_NEWS_COLLECTED:
+    case RP_NEWS_ANNOUNCED:
         break;
     }
 }

@@ -243,6 +243,11 @@ static void draw_piece(canvas *c, const camera *view, const rp_run *run, size_t 
     case RP_KIND_BOSS:
         boss_draw(c, view, run, piece);
         break;
+    case RP_KIND_SPIKE:
+    case RP_KIND_SLIDE:
+    case RP_KIND_SPRING:
+    case RP_KIND_ENEMY:
+    case RP_KIND_COIN:
     case RP_KIND_CUE:
     case RP_KIND_UNKNOWN:
         break;

@@ -3,7 +3,7 @@
 #include "check/checks.h"
 
 #include "base/number.h"
-#include "level/course.h"
+#include "fight/fight.h"
 #include "solve/search.h"
 
 static void name_piece(rp_text *text, const rp_piece *piece)
@@ -68,13 +68,24 @@ static void explain(rp_text *text, const rp_course *course, const rp_clash *clas
                        " is too long: a jump lasts at most %s beats (rules.max_jump_beats), and lands in it",
                        rp_decimal(course->rules.max_jump_beats, 3).text);
         break;
+    case RP_CLASH_SHORT_BOUNCE:
+        rp_text_add(text, " cannot be crossed: the bounce off ");
+        name_other(text, other);
+        rp_text_printf(text, " comes down in it at %s, where there is no enemy",
+                       rp_clock(rp_us_to_s(other->landing_us), 3).text);
+        break;
+    case RP_CLASH_UNDER_BAR:
+        rp_text_add(text, " overlaps ");
+        name_other(text, other);
+        rp_text_add(text, ": the runner cannot slide in the air");
+        break;
     }
 }
 
 static bool list_events(rp_finding *finding, const rp_course *course, const rp_clash *clash, rp_error *err)
 {
-    static const char *const reasons[] = {"inside-hold", "color-change", "press-rate", "landing",
-                                          "gap-too-long"};
+    static const char *const reasons[] = {"inside-hold",  "color-change", "press-rate", "landing",
+                                          "gap-too-long", "short-bounce", "under-bar"};
     if (!rp_object_put(&finding->details, "reason", rp_value_of_text(reasons[clash->reason]), err) ||
         !rp_object_put(&finding->details, "clashes_with", rp_value_new(RP_VALUE_LIST), err))
         return false;
@@ -117,7 +128,7 @@ static bool is_wanted(const rp_findings *findings, const rp_course *course, cons
 static bool report_first_clash(rp_findings *findings, const rp_course *course, rp_error *err)
 {
     rp_search search = {0};
-    bool ok = rp_search_run(&search, course, rp_us_from_s(course->start_s), true, err);
+    bool ok = rp_search_run(&search, course, rp_us_from_s(course->start_s), 0, true, err);
     size_t first = 0;
     while (ok && first < search.clashes.count && !is_wanted(findings, course, &search.clashes.items[first]))
         first++;
@@ -137,7 +148,7 @@ static bool prove_at_tempo(const rp_level *level, const rp_tempo_map *tempo, boo
     rp_proof proof = {0};
     rp_tempo_clear(&mended.tempo);
     bool ok = rp_tempo_copy(&mended.tempo, tempo, err) && rp_level_follow_anchors(&mended, err) &&
-              rp_course_build(&course, &mended, err) && rp_prove(&proof, &course, course.start_s, err);
+              rp_fight_course(&course, &mended, false, err) && rp_prove(&proof, &course, course.start_s, err);
     *beatable = proof.beatable;
     rp_proof_clear(&proof);
     rp_course_clear(&course);
@@ -150,7 +161,7 @@ bool rp_check_unbeatable(rp_checking *checking, rp_error *err)
     rp_proof *proof = &checking->verdict->proof;
     const rp_tempo_map *mended = &checking->drift.mended;
     rp_course course;
-    bool ok = rp_course_build(&course, checking->level, err) &&
+    bool ok = rp_fight_course(&course, checking->level, false, err) &&
               (checking->settings->is_quick || rp_prove(proof, &course, course.start_s, err));
     if (ok && proof->beatable && proof->tightest_piece != RP_NO_PIECE)
         checking->verdict->tightest = course.pieces.items[proof->tightest_piece].event;

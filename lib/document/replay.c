@@ -28,6 +28,10 @@ static bool read_heading(rp_replay *replay, const rp_value *root, rp_error *err)
     if (version > RP_REPLAY_VERSION)
         return rp_fail(err, "version is %d, and this release reads replays up to version %d: upgrade rptools",
                        version, RP_REPLAY_VERSION);
+    /* Anything else under that name is somebody's own note. */
+    const char *level = rp_value_text(rp_field(root, "level"));
+    if (level && strlen(level) == sizeof replay->level - 1 && !level[strspn(level, "0123456789abcdef")])
+        memcpy(replay->level, level, sizeof replay->level);
     replay->has_from = rp_field(root, "from") != NULL;
     return rp_field_number(root, NULL, "from", -MAX_MOVE_TIME_S, MAX_MOVE_TIME_S, &replay->from_s, err);
 }
@@ -44,7 +48,7 @@ static bool read_move(rp_move *move, const rp_value *entry, const rp_where *plac
         rp_value_is(name, RP_VALUE_TEXT) ? rp_names_find(rp_control_names, rp_value_text(name)) : -1;
     if (control < 0)
         return rp_fail_field(err, RP_IN_INDEX(place, 1), name,
-                             "red, blue, green, black, jump, act, release or retry");
+                             "red, blue, green, black, jump, act, release, slide, stand or retry");
     move->control = control;
     return true;
 }
@@ -102,6 +106,8 @@ bool rp_replay_load(rp_replay *replay, const char *path, rp_error *err)
 void rp_replay_write(rp_text *text, const rp_replay *replay)
 {
     rp_text_printf(text, "{\n  \"format\": \"rp-replay\",\n  \"version\": %d,\n", RP_REPLAY_VERSION);
+    if (*replay->level)
+        rp_text_printf(text, "  \"level\": \"%s\",\n", replay->level);
     if (replay->has_from)
         rp_text_printf(text, "  \"from\": %s,\n", rp_decimal(replay->from_s, RP_TIME_DECIMALS).text);
     rp_text_add(text, "  \"inputs\": [");

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* In pixels. Pieces keep their size at any scale of height, as signs on a map do. */
-enum { SKY = 52, SOIL = 22, WAIST = 9, BLOCK = 26, LOW_BLOCK = 11, POLE = 40 };
+enum { SKY = 52, SOIL = 22, WAIST = 9, BLOCK = 26, LOW_BLOCK = 11, POLE = 40, TOOTH = 7, HEADROOM = 13 };
 
 bool rp_side_view_make(rp_side_view *side, const rp_view *view, int width, rp_error *err)
 {
@@ -24,6 +24,9 @@ bool rp_side_view_make(rp_side_view *side, const rp_view *view, int width, rp_er
         lowest = fmin(lowest, rp_course_ground_z(&side->course, time_s));
         highest = fmax(highest, rp_course_path_z(&side->course, time_s));
     }
+    for (size_t i = rp_course_first_from(&side->course, view->from_s);
+         i < side->course.pieces.count && side->course.pieces.items[i].time_s <= view->to_s; i++)
+        highest = fmax(highest, side->course.pieces.items[i].z);
     side->lowest_z = lowest;
     side->pixels_per_z =
         (RP_SIDE_HEIGHT - SKY - SOIL) / fmax(highest - lowest, fmax(1.5 * side->course.rules.jump_height, 1));
@@ -55,8 +58,10 @@ static void draw_ground(const rp_side_view *side)
         double z = rp_course_ground_z(course, rp_view_time_s(side->view, x + 0.5, side->width));
         side->columns[x] = (rp_pixel_column){round(down(side, z)), side->top + RP_SIDE_HEIGHT};
     }
-    for (size_t i = 0; i < course->gaps.count; i++) {
-        const rp_piece *gap = &course->pieces.items[course->gaps.items[i]];
+    for (size_t i = 0; i < course->leaps.count; i++) {
+        const rp_piece *gap = &course->pieces.items[course->leaps.items[i]];
+        if (!rp_kind_has_pit(gap->kind))
+            continue;
         double end = fmin(across(side, gap->far_x), side->width);
         for (int x = (int)fmax(across(side, gap->near_x), 0); x < end; x++)
             side->columns[x].bottom = 0;
@@ -143,6 +148,40 @@ static void draw_flag(const rp_side_view *side, const rp_symbol *symbol, rp_pixe
     rp_canvas_convex(side->canvas, flag, RP_COUNT(flag), RP_SOLID(symbol->rgb));
 }
 
+/* The part of a piece between its edges that is in the picture. */
+static void find_edges(const rp_side_view *side, const rp_piece *piece, double *left, double *right)
+{
+    *left = fmax(across(side, piece->near_x), -TOOTH);
+    *right = fmin(fmax(across(side, piece->far_x), *left + 1), side->width + TOOTH);
+}
+
+static void draw_spikes(const rp_side_view *side, const rp_piece *piece, const rp_symbol *symbol,
+                        double ground_y)
+{
+    double left, right;
+    find_edges(side, piece, &left, &right);
+    int teeth = right > left ? (int)fmin(ceil((right - left) / TOOTH), 24) : 0;
+    for (int i = 0; i < teeth; i++) {
+        double pitch = (right - left) / teeth, x = left + i * pitch;
+        const rp_pixel_point tooth[] = {
+            {x, ground_y}, {x + pitch / 2, ground_y - TOOTH - 2}, {x + pitch, ground_y}};
+        rp_canvas_convex(side->canvas, tooth, RP_COUNT(tooth), RP_SOLID(symbol->rgb));
+    }
+}
+
+static void draw_bar(const rp_side_view *side, const rp_piece *piece, const rp_symbol *symbol,
+                     double ground_y)
+{
+    double left, right;
+    find_edges(side, piece, &left, &right);
+    if (right <= left)
+        return;
+    rp_canvas_box(side->canvas, left, ground_y - POLE, right, ground_y - HEADROOM,
+                  (rp_paint){symbol->rgb, 0.35});
+    rp_canvas_box(side->canvas, left, ground_y - HEADROOM - 3, right, ground_y - HEADROOM,
+                  RP_SOLID(symbol->rgb));
+}
+
 static void draw_piece(const rp_side_view *side, const rp_piece *piece, rp_crowd *crowd)
 {
     const rp_symbol *symbol = rp_symbol_of_event(side->view->level, piece->event);
@@ -159,6 +198,20 @@ static void draw_piece(const rp_side_view *side, const rp_piece *piece, rp_crowd
     case RP_KIND_PAD:
         rp_canvas_box(side->canvas, feet.x - half, feet.y - (piece->kind == RP_KIND_PAD ? 4 : 0),
                       feet.x + half, feet.y + 2, RP_SOLID(symbol->rgb));
+        break;
+    case RP_KIND_SPIKE:
+        draw_spikes(side, piece, symbol, feet.y);
+        break;
+    case RP_KIND_SLIDE:
+        draw_bar(side, piece, symbol, feet.y);
+        break;
+    case RP_KIND_SPRING:
+    case RP_KIND_ENEMY:
+        rp_symbol_draw(side->canvas, symbol, (rp_pixel_point){feet.x, feet.y - fmin(half + 2, 6)},
+                       fmin(half + 2, 6));
+        break;
+    case RP_KIND_COIN:
+        rp_symbol_draw(side->canvas, symbol, (rp_pixel_point){feet.x, feet.y - WAIST}, fmin(half + 1, 4));
         break;
     case RP_KIND_SHOT:
         draw_shot(side, piece, symbol, feet);

@@ -23,6 +23,11 @@ const rp_symbol rp_symbols[RP_SYMBOL_COUNT] = {
     [INDEX_OF(RP_KIND_CHECKPOINT)] = {"checkpoint", "⚑", "P", DISC, RP_TRACK_GROUND, 0xB6F27A, 113, true},
     [INDEX_OF(RP_KIND_CUE)] = {"cue", "♪", "*", 5, RP_TRACK_SCENERY, 0xB490E0, 141, true},
     [INDEX_OF(RP_KIND_PROP)] = {"prop", "♣", "&", 6, RP_TRACK_SCENERY, 0xB08D6A, 137, true},
+    [INDEX_OF(RP_KIND_SPIKE)] = {"spike", "Λ", "A", 3, RP_TRACK_GROUND, 0xFF7A6B, 203, true},
+    [INDEX_OF(RP_KIND_SLIDE)] = {"slide", "▼", "_", 3, RP_TRACK_GROUND, 0xC58BFF, 177, false},
+    [INDEX_OF(RP_KIND_SPRING)] = {"spring", "§", "S", 4, RP_TRACK_GROUND, 0x7CF29A, 120, true},
+    [INDEX_OF(RP_KIND_ENEMY)] = {"enemy", "☻", "E", 6, RP_TRACK_GROUND, 0xFF8FD0, 212, false},
+    [INDEX_OF(RP_KIND_COIN)] = {"coin", "○", "o", DISC, RP_TRACK_AIR, 0xFFD23F, 220, true},
     [INDEX_OF(RP_KIND_UNKNOWN)] = {"unknown", "?", "?", 4, RP_TRACK_SCENERY, 0xFF8A3D, 208, true},
     [RP_SYMBOL_BREAK] = {"break", "✕", "X", 4, RP_TRACK_SCENERY, 0xFF5FB8, 199, false},
 };
@@ -36,9 +41,10 @@ const rp_symbol *rp_symbol_of_event(const rp_level *level, const rp_event *event
 
 void rp_symbol_draw(rp_canvas *canvas, const rp_symbol *symbol, rp_pixel_point center, double radius)
 {
-    /* Shapes of few sides are drawn larger, to look as heavy; a gap's points down, and blue's lies flat. */
+    /* Shapes of few sides are drawn larger, to look as heavy; a gap's and a slide's point down, and blue's
+     * lies flat. */
     double size = radius * (1 + 1.0 / (double)symbol->sides);
-    if (symbol == &rp_symbols[INDEX_OF(RP_KIND_GAP)])
+    if (symbol == &rp_symbols[INDEX_OF(RP_KIND_GAP)] || symbol == &rp_symbols[INDEX_OF(RP_KIND_SLIDE)])
         size = -size;
     if (symbol == &rp_symbols[RP_COLOR_BLUE])
         rp_canvas_box(canvas, center.x - radius, center.y - radius, center.x + radius, center.y + radius,

@@ -1,8 +1,8 @@
 /* course.c - the file that the runtime loads. rp-course(5) describes it. */
-#include "level/course.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "engines/export.h"
+#include "fight/fight.h"
 #include "level/mark.h"
 
 #include <math.h>
@@ -97,9 +97,12 @@ static void add_members(writer *w, const rp_level *level, const rp_event *event,
 }
 
 /* Its own, then those of its type and of each that it extends, unless a nearer one has the name. */
-static void add_event_members(writer *w, const rp_level *level, const rp_event *event)
+static void add_event_members(writer *w, const rp_level *level, const rp_piece *piece)
 {
+    const rp_event *event = piece->event;
     open_properties(w);
+    if (piece->by)
+        add_property(w, (rp_property){"limb_lost", NULL, piece->limb_lost_s});
     add_members(w, level, event, event->members);
     for (const rp_type *type = rp_type_find(level, event->type); type; type = type->parent)
         add_members(w, level, event, type->members);
@@ -113,6 +116,7 @@ static void add_heading(writer *w, const rp_course *course)
     open_properties(w);
     add_property(w, (rp_property){"title", rp_title(course->level), 0});
     add_property(w, (rp_property){"audio", rp_audio_path(course->level), 0});
+    add_property(w, (rp_property){"level", course->fingerprint, 0});
     RP_EACH_MEMBER (value, course->level->members) {
         const char *key = value->key;
         if (strcmp(key, "about") == 0 || strcmp(key, "props") == 0 || strcmp(key, "units_per_metre") == 0 ||
@@ -154,14 +158,14 @@ static void add_pieces(writer *w, const rp_course *course)
         add_text(w, piece->id);
         add_text(w, piece->type);
         ADD_NUMBERS(w, piece->time_s, fmax(piece->time_s, piece->end_s), piece->x);
-        add_event_members(w, course->level, piece->event);
+        add_event_members(w, course->level, piece);
     }
 }
 
 bool rp_course_write(rp_export *export, rp_error *err)
 {
     rp_course course;
-    if (!rp_course_build_whole(&course, export->level, err))
+    if (!rp_fight_course(&course, export->level, true, err))
         return false;
     writer w = {.bytes = &export->bytes};
     add_heading(&w, &course);

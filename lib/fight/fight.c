@@ -189,7 +189,8 @@ bool rp_fight_check(const rp_level *level, rp_error *err)
 {
     rp_fight fight;
     rp_index ids = {0};
-    bool ok = read_fight(&fight, level, false, &ids, err) && rp_body_cache_load_all(&fight.body_cache, err);
+    bool ok = read_fight(&fight, level, false, &ids, err) && rp_body_cache_load_all(&fight.body_cache, err) &&
+              rp_threats_read(&fight, NULL, err);
     rp_index_clear(&ids);
     rp_fight_clear(&fight);
     return ok;

@@ -58,6 +58,12 @@ void rp_fight_clear(rp_fight *fight);
  * It opens no file. */
 bool rp_fight_check(const rp_level *level, rp_error *err);
 
+/* The course on which a boss's attacks stop with its limbs: the one to play, prove or export. It plans the
+ * fight only if there are such attacks. Otherwise as rp_course_build, or rp_course_build_whole. */
+bool rp_fight_course(rp_course *course, const rp_level *level, bool is_whole, rp_error *err);
+/* Checks each such attack's `by` and `part`. `limbs_lost_s`, unless NULL, gets each event's limb_lost_s. */
+bool rp_threats_read(const rp_fight *fight, double *limbs_lost_s, rp_error *err);
+
 /* One with an end backs away, `lead` beats ahead of the runner; one without stands at its x. */
 rp_transform rp_boss_pose(const rp_fight *fight, const rp_boss *boss, double time_s);
 const rp_boss *rp_fall_boss(const rp_fight *fight, const rp_fall *fall);

@@ -90,6 +90,11 @@ double rp_move_affinity(const rp_draft *draft, const rp_note *note, const rp_mov
         return pad_affinity(music, accent);
     case RP_KIND_SHOT:
         return shot_bands[band] * (accent->stress == RP_STRESS_BETWEEN ? 0.2 : 1);
+    case RP_KIND_SPIKE:
+    case RP_KIND_SLIDE:
+    case RP_KIND_SPRING:
+    case RP_KIND_ENEMY:
+    case RP_KIND_COIN:
     case RP_KIND_BOSS:
     case RP_KIND_CHECKPOINT:
     case RP_KIND_CUE:

@@ -10,6 +10,10 @@
 bool rp_course_build(rp_course *course, const rp_level *level, rp_error *err);
 /* The same, with the other events too, as scenery of RP_KIND_UNKNOWN. */
 bool rp_course_build_whole(rp_course *course, const rp_level *level, rp_error *err);
+/* Either. Those two take it that no attack of a boss is ever called off; here `limbs_lost_s`, unless NULL,
+ * has the limb_lost_s of each event. rp_fight_course finds them. */
+bool rp_course_build_fought(rp_course *course, const rp_level *level, bool is_whole,
+                            const double *limbs_lost_s, rp_error *err);
 
 /* How long an event of this type lasts unless it says: the type's `length`, or its kind's. 0 for a type that
  * need not last. */

@@ -12,8 +12,8 @@ static bool lay_ground(rp_stage *stage, rp_error *err)
 {
     const rp_course *course = &stage->course;
     rp_slab slab = {.to_s = course->start_s};
-    if (course->pads.count > 0)
-        slab.to_s = fmin(slab.to_s, course->pieces.items[course->pads.items[0]].time_s);
+    if (course->rises.count > 0)
+        slab.to_s = fmin(slab.to_s, course->pieces.items[course->rises.items[0]].time_s);
     while (rp_course_next_slab(course, &slab, course->end_s)) {
         rp_rect box = {rp_course_x(course, slab.from_s), rp_course_x(course, slab.to_s),
                        course->lowest_z - RP_SOIL_DEPTH, slab.z};

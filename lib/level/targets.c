@@ -1,10 +1,21 @@
 #include "level/targets.h"
 
+const char *rp_kind_boss_key(rp_kind kind)
+{
+    return rp_kind_has(kind, RP_MEMBER_TARGET) ? "target" : rp_kind_has(kind, RP_MEMBER_BY) ? "by" : NULL;
+}
+
+const char *rp_event_boss(const rp_level *level, const rp_event *event)
+{
+    const char *key = rp_kind_boss_key(event->kind);
+    return key ? rp_value_text(rp_event_member(level, event, key)) : NULL;
+}
+
 bool rp_targets_of(rp_index *targets, const rp_level *level, rp_error *err)
 {
     for (size_t i = 0; i < level->events.count; i++) {
         const rp_event *event = &level->events.items[i];
-        const char *id = rp_event_strikes(level, event) ? rp_event_traits(level, event).target : NULL;
+        const char *id = rp_event_boss(level, event);
         if (id && !rp_index_put(targets, id, 0, err))
             return false;
     }

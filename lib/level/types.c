@@ -44,6 +44,12 @@ rp_kind rp_type_kind(const rp_level *level, const char *type)
     return declared ? declared->kind : built_in_kind(type);
 }
 
+bool rp_kind_is_available(const rp_level *level, rp_kind kind)
+{
+    const rp_type *declared = rp_type_find(level, rp_kind_names[kind]);
+    return !declared || !declared->extends;
+}
+
 rp_anchor rp_type_anchor(const rp_level *level, const char *type, rp_anchor usual)
 {
     const rp_type *declared = rp_type_find(level, type);
@@ -78,7 +84,8 @@ static bool link_type(rp_type *type, const rp_types *types, const rp_value *decl
 {
     const rp_value *extends = rp_field(type->members, "extends");
     type->kind = built_in_kind(type->name);
-    if (type->kind != RP_KIND_UNKNOWN)
+    /* Levels may have had types of their own under the names of the later kinds. */
+    if (type->kind != RP_KIND_UNKNOWN && (type->kind <= RP_KIND_PROP || !extends))
         return !extends || rp_fail_field(err, place, extends, "none: a built-in type takes only defaults");
     if (!type->extends)
         return rp_fail_field(err, place, extends, "the name of a type, such as \"block\"");
@@ -170,7 +177,7 @@ bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
 {
     const rp_type *type = rp_type_find(level, event->type);
     bool has_length = type && !isnan(type->length_beats);
-    return event->has_end || (!has_length && event->kind != RP_KIND_HOLD) ||
+    return event->has_end || (!has_length && !rp_kind_is_held(event->kind)) ||
            rp_level_set_length(level, event, has_length ? type->length_beats : rp_kinds[event->kind].beats,
                                err);
 }
@@ -178,8 +185,9 @@ bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
 bool rp_event_members_check(rp_value *members, const rp_where *place, rp_kind kind, rp_error *err)
 {
     rp_traits traits = {0};
-    if (!rp_table_read(rp_trait_members, &traits, members, place, rp_kinds[kind].members | RP_CASE_ANY_KIND,
-                       err))
+    /* Saved gaps may have anything for a height: what is no height stays unused, and rp-validate says so. */
+    unsigned checked = kind == RP_KIND_GAP ? 0 : rp_kinds[kind].members;
+    if (!rp_table_read(rp_trait_members, &traits, members, place, checked | RP_CASE_ANY_KIND, err))
         return false;
     if (!rp_kind_has_color(kind))
         return true;

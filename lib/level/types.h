@@ -35,7 +35,7 @@ typedef struct rp_own_sound {
  * until that member changes. */
 typedef struct rp_traits {
     rp_color color;
-    bool low;
+    bool low, high;
     double velocity;
     double height; /* NAN if it is not stated */
     const char *label, *effect;
@@ -43,6 +43,7 @@ typedef struct rp_traits {
     const char *body; /* of a boss, as are the next two */
     double lead_beats, heading_degrees;
     const char *target, *part; /* rp_hit_of_event gives the whole of a strike */
+    const char *by;            /* the boss whose attack it is, with that `part` */
 } rp_traits;
 
 /* NULL if it is not declared. */
@@ -50,6 +51,8 @@ const rp_type *rp_type_find(const rp_level *level, const char *type);
 /* A built-in type typed in other letter case gets its own name; any other comes back as it is. */
 const char *rp_type_spelling(const rp_level *level, const char *type);
 rp_kind rp_type_kind(const rp_level *level, const char *type);
+/* False if the level has given the kind's name to a type of its own. */
+bool rp_kind_is_available(const rp_level *level, rp_kind kind);
 /* What an event of this type is anchored to unless it says otherwise: the type's `anchor`, x for a prop, or
  * else `usual`. */
 rp_anchor rp_type_anchor(const rp_level *level, const char *type, rp_anchor usual);

@@ -112,13 +112,13 @@ const rp_clip *rp_kit_sound(const rp_kit *kit, rp_sound sound)
     return entry ? clip_of(kit, *entry) : &kit->clips[sound];
 }
 
-/* A kind sounds as its colour, as a jump, or as the sound of its own name if there is one. */
+/* A kind sounds as its colour, as the sound of its own name, or else as a jump if it is one. */
 static const rp_clip *built_in_sound(const rp_kit *kit, rp_kind kind, rp_color color)
 {
     int sound = rp_kind_has_color(kind) ? (int)(RP_SOUND_RED + color)
-                : rp_kinds[kind].control == RP_CONTROL_JUMP
-                    ? RP_SOUND_JUMP
-                    : rp_names_find(rp_sound_names, rp_kinds[kind].name);
+                                        : rp_names_find(rp_sound_names, rp_kinds[kind].name);
+    if (sound < 0 && rp_kind_is_leap(kind))
+        sound = RP_SOUND_JUMP;
     return sound < 0 ? NULL : rp_kit_sound(kit, (rp_sound)sound);
 }
 

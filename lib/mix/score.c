@@ -17,8 +17,10 @@ rp_strike rp_score_tail(const rp_kit *kit, const rp_course *course, const rp_pie
 {
     if (piece->end_s <= piece->time_s || !rp_score_head(kit, course, piece).clip)
         return (rp_strike){0};
-    if (rp_kind_is(piece->kind, RP_JUDGING_HOLD))
-        return (rp_strike){piece->time_s, piece->end_s - piece->time_s, rp_kit_sound(kit, RP_SOUND_SUSTAIN)};
+    if (rp_kind_is_held(piece->kind))
+        return (rp_strike){
+            piece->time_s, piece->end_s - piece->time_s,
+            rp_kit_sound(kit, rp_kind_takes_action(piece->kind) ? RP_SOUND_SUSTAIN : RP_SOUND_SCRAPE)};
     return (rp_strike){piece->end_s, 0,
                        rp_kind_is(piece->kind, RP_JUDGING_THROW) ? rp_kit_sound(kit, RP_SOUND_IMPACT) : NULL};
 }
@@ -28,14 +30,17 @@ bool rp_score_add(rp_score *score, rp_strike strike, rp_error *err)
     return !strike.clip || RP_APPEND(score, strike, err);
 }
 
-bool rp_score_add_events(rp_score *score, const rp_kit *kit, const rp_level *level, rp_error *err)
+bool rp_score_add_events(rp_score *score, const rp_kit *kit, const rp_course *course, rp_error *err)
 {
-    rp_course course;
-    bool ok = rp_course_build(&course, level, err);
-    for (size_t i = 0; ok && i < course.pieces.count; i++)
-        ok = rp_score_add(score, rp_score_head(kit, &course, &course.pieces.items[i]), err) &&
-             rp_score_add(score, rp_score_tail(kit, &course, &course.pieces.items[i]), err);
-    rp_course_clear(&course);
+    bool ok = true;
+    for (size_t i = 0; ok && i < course->pieces.count; i++) {
+        const rp_piece *piece = &course->pieces.items[i];
+        rp_strike warning = {rp_us_to_s(piece->announce_us), 0,
+                             piece->by ? rp_kit_sound(kit, RP_SOUND_WARNING) : NULL};
+        ok = piece->is_spare || (rp_score_add(score, warning, err) &&
+                                 rp_score_add(score, rp_score_head(kit, course, piece), err) &&
+                                 rp_score_add(score, rp_score_tail(kit, course, piece), err));
+    }
     return ok;
 }
 

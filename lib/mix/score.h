@@ -6,8 +6,8 @@
 #include "mix/kit.h"
 #include "mix/mixer.h"
 
-/* The sound at a piece's own time, and the one that follows it: a hold's sustain, or a shot's impact.
- * The clip is NULL if there is none. */
+/* The sound at a piece's own time, and the one that follows it: a hold's sustain, a slide's scrape or a
+ * shot's impact. The clip is NULL if there is none. */
 rp_strike rp_score_head(const rp_kit *kit, const rp_course *course, const rp_piece *piece);
 rp_strike rp_score_tail(const rp_kit *kit, const rp_course *course, const rp_piece *piece);
 
@@ -16,7 +16,7 @@ rp_strike rp_score_tail(const rp_kit *kit, const rp_course *course, const rp_pie
 /* A strike with no clip is left out. */
 bool rp_score_add(rp_score *score, rp_strike strike, rp_error *err);
 /* The sounds of every event, as in a perfect run. */
-bool rp_score_add_events(rp_score *score, const rp_kit *kit, const rp_level *level, rp_error *err);
+bool rp_score_add_events(rp_score *score, const rp_kit *kit, const rp_course *course, rp_error *err);
 /* A click on each beat from from_s to to_s, and a higher one on the first of a bar. An empty map adds none.
  */
 bool rp_score_add_metronome(rp_score *score, const rp_kit *kit, const rp_tempo_map *tempo, double from_s,

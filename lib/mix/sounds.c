@@ -5,9 +5,10 @@
 
 #include <math.h>
 
-const char *const rp_sound_names[] = {"red",  "blue", "green",  "black", "sustain",    "jump",
-                                      "pad",  "shot", "impact", "boss",  "checkpoint", "cue",
-                                      "miss", "fall", "beat",   "bar",   NULL};
+const char *const rp_sound_names[] = {"red",    "blue",   "green",  "black", "sustain",    "jump",
+                                      "pad",    "shot",   "impact", "boss",  "checkpoint", "cue",
+                                      "miss",   "fall",   "beat",   "bar",   "spike",      "slide",
+                                      "scrape", "spring", "enemy",  "coin",  "warning",    NULL};
 
 /* A gliding tone with one overtone, and a burst of noise. The sounds are short and inharmonic, like drums,
  * so that they suit music in any key. */
@@ -35,6 +36,13 @@ static const recipe recipes[RP_SOUND_COUNT] = {
     [RP_SOUND_FALL] = {0.60, 700, 70, 1.03, 0.32, 0.220, 0.04, 0.050},
     [RP_SOUND_BEAT] = {0.04, 1000, 1000, 3, 0.36, 0.007, 0, 1},
     [RP_SOUND_BAR] = {0.05, 1600, 1600, 3, 0.48, 0.009, 0, 1},
+    [RP_SOUND_SPIKE] = {0.16, 1500, 3600, 1.73, 0.28, 0.036, 0.22, 0.012},
+    [RP_SOUND_SLIDE] = {0.24, 640, 190, 1.19, 0.22, 0.060, 0.30, 0.060},
+    [RP_SOUND_SCRAPE] = {1, 110, 110, 1.5, 0.012, INFINITY, 0.036, INFINITY},
+    [RP_SOUND_SPRING] = {0.44, 150, 1250, 1.03, 0.38, 0.150, 0.16, 0.005},
+    [RP_SOUND_ENEMY] = {0.14, 240, 760, 2.45, 0.42, 0.034, 0.18, 0.010},
+    [RP_SOUND_COIN] = {0.20, 3950, 3950, 1.34, 0.18, 0.045, 0.06, 0.002},
+    [RP_SOUND_WARNING] = {0.26, 620, 540, 1.42, 0.26, 0.090, 0.06, 0.004},
 };
 
 /* Silent where it would alias. */

@@ -25,6 +25,13 @@ typedef enum rp_sound {
     RP_SOUND_FALL,
     RP_SOUND_BEAT, /* the metronome */
     RP_SOUND_BAR,
+    RP_SOUND_SPIKE,
+    RP_SOUND_SLIDE,
+    RP_SOUND_SCRAPE, /* repeated while a slide lasts */
+    RP_SOUND_SPRING,
+    RP_SOUND_ENEMY,
+    RP_SOUND_COIN,
+    RP_SOUND_WARNING, /* a boss announces an attack */
     RP_SOUND_COUNT
 } rp_sound;
 

@@ -4,16 +4,12 @@
 
 #include <math.h>
 
-bool rp_news_sounds_piece(const rp_news *news)
-{
-    return news->kind == RP_NEWS_REACHED ||
-           (news->kind == RP_NEWS_JUDGED && rp_result_is_hit(news->outcome.result));
-}
-
 const rp_clip *rp_news_sound(const rp_kit *kit, const rp_news *news)
 {
     if (news->kind == RP_NEWS_FELL)
         return rp_kit_sound(kit, RP_SOUND_FALL);
+    if (news->kind == RP_NEWS_ANNOUNCED)
+        return rp_kit_sound(kit, RP_SOUND_WARNING);
     if (news->kind == RP_NEWS_TOOK_OFF && news->piece == RP_NO_PIECE)
         return rp_kit_sound(kit, RP_SOUND_JUMP);
     if (news->kind == RP_NEWS_HOLD_DROPPED ||

@@ -19,9 +19,8 @@ typedef struct rp_takes {
     size_t count, capacity;
 } rp_takes;
 
-/* Whether the news earns its piece's sounds: a hit in the window, or reaching what needs no input. */
-bool rp_news_sounds_piece(const rp_news *news);
-/* Any other sound that it makes, at its own time: a miss, a fall, a free jump. Or NULL. */
+/* A sound that the news makes at its own time, beside its piece's: a miss, a fall, a free jump, the warning
+ * of an attack. Or NULL. */
 const rp_clip *rp_news_sound(const rp_kit *kit, const rp_news *news);
 
 /* Appends a take from the run's start, and another for each retry. One that reaches the finish has no end.

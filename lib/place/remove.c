@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "level/aside.h"
 #include "level/mark.h"
+#include "level/targets.h"
 #include "place/auto_aim.h"
 
 static bool names_one_of(const rp_value *target, const rp_index *bosses)
@@ -10,21 +11,22 @@ static bool names_one_of(const rp_value *target, const rp_index *bosses)
     return rp_value_text(target) && rp_index_has(bosses, rp_value_text(target));
 }
 
-static void forget_aim(rp_value *members)
+static void forget_boss(rp_value *members, const char *key)
 {
-    rp_object_remove_all(members, (const char *const[]){"target", "part", "point", "ray", NULL});
+    rp_object_remove_all(members, (const char *const[]){key, "part", "point", "ray", NULL});
 }
 
 static bool disarm_events(const rp_level *level, rp_events *events, const rp_index *bosses, rp_error *err)
 {
     for (size_t i = 0; i < events->count; i++) {
         rp_event *event = &events->items[i];
-        if (!rp_event_strikes(level, event) || !names_one_of(rp_event_member(level, event, "target"), bosses))
+        const char *key = rp_kind_boss_key(event->kind);
+        if (!key || !names_one_of(rp_event_member(level, event, key), bosses))
             continue;
         bool has_hash = rp_event_is_generated(event) &&
                         !rp_value_is(rp_object_get(event->members, RP_MARK_KEY), RP_VALUE_TRUE);
         rp_auto_aim_remove(event);
-        forget_aim(event->members);
+        forget_boss(event->members, key);
         if (has_hash && !rp_event_mark(event, err))
             return false;
     }
@@ -36,9 +38,12 @@ static bool disarm_types(rp_level *level, const rp_index *bosses, rp_error *err)
     rp_value *types;
     if (!rp_value_copy(&types, rp_level_member(level, "types"), err))
         return false;
-    RP_EACH_MEMBER (defaults, types)
-        if (names_one_of(rp_object_get(defaults, "target"), bosses))
-            forget_aim(defaults);
+    RP_EACH_MEMBER (defaults, types) {
+        const char *key = rp_kind_boss_key(rp_type_kind(level, defaults->key));
+        key = key ? key : "target";
+        if (names_one_of(rp_object_get(defaults, key), bosses))
+            forget_boss(defaults, key);
+    }
     return !types || rp_level_set_member(level, "types", types, err);
 }
 

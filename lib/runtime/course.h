@@ -42,33 +42,41 @@ typedef struct rp_piece {
     const struct rp_event *event;
 
     rp_kind kind;
-    /* The press, and the end of a hold, the landing of a gap or pad, or a shot's hit; with no end, the same.
-     */
+    /* The press, and the end of a hold, slide or flight, or a shot's hit; with no end, the same. */
     double time_s, end_s;
     double x; /* where the runner is at the press */
     /* These count for the kinds that have the member. */
     rp_color color;
-    bool low;        /* it may be jumped */
-    double velocity; /* along x, in units a second */
-    double height;   /* of the ground after it, or NAN if it does not say */
+    bool low;           /* it may be jumped */
+    double velocity;    /* along x, in units a second */
+    double height;      /* of the ground after it, or NAN if it does not say */
+    bool high;          /* a coin that takes a jump */
+    const char *target; /* the id of the boss that it strikes, or NULL */
+    const char *by;     /* the id of the boss whose attack it is, or NULL */
+    double limb_lost_s; /* when the limb that makes that attack goes, if every strike lands; or INFINITY */
 
     /* Derived. */
     double end_x;
-    double z, end_z;      /* how high the runner's feet are, on the path; for a low block, the ground */
-    double near_x, far_x; /* a gap's edges */
+    double z, end_z;      /* how high the runner's feet are, on the path; for what stands on it, the ground */
+    double near_x, far_x; /* the edges of a pit, of spikes, or of a slide's bar */
     double target_x;      /* where a shot's target stands, over the path at end_z */
     rp_us time_us;
-    rp_us open_us, close_us; /* the window, both included; a gap's closes at its near edge */
-    rp_us
-        until_us; /* when a hold may be let go, a gap's far edge is reached, a pad sets down or a shot hits */
-    rp_us landing_us; /* of a jump taken in a gap's window */
-    size_t order;     /* in which it was given */
+    rp_us open_us, close_us; /* the window, both included; it closes at the near edge */
+    rp_us until_us;   /* when a hold may be let go, the far edge is reached, a pad sets down or a shot hits */
+    rp_us landing_us; /* of a jump taken in a leap's window */
+    rp_us reach_us;   /* the latest until_us of this leap and those before it */
+    rp_us announce_us; /* of an attack */
+    size_t first_stop; /* the first strike that would call the attack off, or RP_NO_PIECE */
+    bool is_spare;     /* there is one, so a run that misses nothing never meets the attack */
+    bool is_aloft;     /* a coin that is high, or well inside a leap: a jump must span its window */
+    size_t order;      /* in which it was given */
 } rp_piece;
 
 typedef enum rp_footing {
     RP_FOOTING_GROUND,
-    RP_FOOTING_BRINK, /* ground in a gap's window */
+    RP_FOOTING_BRINK, /* ground, or an enemy's head, in a leap's window */
     RP_FOOTING_PIT,
+    RP_FOOTING_SPIKES,
     RP_FOOTING_CARRIED /* by a pad */
 } rp_footing;
 
@@ -76,7 +84,8 @@ typedef enum rp_footing {
 typedef struct rp_stretch {
     rp_us start_us;
     rp_footing footing;
-    size_t piece; /* the gap or pad */
+    size_t piece;     /* the leap or pad */
+    bool is_over_pit; /* a pit, or an enemy's head in one */
 } rp_stretch;
 
 typedef struct rp_indices {
@@ -94,6 +103,7 @@ typedef struct rp_course {
         size_t count;
     } pieces;
     rp_properties properties; /* of a course that was loaded: "title", "audio", "props.NAME"... */
+    const char *fingerprint;  /* names what is played, for replays to quote; or NULL */
     /* For the program that makes a course. The runtime leaves it alone. */
     const struct rp_level *level;
 
@@ -101,7 +111,11 @@ typedef struct rp_course {
     double start_s;             /* 0, or earlier if the first press needs a run-up */
     double end_s;               /* the song's end, or later if a piece is */
     double lowest_z, highest_z; /* of the path */
-    rp_indices gaps, pads;      /* of pieces, in order of time */
+    size_t coins;
+    /* Of pieces, in order of time. */
+    rp_indices leaps, pads, checkpoints;
+    rp_indices arcs;  /* the leaps on the path: all but spare attacks */
+    rp_indices rises; /* the pads and leaps that lead to new ground */
     struct {
         rp_stretch *items; /* the first reaches back, and the last on, without end */
         size_t count;
@@ -116,6 +130,7 @@ typedef struct rp_course {
 
 #define RP_COURSE_MAGIC "RPCOURSE"
 #define RP_COURSE_VERSION 1
+#define RP_FINGERPRINT_SIZE 17
 
 /* Reads what `rp-export --format course` wrote, and keeps no hold on the bytes. Returns NULL, or else what is
  * wrong, and then *course is zeroed. Nothing but this and the next two ever allocates. */
@@ -141,7 +156,7 @@ size_t rp_course_stretch_at(const rp_course *course, rp_us time_us);
 rp_us rp_course_stretch_end_us(const rp_course *course, size_t stretch);
 /* When a jump that takes off from plain ground lands. */
 rp_us rp_course_landing_us(const rp_course *course, rp_us takeoff_us);
-/* Where a run that is asked to start at `time_s` does: then, or earlier if that is at a gap. */
+/* Where a run that is asked to start at `time_s` does: then, or earlier if that is at a leap. */
 double rp_course_safe_start_s(const rp_course *course, double time_s);
 
 #endif

@@ -9,14 +9,13 @@
 
 /* Where the runner is. */
 double rp_course_x(const rp_course *course, double time_s);
-/* The height of the ground, which steps to a pad's new height halfway through its flight. */
+/* The height of the ground, which steps to a new height halfway through the pit or flight that leads there.
+ */
 double rp_course_ground_z(const rp_course *course, double time_s);
-/* The height of a runner who does not jump: the ground, or a pad's curve. */
+/* The same with no steps: it follows a pad's curve, and slopes under a leap. */
 double rp_course_floor_z(const rp_course *course, double time_s);
-/* The height of a runner who jumps every gap on time. */
+/* The height of a runner who takes every leap on time. */
 double rp_course_path_z(const rp_course *course, double time_s);
-/* How far above the floor a jump is. */
-double rp_course_jump_z(const rp_course *course, double takeoff_s, double landing_s, double time_s);
 
 /* Level ground, as long as it goes on. */
 typedef struct rp_slab {
@@ -31,9 +30,11 @@ typedef struct rp_rect {
     double left, right, bottom, top;
 } rp_rect;
 
-/* What the runner meets: a block, the length of a hold, a gap's pit, a shot's target, or a trigger. A piece
- * that moves is there at its own time. */
+/* What the runner meets: a block, the length of a hold, a gap's pit, a slide's bar, a shot's target, or a
+ * trigger. A piece that moves is there at its own time. */
 rp_rect rp_piece_box(const rp_course *course, const rp_piece *piece);
+/* The pit of a kind that has one. */
+rp_rect rp_piece_pit(const rp_course *course, const rp_piece *piece);
 /* Where a block is, moving or not; or a shot's projectile, between its throw and its hit. */
 double rp_piece_x_at(const rp_course *course, const rp_piece *piece, double time_s);
 /* Where the target of a shot stands. */

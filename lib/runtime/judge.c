@@ -1,13 +1,16 @@
-/* judge.c - what becomes of pieces in a run: results, points, and the action with its colours. */
+/* judge.c - what becomes of pieces in a run: results, points, lives, the action with its colours, and the
+ * slide. */
 #include "runtime/private.h"
 
 #define COMBO_PER_MULTIPLE 10
 #define MAX_MULTIPLE 4
 #define HOLD_KEPT_POINTS 100
+#define COIN_POINTS 10
+#define HIGH_COIN_POINTS 50
 
-const char *const rp_result_names[] = {"waiting", "early",  "on time", "late",
-                                       "jumped",  "missed", "passed",  NULL};
-static const int points_of[RP_RESULT_COUNT] = {0, 50, 100, 50, 25, 0, 0};
+const char *const rp_result_names[] = {"waiting", "early",  "on time",   "late", "jumped",
+                                       "missed",  "passed", "collected", NULL};
+static const int points_of[RP_RESULT_COUNT] = {0, 50, 100, 50, 25, 0, 0, 0};
 
 static rp_outcome outcome_of(rp_result result)
 {
@@ -50,11 +53,21 @@ static bool is_hold(const rp_run *run, size_t piece)
     return rp_kind_is(run->course->pieces.items[piece].kind, RP_JUDGING_HOLD);
 }
 
+static void lose_life(rp_run *run)
+{
+    if (run->lives_left > 0 && run->stance.hurt_us != run->stance.now_us)
+        run->out_of_lives = --run->lives_left == 0;
+    run->stance.hurt_us = run->stance.now_us;
+}
+
 static void award(rp_run *run, size_t piece, rp_outcome outcome, rp_news_kind news)
 {
     outcome.points = points_of[outcome.result] * multiple(run);
-    outcome.held = is_hold(run, piece) && outcome.result != RP_RESULT_MISSED;
+    outcome.held =
+        rp_kind_is_held(run->course->pieces.items[piece].kind) && outcome.result != RP_RESULT_MISSED;
     set_outcome(run, piece, outcome);
+    if (outcome.result == RP_RESULT_MISSED)
+        lose_life(run);
     run->combo = outcome.result == RP_RESULT_MISSED ? 0 : run->combo + 1;
     if (run->combo > run->best_combo)
         run->best_combo = run->combo;
@@ -78,7 +91,7 @@ void rp_judge_without_press(rp_run *run, size_t piece, rp_result result)
     award(run, piece, outcome_of(result), RP_NEWS_JUDGED);
 }
 
-/* What takes the action is at its until_us. */
+/* What is held or thrown is at its until_us. */
 static void complete(rp_run *run, size_t piece)
 {
     rp_outcome outcome = run->outcomes[piece];
@@ -108,24 +121,77 @@ static void follow_through(rp_run *run, size_t index)
         complete(run, index);
 }
 
-/* The runner is at a piece, which a hold of its colour in the runner's grip strikes. */
+/* The runner is at a piece, which a hold of its colour, or a slide, that is still held takes in. */
 static void meet(rp_run *run, size_t index)
 {
+    rp_stance *stance = &run->stance;
     const rp_piece *piece = &run->course->pieces.items[index];
-    if (rp_kind_has_color(piece->kind) && rp_run_awaits(run, index) && piece->color == run->stance.color &&
-        piece->time_us <= run->stance.grip_us) {
+    if (!rp_run_awaits(run, index))
+        return;
+    if (rp_kind_has_color(piece->kind) && piece->color == stance->color &&
+        piece->time_us <= stance->grip_us) {
         rp_judge_without_press(run, index, RP_RESULT_ON_TIME);
         follow_through(run, index);
+    } else if (rp_kind_is(piece->kind, RP_JUDGING_DUCK) && piece->time_us <= stance->duck_us) {
+        rp_judge_without_press(run, index, RP_RESULT_ON_TIME);
+        stance->duck_us = rp_us_max(stance->duck_us, piece->until_us);
     }
+}
+
+/* A coin on the ground is lost only to a jump off the path. */
+static void collect(rp_run *run, size_t index)
+{
+    const rp_stance *stance = &run->stance;
+    const rp_piece *coin = &run->course->pieces.items[index];
+    bool is_spanned =
+        stance->jumping && stance->takeoff_us <= coin->open_us && stance->landing_us >= coin->close_us;
+    if (coin->is_aloft ? !is_spanned : is_spanned && stance->leap == RP_NO_PIECE) {
+        rp_judge_mark(run, index, RP_RESULT_PASSED);
+        return;
+    }
+    rp_outcome outcome = outcome_of(RP_RESULT_COLLECTED);
+    outcome.points = (coin->high ? HIGH_COIN_POINTS : COIN_POINTS) * multiple(run);
+    set_outcome(run, index, outcome);
+    rp_judge_tell(run, RP_NEWS_COLLECTED, index);
+}
+
+/* The strikes that count are all judged by the time of the announcement. */
+static bool is_called_off(const rp_run *run, const rp_piece *attack)
+{
+    size_t strike = attack->first_stop;
+    while (strike != RP_NO_PIECE && run->outcomes[strike].result == RP_RESULT_MISSED)
+        strike = rp_next_stop(run->course, attack, strike + 1);
+    return strike != RP_NO_PIECE;
+}
+
+bool rp_run_shows(const rp_run *run, size_t index)
+{
+    const rp_piece *piece = &run->course->pieces.items[index];
+    return !piece->by || (run->stance.now_us >= piece->announce_us && !is_called_off(run, piece));
+}
+
+static void pass_attack(rp_run *run, const rp_milestone *milestone)
+{
+    bool comes = !is_called_off(run, &run->course->pieces.items[milestone->piece]);
+    if (comes && milestone->phase == RP_PHASE_ANNOUNCE)
+        rp_judge_tell(run, RP_NEWS_ANNOUNCED, milestone->piece);
+    if (!comes && milestone->phase == RP_PHASE_OPEN)
+        rp_judge_mark(run, milestone->piece, RP_RESULT_PASSED);
 }
 
 void rp_judge_milestone(rp_run *run, const rp_milestone *milestone)
 {
     size_t piece = milestone->piece;
+    if (milestone->phase >= RP_PHASE_ANNOUNCE) {
+        pass_attack(run, milestone);
+        return;
+    }
+    bool is_left = milestone->phase == RP_PHASE_UNTIL && rp_run_awaits(run, piece);
     switch (rp_kinds[run->course->pieces.items[piece].kind].judging) {
     case RP_JUDGING_STRIKE:
     case RP_JUDGING_HOLD:
     case RP_JUDGING_THROW:
+    case RP_JUDGING_DUCK:
         if (milestone->phase == RP_PHASE_MEET)
             meet(run, piece);
         else if (milestone->phase == RP_PHASE_UNTIL)
@@ -134,8 +200,18 @@ void rp_judge_milestone(rp_run *run, const rp_milestone *milestone)
             rp_judge_without_press(run, piece, RP_RESULT_MISSED);
         break;
     case RP_JUDGING_LEAP:
-        if (milestone->phase == RP_PHASE_UNTIL && rp_run_awaits(run, piece))
+    case RP_JUDGING_SPRING:
+    case RP_JUDGING_HURDLE:
+        if (is_left)
             rp_judge_without_press(run, piece, RP_RESULT_JUMPED);
+        break;
+    case RP_JUDGING_BOUNCE:
+        if (is_left)
+            rp_judge_without_press(run, piece, rp_run_is_airborne(run) ? RP_RESULT_JUMPED : RP_RESULT_MISSED);
+        break;
+    case RP_JUDGING_COLLECT:
+        if (rp_run_awaits(run, piece))
+            collect(run, piece);
         break;
     case RP_JUDGING_LAUNCH:
     case RP_JUDGING_ARRIVAL:
@@ -148,26 +224,37 @@ void rp_judge_milestone(rp_run *run, const rp_milestone *milestone)
     }
 }
 
-/* Pieces are met in order, so a press is for the first that waits, if its window is open. */
-static size_t find_target(rp_run *run)
+/* Whether there is a piece at that index whose window, if it is one to press, has opened. */
+static bool is_in_reach(const rp_run *run, size_t index)
 {
     const rp_course *course = run->course;
-    for (; run->next_target < course->pieces.count; run->next_target++) {
-        const rp_piece *piece = &course->pieces.items[run->next_target];
-        if (rp_kind_takes_action(piece->kind) && rp_run_awaits(run, run->next_target))
-            return piece->open_us <= run->stance.now_us ? run->next_target : RP_NO_PIECE;
+    return index < course->pieces.count &&
+           course->pieces.items[index].time_us <= run->stance.now_us + rp_us_from_s(course->rules.early_s);
+}
+
+/* Pieces are met in order, so a press is for the first of its control's that waits, if its window is open.
+ * None before *next does. */
+static size_t find_target(rp_run *run, rp_control control, size_t *next)
+{
+    const rp_course *course = run->course;
+    size_t first =
+        rp_course_first_from(course, rp_us_to_s(run->stance.now_us - rp_us_from_s(course->rules.late_s)));
+    for (*next = *next > first ? *next : first; is_in_reach(run, *next); ++*next) {
+        if (rp_kinds[course->pieces.items[*next].kind].control == control && rp_run_awaits(run, *next))
+            return *next;
     }
     return RP_NO_PIECE;
 }
 
-/* A hold that is caught late also takes what it has covered so far. */
-static void catch_up(rp_run *run, size_t hold)
+/* A hold or slide that is caught late also takes what it has covered so far. */
+static void catch_up(rp_run *run, size_t caught)
 {
-    const rp_course *course = run->course;
-    run->stance.grip_from = hold;
-    for (size_t i = hold + 1;
-         i < course->pieces.count && course->pieces.items[i].time_us <= run->stance.now_us; i++)
-        meet(run, i);
+    const rp_piece *pieces = run->course->pieces.items;
+    for (size_t i = caught + 1; i < run->course->pieces.count && pieces[i].time_us <= run->stance.now_us;
+         i++) {
+        if (rp_kinds[pieces[i].kind].control == rp_kinds[pieces[caught].kind].control)
+            meet(run, i);
+    }
 }
 
 static bool is_gripping(const rp_stance *stance)
@@ -185,7 +272,7 @@ void rp_judge_act(rp_run *run)
     stance->pressed_us = stance->now_us;
     stance->grip_us = -RP_FOREVER_US;
 
-    size_t target = find_target(run);
+    size_t target = find_target(run, RP_CONTROL_ACT, &run->next_target);
     if (target == RP_NO_PIECE)
         return;
     const rp_piece *piece = &run->course->pieces.items[target];
@@ -195,8 +282,10 @@ void rp_judge_act(rp_run *run)
     }
     rp_judge_press(run, target, stance->now_us);
     follow_through(run, target);
-    if (is_hold(run, target))
+    if (is_hold(run, target)) {
+        stance->grip_from = target;
         catch_up(run, target);
+    }
 }
 
 static void drop_holds(rp_run *run)
@@ -207,8 +296,8 @@ static void drop_holds(rp_run *run)
     if (!was_gripping)
         return;
     stance->recolor_us = stance->now_us + rp_us_from_s(run->course->rules.color_change_s);
-    for (size_t i = stance->grip_from; i < run->touched; i++) {
-        if (run->outcomes[i].held)
+    for (size_t i = stance->grip_from; is_in_reach(run, i); i++) {
+        if (run->outcomes[i].held && is_hold(run, i))
             award(run, i, outcome_of(RP_RESULT_MISSED), RP_NEWS_HOLD_DROPPED);
     }
 }
@@ -227,4 +316,40 @@ void rp_judge_choose_color(rp_run *run, rp_color color)
     stance->next_color = color;
     if (stance->now_us >= stance->recolor_us)
         stance->color = color;
+}
+
+void rp_judge_slide(rp_run *run)
+{
+    rp_stance *stance = &run->stance;
+    stance->sliding = true;
+    size_t target = find_target(run, RP_CONTROL_SLIDE, &run->next_slide);
+    if (target == RP_NO_PIECE)
+        return;
+    if (stance->now_us >= stance->duck_us)
+        stance->duck_from = target;
+    stance->duck_us = rp_us_max(stance->duck_us, run->course->pieces.items[target].until_us);
+    rp_judge_press(run, target, stance->now_us);
+    catch_up(run, target);
+}
+
+/* Those that are held, and whose near edges lie before that time. */
+static void drop_slides(rp_run *run, rp_us before_us)
+{
+    for (size_t i = run->stance.duck_from; run->stance.now_us < run->stance.duck_us && is_in_reach(run, i);
+         i++) {
+        if (run->outcomes[i].held && !is_hold(run, i) && run->course->pieces.items[i].close_us < before_us)
+            award(run, i, outcome_of(RP_RESULT_MISSED), RP_NEWS_HOLD_DROPPED);
+    }
+}
+
+void rp_judge_stand(rp_run *run)
+{
+    drop_slides(run, RP_FOREVER_US);
+    run->stance.sliding = false;
+    run->stance.duck_us = -RP_FOREVER_US;
+}
+
+void rp_judge_headroom(rp_run *run)
+{
+    drop_slides(run, run->stance.now_us);
 }

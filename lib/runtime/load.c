@@ -123,10 +123,10 @@ double rp_property_number(rp_properties properties, const char *name, double fal
 static void read_rules(reader *r, rp_rules *rules)
 {
     rp_properties given = read_properties(r);
-    for (const rp_rule *rule = rp_rule_table; rule->name; rule++)
-        *rp_rule_in(rules, rule) =
-            within(r, rp_property_number(given, rule->name, rule->usual), rule->min, rule->max);
-    rp_rules_settle(rules);
+    for (const rp_rule *rule = rp_rule_table; rule->name; rule++) {
+        double value = rp_property_number(given, rule->name, NAN);
+        *rp_rule_in(rules, rule) = isnan(value) ? rule->usual : within(r, value, rule->min, rule->max);
+    }
 }
 
 static void read_tempo(reader *r, rp_tempo_map *map)
@@ -187,6 +187,11 @@ static void read_members(reader *r, rp_piece *piece)
     piece->height =
         rp_kind_has(piece->kind, RP_MEMBER_HEIGHT) ? rp_property_number(given, "height", NAN) : NAN;
     expect(r, isnan(piece->height) || fabs(piece->height) <= RP_MAX_HEIGHT, DAMAGED);
+    piece->high = rp_kind_has(piece->kind, RP_MEMBER_HIGH) && rp_property_number(given, "high", 0) != 0;
+    piece->target =
+        rp_kind_has(piece->kind, RP_MEMBER_TARGET) ? rp_property_text(given, "target", NULL) : NULL;
+    piece->by = rp_kind_has(piece->kind, RP_MEMBER_BY) ? rp_property_text(given, "by", NULL) : NULL;
+    piece->limb_lost_s = rp_property_number(given, "limb_lost", INFINITY);
 }
 
 static void read_piece(reader *r, rp_piece *piece)
@@ -211,6 +216,7 @@ static void read_course(reader *r, rp_course *course)
     expect(r, version <= RP_COURSE_VERSION, "the course is of a later version than this runtime: upgrade it");
     course->duration_s = read_number(r, 0, MOST_END_S);
     course->properties = read_properties(r);
+    course->fingerprint = rp_property_text(course->properties, "level", NULL);
     read_rules(r, &course->rules);
     read_tempo(r, &course->tempo);
     read_travel(r, &course->speeds);

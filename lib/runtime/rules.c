@@ -1,7 +1,5 @@
 #include "runtime/rules.h"
 
-#include <math.h>
-
 #define LEAST_INTERVAL_S 1e-6 /* two presses cannot be one moment */
 
 #define RULE_ROW(name, field, usual, min, max) {name, offsetof(rp_rules, field), usual, min, max},
@@ -17,6 +15,7 @@ rp_rules rp_rules_defaults(void)
     rp_rules rules;
     for (const rp_rule *rule = rp_rule_table; rule->name; rule++)
         *rp_rule_in(&rules, rule) = rule->usual;
+    rp_rules_settle(&rules);
     return rules;
 }
 
@@ -24,6 +23,9 @@ void rp_rules_settle(rp_rules *rules)
 {
     rules->press_interval_s = fmax(rules->press_interval_s, LEAST_INTERVAL_S);
     rules->max_jump_beats = fmax(rules->max_jump_beats, rules->jump_beats);
+    rules->lives = ceil(rules->lives);
+    if (isnan(rules->pass_mark))
+        rules->pass_mark = rules->lives > 0 ? 0 : 1;
 }
 
 double rp_rules_default_beats(const rp_rules *rules, rp_kind kind)

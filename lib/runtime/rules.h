@@ -1,9 +1,10 @@
-/* rules.h - the numbers of the rules: timing windows and jumps. */
+/* rules.h - the numbers of the rules: timing windows, jumps, and what wins. */
 #ifndef RP_RUNTIME_RULES_H
 #define RP_RUNTIME_RULES_H
 
 #include "runtime/kinds.h"
 
+#include <math.h>
 #include <stddef.h>
 
 #define RP_MAX_HEIGHT 1e6
@@ -17,6 +18,9 @@ typedef struct rp_rules {
     double max_jump_beats;   /* one taken at a gap lasts to the gap's end, but no longer than this */
     double jump_height;
     double retry_beats; /* how far before a gap the runner starts again when there is no checkpoint */
+    double lives;       /* the run ends at this many misses and falls; 0 for never */
+    double
+        pass_mark; /* the share of presses that must not be missed: unless stated all, or with lives none */
 } rp_rules;
 
 /* clang-format off */
@@ -30,7 +34,9 @@ typedef struct rp_rules {
     ROW("jump_beats",     jump_beats,       1,    0.01, 64) \
     ROW("max_jump_beats", max_jump_beats,   4,    0.01, 64) \
     ROW("jump_height",    jump_height,      150,  0,    RP_MAX_HEIGHT) \
-    ROW("retry_beats",    retry_beats,      4,    0,    64)
+    ROW("retry_beats",    retry_beats,      4,    0,    64) \
+    ROW("lives",          lives,            0,    0,    1000) \
+    ROW("pass_mark",      pass_mark,        NAN,  0,    1)
 /* clang-format on */
 
 /* A member of rp_rules, as files name it. */
@@ -45,7 +51,7 @@ extern const rp_rule rp_rule_table[];
 
 double *rp_rule_in(rp_rules *rules, const rp_rule *rule);
 rp_rules rp_rules_defaults(void);
-/* After setting some, each within its range: raises those that would contradict others. */
+/* After setting some, each within its range: fills in or raises those that depend on others. */
 void rp_rules_settle(rp_rules *rules);
 /* How long an event of this kind lasts unless it says. */
 double rp_rules_default_beats(const rp_rules *rules, rp_kind kind);

@@ -22,9 +22,12 @@ static void stand_at(rp_run *run, double time_s)
     stance->now_us = rp_us_from_s(time_s);
     stance->color = stance->next_color = color;
     stance->recolor_us = stance->pressed_us = stance->grip_us = stance->jump_wish_us = -RP_FOREVER_US;
+    stance->duck_us = stance->hurt_us = -RP_FOREVER_US;
+    stance->leap = RP_NO_PIECE;
     run->status = RP_RUN_RUNNING;
     run->stretch = rp_course_stretch_at(run->course, stance->now_us);
-    run->next_target = rp_course_first_from(run->course, time_s - run->course->rules.late_s);
+    run->next_target = run->next_slide =
+        rp_course_first_from(run->course, time_s - run->course->rules.late_s);
     while (run->next_milestone > 0 &&
            run->course->milestones.items[run->next_milestone - 1].time_us >= stance->now_us)
         run->next_milestone--;
@@ -40,6 +43,7 @@ void rp_run_start(rp_run *run, const rp_course *course, rp_outcome *outcomes, do
     run->outcomes = outcomes ? outcomes : course->outcomes;
     memset(run->outcomes, 0, course->pieces.count * sizeof *run->outcomes);
     run->counts[RP_RESULT_WAITING] = course->pieces.count;
+    run->lives_left = (size_t)course->rules.lives;
     stand_at(run, run->from_s);
     for (size_t i = 0; i < course->pieces.count; i++) {
         if (course->pieces.items[i].open_us < run->stance.now_us)
@@ -52,14 +56,19 @@ double rp_replay_from_s(const rp_replay *replay, const rp_course *course)
     return replay->has_from ? replay->from_s : course->start_s;
 }
 
-static const rp_stretch *underfoot(const rp_run *run)
+void rp_replay_name(rp_replay *replay, const rp_course *course)
 {
-    return &run->course->stretches.items[run->stretch];
+    memset(replay->level, 0, sizeof replay->level);
+    for (size_t i = 0; course->fingerprint && course->fingerprint[i] && i + 1 < sizeof replay->level; i++)
+        replay->level[i] = course->fingerprint[i];
 }
 
-static bool is_airborne(const rp_run *run)
+/* The piece under the runner, if it has that footing and was not called off; or RP_NO_PIECE. */
+static size_t standing_on(const rp_run *run, rp_footing footing)
 {
-    return run->stance.jumping || underfoot(run)->footing == RP_FOOTING_CARRIED;
+    const rp_stretch *stretch = rp_run_underfoot(run);
+    return stretch->footing == footing && !rp_run_is_spared(run, stretch->piece) ? stretch->piece
+                                                                                 : RP_NO_PIECE;
 }
 
 static void jump_low_blocks(rp_run *run)
@@ -81,15 +90,16 @@ static void jump_low_blocks(rp_run *run)
 static void take_off(rp_run *run, rp_us press_us)
 {
     rp_stance *stance = &run->stance;
-    size_t gap = underfoot(run)->piece;
+    size_t leap = stance->leap = standing_on(run, RP_FOOTING_BRINK);
     stance->jumping = true;
     stance->takeoff_us = stance->now_us;
-    stance->landing_us = gap == RP_NO_PIECE ? rp_course_landing_us(run->course, stance->now_us)
-                                            : run->course->pieces.items[gap].landing_us;
+    stance->landing_us = leap == RP_NO_PIECE ? rp_course_landing_us(run->course, stance->now_us)
+                                             : run->course->pieces.items[leap].landing_us;
     stance->jump_wish_us = -RP_FOREVER_US;
-    rp_judge_tell(run, RP_NEWS_TOOK_OFF, gap);
-    if (gap != RP_NO_PIECE && rp_run_awaits(run, gap))
-        rp_judge_press(run, gap, press_us);
+    rp_judge_tell(run, RP_NEWS_TOOK_OFF, leap);
+    rp_judge_headroom(run);
+    if (leap != RP_NO_PIECE && rp_run_awaits(run, leap))
+        rp_judge_press(run, leap, press_us);
     jump_low_blocks(run);
 }
 
@@ -111,13 +121,10 @@ static void choose_retry(rp_run *run, size_t gap)
     rp_us latest_us = pieces[gap].open_us - LEAST_RUN_UP_US;
     double retry_s = rp_tempo_after_s(&course->tempo, pieces[gap].time_s, -course->rules.retry_beats);
     retry_s = fmin(retry_s, rp_us_to_s(latest_us));
-    run->retry_piece = RP_NO_PIECE;
-    for (size_t i = gap; i-- > 0 && run->retry_piece == RP_NO_PIECE;) {
-        if (pieces[i].kind == RP_KIND_CHECKPOINT && pieces[i].time_us <= latest_us) {
-            run->retry_piece = i;
-            retry_s = resumption_s(course, &pieces[i]);
-        }
-    }
+    size_t passed = rp_count_begun(course, &course->checkpoints, latest_us);
+    run->retry_piece = passed > 0 ? course->checkpoints.items[passed - 1] : RP_NO_PIECE;
+    if (passed > 0)
+        retry_s = resumption_s(course, &pieces[run->retry_piece]);
     run->retry_s = fmax(rp_course_safe_start_s(course, retry_s), run->from_s);
 }
 
@@ -127,6 +134,7 @@ static void fall(rp_run *run, size_t gap)
     run->falls++;
     choose_retry(run, gap);
     rp_judge_release(run);
+    rp_judge_stand(run);
     rp_judge_without_press(run, gap, RP_RESULT_MISSED);
     rp_judge_tell(run, RP_NEWS_FELL, gap);
 }
@@ -159,19 +167,33 @@ static rp_us next_happening_us(const rp_run *run)
 static void move_feet(rp_run *run)
 {
     rp_stance *stance = &run->stance;
-    bool was_airborne = is_airborne(run);
+    bool was_airborne = rp_run_is_airborne(run);
     if (rp_course_stretch_end_us(run->course, run->stretch) <= stance->now_us)
         run->stretch++;
     if (stance->jumping && stance->landing_us <= stance->now_us)
         stance->jumping = false;
-    if (is_airborne(run))
+    if (rp_run_is_airborne(run)) {
+        rp_judge_headroom(run);
         return;
-    if (underfoot(run)->footing == RP_FOOTING_PIT) {
-        fall(run, underfoot(run)->piece);
+    }
+    size_t pit = standing_on(run, RP_FOOTING_PIT), spikes = standing_on(run, RP_FOOTING_SPIKES);
+    if (spikes != RP_NO_PIECE && run->outcomes[spikes].result != RP_RESULT_MISSED)
+        rp_judge_without_press(run, spikes, RP_RESULT_MISSED);
+    if (pit != RP_NO_PIECE) {
+        fall(run, pit);
     } else if (was_airborne) {
         rp_judge_tell(run, RP_NEWS_LANDED, RP_NO_PIECE);
         if (stance->now_us - stance->jump_wish_us <= rp_us_from_s(run->course->rules.early_s))
             take_off(run, stance->jump_wish_us);
+    }
+}
+
+static void finish_if_over(rp_run *run)
+{
+    bool is_at_end = run->status == RP_RUN_RUNNING && run->stance.now_us >= rp_us_from_s(run->course->end_s);
+    if (is_at_end || (run->out_of_lives && run->status != RP_RUN_FINISHED)) {
+        run->status = RP_RUN_FINISHED;
+        rp_judge_tell(run, RP_NEWS_FINISHED, RP_NO_PIECE);
     }
 }
 
@@ -181,10 +203,7 @@ static void pass_happening(rp_run *run, rp_us time_us)
     while (next_milestone_us(run) <= time_us)
         rp_judge_milestone(run, &run->course->milestones.items[run->next_milestone++]);
     move_feet(run);
-    if (run->status == RP_RUN_RUNNING && time_us >= rp_us_from_s(run->course->end_s)) {
-        run->status = RP_RUN_FINISHED;
-        rp_judge_tell(run, RP_NEWS_FINISHED, RP_NO_PIECE);
-    }
+    finish_if_over(run);
 }
 
 void rp_run_advance(rp_run *run, double time_s)
@@ -213,7 +232,7 @@ void rp_run_move(rp_run *run, rp_move move)
             rp_judge_choose_color(run, (rp_color)move.control);
         break;
     case RP_CONTROL_JUMP:
-        if (is_running && is_airborne(run))
+        if (is_running && rp_run_is_airborne(run))
             run->stance.jump_wish_us = run->stance.now_us;
         else if (is_running)
             take_off(run, run->stance.now_us);
@@ -226,6 +245,14 @@ void rp_run_move(rp_run *run, rp_move move)
         if (is_running)
             rp_judge_release(run);
         break;
+    case RP_CONTROL_SLIDE:
+        if (is_running)
+            rp_judge_slide(run);
+        break;
+    case RP_CONTROL_STAND:
+        if (is_running)
+            rp_judge_stand(run);
+        break;
     case RP_CONTROL_RETRY:
         if (run->status == RP_RUN_FALLEN)
             retry(run);
@@ -233,6 +260,7 @@ void rp_run_move(rp_run *run, rp_move move)
     case RP_CONTROL_NONE:
         break;
     }
+    finish_if_over(run);
 }
 
 void rp_run_follow(rp_run *run, const rp_replay *replay, size_t *next, double time_s)
@@ -255,9 +283,18 @@ void rp_run_replay(rp_run *run, const rp_replay *replay)
     rp_run_advance(run, run->course->end_s);
 }
 
+double rp_run_share(const rp_run *run)
+{
+    const size_t *counts = run->counts;
+    size_t cleared = counts[RP_RESULT_EARLY] + counts[RP_RESULT_ON_TIME] + counts[RP_RESULT_LATE] +
+                     counts[RP_RESULT_JUMPED];
+    return counts[RP_RESULT_MISSED] > 0 ? (double)cleared / (double)(cleared + counts[RP_RESULT_MISSED]) : 1;
+}
+
 bool rp_run_won(const rp_run *run)
 {
-    return run->status == RP_RUN_FINISHED && run->counts[RP_RESULT_MISSED] == 0;
+    return run->status == RP_RUN_FINISHED && !run->out_of_lives &&
+           rp_run_share(run) >= run->course->rules.pass_mark;
 }
 
 rp_pose rp_run_pose(const rp_run *run)
@@ -266,12 +303,10 @@ rp_pose rp_run_pose(const rp_run *run)
     rp_pose pose;
     pose.time_s = rp_us_to_s(stance->now_us);
     pose.x = rp_course_x(run->course, pose.time_s);
-    pose.z = rp_course_floor_z(run->course, pose.time_s);
+    pose.z = rp_run_z(run);
     pose.color = stance->color;
     pose.solid = stance->acting;
-    pose.airborne = is_airborne(run);
-    if (stance->jumping)
-        pose.z += rp_course_jump_z(run->course, rp_us_to_s(stance->takeoff_us),
-                                   rp_us_to_s(stance->landing_us), pose.time_s);
+    pose.airborne = rp_run_is_airborne(run);
+    pose.sliding = stance->sliding && !pose.airborne;
     return pose;
 }

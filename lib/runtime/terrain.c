@@ -1,50 +1,61 @@
 #include "runtime/private.h"
 
-/* A sweep along the course. Each member counts into the course's gaps or pads. */
+/* A sweep along the course. */
 typedef struct sweep {
     const rp_course *course;
     size_t pads_begun;
-    size_t gaps_begun; /* those whose near edge is behind; the next one has the window */
-    size_t deepest;    /* the piece among them that reaches furthest */
+    size_t leaps_begun; /* those whose near edge is behind; the next one has the window */
+    size_t pit, spikes; /* of each sort among them, the piece that reaches furthest */
 } sweep;
 
-static const rp_piece *piece_in(const rp_course *course, const rp_indices *list, size_t index)
+static rp_us until_us_of(const sweep *s, size_t piece)
 {
-    return &course->pieces.items[list->items[index]];
+    return piece == RP_NO_PIECE ? -RP_FOREVER_US : s->course->pieces.items[piece].until_us;
+}
+
+static size_t last_pad(const sweep *s)
+{
+    return s->pads_begun > 0 ? s->course->pads.items[s->pads_begun - 1] : RP_NO_PIECE;
+}
+
+static const rp_piece *next_leap(const sweep *s)
+{
+    const rp_indices *leaps = &s->course->leaps;
+    return s->leaps_begun < leaps->count ? rp_listed(s->course, leaps, s->leaps_begun) : NULL;
 }
 
 static void sweep_to(sweep *s, rp_us time_us)
 {
     const rp_course *course = s->course;
-    const rp_piece *pieces = course->pieces.items;
     while (s->pads_begun < course->pads.count &&
-           piece_in(course, &course->pads, s->pads_begun)->time_us <= time_us)
+           rp_listed(course, &course->pads, s->pads_begun)->time_us <= time_us)
         s->pads_begun++;
-    for (; s->gaps_begun < course->gaps.count; s->gaps_begun++) {
-        size_t gap = course->gaps.items[s->gaps_begun];
-        if (pieces[gap].close_us >= time_us)
-            break;
-        if (s->deepest == RP_NO_PIECE || pieces[gap].until_us > pieces[s->deepest].until_us)
-            s->deepest = gap;
+    for (const rp_piece *leap; (leap = next_leap(s)) != NULL && leap->close_us < time_us; s->leaps_begun++) {
+        size_t *furthest = rp_kind_has_pit(leap->kind) ? &s->pit : &s->spikes;
+        if (leap->until_us > until_us_of(s, *furthest))
+            *furthest = course->leaps.items[s->leaps_begun];
     }
 }
 
 static rp_stretch stretch_of(rp_us start_us, rp_footing footing, size_t piece)
 {
-    rp_stretch stretch = {start_us, footing, piece};
+    rp_stretch stretch = {start_us, footing, piece, false};
     return stretch;
 }
 
 static rp_stretch stretch_here(const sweep *s, rp_us time_us)
 {
-    const rp_course *course = s->course;
-    if (s->pads_begun > 0 && time_us < piece_in(course, &course->pads, s->pads_begun - 1)->until_us)
-        return stretch_of(time_us, RP_FOOTING_CARRIED, course->pads.items[s->pads_begun - 1]);
-    if (s->deepest != RP_NO_PIECE && time_us < course->pieces.items[s->deepest].until_us)
-        return stretch_of(time_us, RP_FOOTING_PIT, s->deepest);
-    if (s->gaps_begun < course->gaps.count &&
-        piece_in(course, &course->gaps, s->gaps_begun)->open_us <= time_us)
-        return stretch_of(time_us, RP_FOOTING_BRINK, course->gaps.items[s->gaps_begun]);
+    const rp_piece *leap = next_leap(s);
+    bool is_open = leap && leap->open_us <= time_us;
+    bool is_foothold = is_open && rp_kind_is(leap->kind, RP_JUDGING_BOUNCE) && !leap->is_spare;
+    if (time_us < until_us_of(s, last_pad(s)))
+        return stretch_of(time_us, RP_FOOTING_CARRIED, last_pad(s));
+    if (!is_foothold && time_us < until_us_of(s, s->pit))
+        return stretch_of(time_us, RP_FOOTING_PIT, s->pit);
+    if (!is_foothold && time_us < until_us_of(s, s->spikes))
+        return stretch_of(time_us, RP_FOOTING_SPIKES, s->spikes);
+    if (is_open)
+        return stretch_of(time_us, RP_FOOTING_BRINK, s->course->leaps.items[s->leaps_begun]);
     return stretch_of(time_us, RP_FOOTING_GROUND, RP_NO_PIECE);
 }
 
@@ -57,32 +68,28 @@ static rp_us sooner(rp_us best_us, rp_us candidate_us, rp_us now_us)
 static rp_us next_edge_us(const sweep *s, rp_us now_us)
 {
     const rp_course *course = s->course;
-    rp_us next_us = RP_FOREVER_US;
-    if (s->pads_begun > 0)
-        next_us = sooner(next_us, piece_in(course, &course->pads, s->pads_begun - 1)->until_us, now_us);
+    const rp_piece *leap = next_leap(s);
+    rp_us next_us = sooner(RP_FOREVER_US, until_us_of(s, last_pad(s)), now_us);
+    next_us = sooner(sooner(next_us, until_us_of(s, s->pit), now_us), until_us_of(s, s->spikes), now_us);
     if (s->pads_begun < course->pads.count)
-        next_us = sooner(next_us, piece_in(course, &course->pads, s->pads_begun)->time_us, now_us);
-    if (s->deepest != RP_NO_PIECE)
-        next_us = sooner(next_us, course->pieces.items[s->deepest].until_us, now_us);
-    if (s->gaps_begun < course->gaps.count) {
-        const rp_piece *gap = piece_in(course, &course->gaps, s->gaps_begun);
-        next_us = sooner(sooner(next_us, gap->open_us, now_us), gap->close_us + 1, now_us);
-    }
-    return next_us;
+        next_us = sooner(next_us, rp_listed(course, &course->pads, s->pads_begun)->time_us, now_us);
+    return leap ? sooner(sooner(next_us, leap->open_us, now_us), leap->close_us + 1, now_us) : next_us;
 }
 
 bool rp_terrain_lay(rp_course *course)
 {
-    /* A gap has three edges, and a pad two. */
-    size_t most = 1 + 3 * course->gaps.count + 2 * course->pads.count, count = 0;
+    /* A leap has three edges, and a pad two. */
+    size_t most = 1 + 3 * course->leaps.count + 2 * course->pads.count, count = 0;
     rp_stretch *items = (rp_stretch *)rp_course_alloc(course, most, sizeof *items);
     if (!items)
         return false;
-    sweep s = {course, 0, 0, RP_NO_PIECE};
+    sweep s = {course, 0, 0, RP_NO_PIECE, RP_NO_PIECE};
     for (rp_us time_us = -RP_FOREVER_US; time_us < RP_FOREVER_US; time_us = next_edge_us(&s, time_us)) {
         sweep_to(&s, time_us);
         rp_stretch here = stretch_here(&s, time_us);
-        if (count == 0 || items[count - 1].footing != here.footing || items[count - 1].piece != here.piece)
+        here.is_over_pit = here.footing != RP_FOOTING_CARRIED && time_us < until_us_of(&s, s.pit);
+        if (count == 0 || items[count - 1].footing != here.footing || items[count - 1].piece != here.piece ||
+            items[count - 1].is_over_pit != here.is_over_pit)
             items[count++] = here;
     }
     course->stretches.items = items;

@@ -46,8 +46,8 @@ typedef struct searcher {
 
 rp_us rp_flight_landing_us(const rp_flight *flight, const rp_course *course, rp_us takeoff_us)
 {
-    return flight->gap == RP_NO_PIECE ? rp_course_landing_us(course, takeoff_us)
-                                      : course->pieces.items[flight->gap].landing_us;
+    return flight->leap == RP_NO_PIECE ? rp_course_landing_us(course, takeoff_us)
+                                       : course->pieces.items[flight->leap].landing_us;
 }
 
 static bool try_press(searcher *s, way w, size_t index, rp_error *err)
@@ -74,14 +74,28 @@ static bool try_flying_on(searcher *s, way w, const rp_step *step, rp_error *err
 {
     if (w.flight.piece == RP_NO_PIECE || w.furthest_us < step->close_us)
         return true;
-    if (w.flight.gap == RP_NO_PIECE)
+    if (w.flight.leap == RP_NO_PIECE)
         w.flight.earliest_us = rp_us_max(w.flight.earliest_us, step->plain_takeoff_us);
     w.soonest_us = rp_flight_landing_us(&w.flight, s->course, w.flight.earliest_us);
-    w.flaws += w.flight.gap != step->piece;
+    w.flaws += w.flight.leap != step->piece;
     return RP_APPEND(&s->next, w, err);
 }
 
-/* Offers a new jump from each stretch of ground between the last landing and the step. */
+/* The index of the first runway that reaches that time. */
+static size_t first_runway(const rp_flights *runways, rp_us time_us)
+{
+    size_t low = 0, high = runways->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (runways->items[middle].latest_us < time_us)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Offers a new jump from each runway between the last landing and the step. */
 static bool try_jumps(searcher *s, way w, const rp_step *step, rp_error *err)
 {
     const rp_course *course = s->course;
@@ -93,16 +107,13 @@ static bool try_jumps(searcher *s, way w, const rp_step *step, rp_error *err)
             return false;
         w.history = s->history.count - 1;
     }
-    for (size_t i = rp_course_stretch_at(course, from_us); i < course->stretches.count; i++, s->work_left--) {
-        const rp_stretch *stretch = &course->stretches.items[i];
-        if (stretch->start_us > step->open_us)
+    const rp_flights *runways = &s->steps->runways;
+    for (size_t i = first_runway(runways, from_us); i < runways->count; i++, s->work_left--) {
+        const rp_flight *runway = &runways->items[i];
+        if (runway->earliest_us > step->open_us)
             break;
-        if (stretch->footing != RP_FOOTING_GROUND && stretch->footing != RP_FOOTING_BRINK)
-            continue;
-        w.flight = (rp_flight){.earliest_us = rp_us_max(from_us, stretch->start_us),
-                               .latest_us = rp_us_min(step->open_us, rp_course_stretch_end_us(course, i) - 1),
-                               .gap = stretch->piece,
-                               .piece = step->piece};
+        w.flight = (rp_flight){rp_us_max(from_us, runway->earliest_us),
+                               rp_us_min(step->open_us, runway->latest_us), runway->leap, step->piece};
         w.furthest_us = rp_flight_landing_us(&w.flight, course, w.flight.latest_us);
         if (!try_flying_on(s, w, step, err))
             return false;
@@ -132,7 +143,7 @@ static bool matches(const way *a, const way *b)
         return false;
     if (b->furthest_us == -RP_FOREVER_US || a->soonest_us == a->furthest_us)
         return true;
-    return b->flight.gap == RP_NO_PIECE && a->flight.earliest_us <= b->flight.earliest_us &&
+    return b->flight.leap == RP_NO_PIECE && a->flight.earliest_us <= b->flight.earliest_us &&
            a->flight.latest_us >= b->flight.latest_us;
 }
 
@@ -217,17 +228,28 @@ static rp_clash explain_press(const searcher *s, const rp_step *step)
 
 static rp_clash explain_fall(const searcher *s, const rp_step *step)
 {
-    const rp_piece *gap = &s->course->pieces.items[step->piece];
-    rp_clash clash = {.reason = RP_CLASH_GAP_TOO_LONG, .piece = step->piece};
-    if (gap->landing_us < step->close_us)
+    const rp_course *course = s->course;
+    const rp_piece *piece = &course->pieces.items[step->piece];
+    const rp_stretch *edge = &course->stretches.items[rp_course_stretch_at(course, piece->close_us)];
+    const rp_stretch *before = &course->stretches.items[rp_course_stretch_at(course, step->open_us)];
+    const rp_piece *leap = before->footing == RP_FOOTING_BRINK ? &course->pieces.items[before->piece] : piece;
+    rp_clash clash = {.reason = RP_CLASH_UNDER_BAR, .piece = step->piece};
+    const rp_bar_span *bar = rp_steps_bar_before(s->steps, rp_us_max(leap->landing_us, step->close_us));
+    if (!step->flies)
+        blame(&clash, rp_pad_under_bar(course, piece));
+    else if (bar && bar->to_us >= leap->close_us)
+        blame(&clash, bar->piece);
+    if (clash.other_count > 0)
         return clash;
-    clash.reason = RP_CLASH_LANDING;
-    const rp_stretch *edge = &s->course->stretches.items[rp_course_stretch_at(s->course, gap->close_us)];
-    const rp_stretch *before = &s->course->stretches.items[rp_course_stretch_at(s->course, step->open_us)];
+    bool has_enemy = leap != piece && rp_kind_is(leap->kind, RP_JUDGING_BOUNCE);
+    clash.reason = RP_CLASH_GAP_TOO_LONG;
+    if (piece->landing_us < step->close_us && !has_enemy)
+        return clash;
+    clash.reason = has_enemy && leap->landing_us < step->close_us ? RP_CLASH_SHORT_BOUNCE : RP_CLASH_LANDING;
     blame(&clash, before->piece);
     blame(&clash, edge->piece);
     const way *w = finest(&s->ways);
-    if (w->soonest_us > gap->close_us)
+    if (w->soonest_us > piece->close_us)
         blame(&clash, w->flight.piece);
     return clash;
 }
@@ -293,17 +315,18 @@ static bool list_flights(rp_search *search, const searcher *s, rp_error *err)
     return true;
 }
 
-bool rp_search_run(rp_search *search, const rp_course *course, rp_us from_us, bool every_clash, rp_error *err)
+bool rp_search_run(rp_search *search, const rp_course *course, rp_us from_us, size_t coins_end,
+                   bool every_clash, rp_error *err)
 {
     *search = (rp_search){0};
-    if (!rp_steps_list(&search->steps, course, from_us, err))
+    if (!rp_steps_list(&search->steps, course, from_us, coins_end, err))
         return false;
     search->steps_passed = search->steps.count;
     searcher s = {.course = course,
                   .steps = &search->steps,
                   .work_left = WORK_AT_ANY_SIZE + WORK_PER_STEP * (int64_t)search->steps.count};
     way start = {.hands = rp_hands_free_from(from_us),
-                 .flight = {.gap = RP_NO_PIECE, .piece = RP_NO_PIECE},
+                 .flight = {.leap = RP_NO_PIECE, .piece = RP_NO_PIECE},
                  .soonest_us = from_us,
                  .furthest_us = -RP_FOREVER_US,
                  .history = NO_FLIGHT,
@@ -318,7 +341,7 @@ bool rp_search_run(rp_search *search, const rp_course *course, rp_us from_us, bo
 
 void rp_search_clear(rp_search *search)
 {
-    free(search->steps.items);
+    rp_steps_clear(&search->steps);
     free(search->flights.items);
     free(search->clashes.items);
     *search = (rp_search){0};

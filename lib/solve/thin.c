@@ -90,7 +90,7 @@ bool rp_thin(rp_level *level, rp_thinning *thinning, rp_error *err)
     for (;;) {
         pass p = {.level = level, .thinning = thinning};
         bool ok = rp_course_build(&p.course, level, err) &&
-                  rp_search_run(&p.search, &p.course, rp_us_from_s(p.course.start_s), true, err);
+                  rp_search_run(&p.search, &p.course, rp_us_from_s(p.course.start_s), 0, true, err);
         thinning->beatable = ok && p.search.clashes.count == 0;
         if (ok && !thinning->beatable)
             ok = shorten_holds(&p, err) && (p.changes > 0 || remove_clashing(&p, err));

@@ -30,8 +30,9 @@ def applying(schema, value):
     yield schema
     for part in schema.get("allOf", []):
         yield from applying(part, value)
-    if "if" in schema and Draft7Validator(schema["if"]).is_valid(value):
-        yield from applying(schema["then"], value)
+    if "if" in schema:
+        branch = "then" if Draft7Validator(schema["if"]).is_valid(value) else "else"
+        yield from applying(schema.get(branch, {}), value)
 
 
 def members(value, schemas=(SCHEMA,), path=()):
@@ -62,7 +63,7 @@ def declared(schema):
             yield from inner.items()
             for member in inner.values():
                 yield from declared(member)
-        elif key != "if":
+        elif key not in ("if", "else"):
             yield from declared(inner)
 
 
@@ -73,6 +74,12 @@ def test_the_schema_is_one():
 def test_the_released_level_uses_every_member_but_the_newer_ones():
     analysis = {**EVERY_MEMBER["analysis"], "tempo": [{"time": 0, "bpm": 120}]}
     document = {**EVERY_MEMBER, "allow": ["tempo-drift"], "analysis": analysis}
+    document["rules"] = {**document["rules"], "lives": 3, "pass_mark": 0.5}
+    document["events"] = document["events"] + [
+        {"type": "gap", "beat": 1, "height": 50},
+        {"type": "enemy", "beat": 2, "by": "boss", "part": "arm"},
+        {"type": "coin", "beat": 3, "high": True},
+    ]
     assert faults(EVERY_MEMBER) == faults(document) == []
     used = {id(schema) for _, schemas in members(document) for schema in schemas}
     assert [name for name, schema in declared(SCHEMA) if id(schema) not in used] == []

@@ -17,7 +17,8 @@ typedef struct brute {
     uint64_t *seen; /* an open hash set of states */
     size_t seen_count;
     rp_us last_us;
-    bool jumps;
+    bool jumps, acts, slides;
+    size_t coins_end; /* those before this piece must be had */
 } brute;
 
 static uint64_t state_of(const rp_run *run)
@@ -30,7 +31,9 @@ static uint64_t state_of(const rp_run *run)
                            rp_us_max(s->recolor_us, s->now_us),
                            rp_us_max(s->pressed_us + interval_us, s->now_us),
                            rp_us_max(s->grip_us, s->now_us - 1),
-                           s->jumping ? s->landing_us : 0};
+                           s->jumping ? s->landing_us : 0,
+                           s->jumping && run->course->coins ? s->takeoff_us : 0,
+                           rp_us_max(s->duck_us, s->now_us - 1)};
     uint64_t hash = 1;
     for (size_t i = 0; i < RP_COUNT(parts); i++)
         hash = rp_hash_integer(hash, (uint64_t)parts[i]);
@@ -57,13 +60,21 @@ static bool can_win(brute *b, const rp_run *run)
 {
     if (run->counts[RP_RESULT_MISSED] > 0 || !is_new(b, state_of(run)))
         return false;
+    for (size_t i = 0; i < b->coins_end; i++) {
+        if (run->course->pieces.items[i].kind == RP_KIND_COIN && run->outcomes[i].result == RP_RESULT_PASSED)
+            return false;
+    }
     if (run->stance.now_us > b->last_us)
         return true;
     /* The last is to wait. A jump in the air is only a jump on landing. */
-    static const rp_control controls[] = {RP_CONTROL_ACT,  RP_CONTROL_RED,     RP_CONTROL_BLUE,
-                                          RP_CONTROL_JUMP, RP_CONTROL_RELEASE, RP_CONTROL_NONE};
+    static const rp_control controls[] = {RP_CONTROL_ACT,   RP_CONTROL_RED,     RP_CONTROL_BLUE,
+                                          RP_CONTROL_JUMP,  RP_CONTROL_RELEASE, RP_CONTROL_SLIDE,
+                                          RP_CONTROL_STAND, RP_CONTROL_NONE};
     for (size_t i = 0; i < RP_COUNT(controls); i++) {
-        if (controls[i] == RP_CONTROL_JUMP && (!b->jumps || rp_run_pose(run).airborne))
+        bool is_slide = controls[i] == RP_CONTROL_SLIDE || controls[i] == RP_CONTROL_STAND;
+        if (controls[i] == RP_CONTROL_JUMP ? !b->jumps || rp_run_pose(run).airborne
+            : is_slide                     ? !b->slides
+                                           : controls[i] != RP_CONTROL_NONE && !b->acts)
             continue;
         rp_outcome outcomes[MOST_PIECES];
         rp_run next = *run;
@@ -76,13 +87,15 @@ static bool can_win(brute *b, const rp_run *run)
     return false;
 }
 
-static bool brute_force(const rp_course *course)
+static bool brute_force(const rp_course *course, size_t coins_end)
 {
-    brute b = {.seen = rp_alloc(SEEN_SLOTS, sizeof *b.seen, &err)};
+    brute b = {.seen = rp_alloc(SEEN_SLOTS, sizeof *b.seen, &err), .coins_end = coins_end};
     for (size_t i = 0; i < course->pieces.count; i++) {
         const rp_piece *piece = &course->pieces.items[i];
         b.last_us = rp_us_max(b.last_us, rp_us_max(piece->until_us, piece->close_us));
-        b.jumps = b.jumps || piece->low || piece->kind == RP_KIND_GAP;
+        b.jumps = b.jumps || piece->low || rp_kind_is_leap(piece->kind) || piece->high;
+        b.acts = b.acts || rp_kind_takes_action(piece->kind);
+        b.slides = b.slides || piece->kind == RP_KIND_SLIDE;
     }
     rp_run run;
     rp_run_start(&run, course, NULL, rp_us_to_s(FIRST_US - RUN_UP_US));
@@ -102,14 +115,25 @@ static void write_random_level(rp_text *text, rp_random *random)
                                            {"low", "low", "gap", "pad", "block"},
                                            {"block", "block", "hold", "hold", "shot"},
                                            {"gap", "gap", "gap", "pad", "low"},
-                                           {"low", "low", "low", "low", "hold"}};
+                                           {"low", "low", "low", "low", "hold"},
+                                           {"spike", "slide", "spring", "enemy", "gap"},
+                                           {"pit", "enemy", "enemy", "enemy", "coin"},
+                                           {"coin", "high", "high", "low", "slide"},
+                                           {"coin", "high", "spike", "pad", "hold"},
+                                           {"slide", "slide", "low", "low", "pad"},
+                                           {"strike", "strike", "swipe", "sweep", "spawn"},
+                                           {"strike", "swipe", "spawn", "gap", "high"}};
     int early = pick(random, 0, 2), late = pick(random, 0, 2), interval = pick(random, 1, 6);
     int change = pick(random, 0, 5), jump = pick(random, 2, 7), longest = pick(random, 7, 10);
     rp_text_printf(text,
                    "'rules': {'early': %de-6, 'late': %de-6, 'press_interval': %de-6, 'color_change': %de-6, "
                    "'jump_beats': %de-1, 'max_jump_beats': %de-1}, ",
                    early, late, interval, change, jump, longest);
-    rp_text_add(text, "'types': {'low': {'extends': 'block', 'low': true}}, ");
+    rp_text_add(text,
+                "'types': {'low': {'extends': 'block', 'low': true}, 'pit': {'extends': 'gap'}, "
+                "'high': {'extends': 'coin', 'high': true}, 'strike': {'extends': 'block', 'target': 'b'}, "
+                "'swipe': {'extends': 'spike', 'by': 'b'}, 'sweep': {'extends': 'slide', 'by': 'b'}, "
+                "'spawn': {'extends': 'enemy', 'by': 'b'}}, ");
     rp_text_add(text, "'tempo': [{'beat': 0, 'time': 3, 'bpm': 6e6}");
     if (pick(random, 0, 2) == 0) {
         int bpm = pick(random, 5, 10);
@@ -120,44 +144,79 @@ static void write_random_level(rp_text *text, rp_random *random)
     for (int i = pick(random, 2, MOST_PIECES); i > 0; i--) {
         const char *type = mix[pick(random, 0, 4)], *color = pick(random, 0, 1) ? "red" : "blue";
         int time_us = FIRST_US + pick(random, 0, SPREAD_US);
+        if (strcmp(type, "strike") == 0)
+            time_us -= (time_us - FIRST_US) / 2;
         rp_text_printf(text, "{'type': '%s', 'color': '%s', 'time': %de-6", type, color, time_us);
         if (strcmp(type, "block") != 0 && strcmp(type, "low") != 0)
-            rp_text_printf(text, ", 'end': {'time': %de-6}", time_us + pick(random, 1, 11));
+            rp_text_printf(text, ", 'end': {'time': %de-6}",
+                           time_us + pick(random, 1, strcmp(type, "pit") == 0 ? 22 : 11));
         rp_text_add(text, i > 1 ? "}, " : "}]");
     }
 }
 
-static bool wins(const rp_course *course, const rp_replay *replay)
+/* Every limb is lost to the first strike. */
+static void make_random_course(test_course *made, rp_text *text, uint64_t seed)
+{
+    write_random_level(text, &(rp_random){seed});
+    test_course_parse(made, text->bytes);
+    rp_course_clear(&made->course);
+    ASSERT_OK(rp_course_build_fought(&made->course, &made->level, false, (double[MOST_PIECES]){0}, &err));
+}
+
+static rp_run replayed(const rp_course *course, const rp_replay *replay)
 {
     rp_run run;
     rp_run_start(&run, course, NULL, rp_replay_from_s(replay, course));
     rp_run_replay(&run, replay);
+    return run;
+}
+
+static bool wins(const rp_course *course, const rp_replay *replay)
+{
+    rp_run run = replayed(course, replay);
     return rp_run_won(&run);
+}
+
+static void check_coins(const rp_course *course, const rp_proof *proof, const char *level)
+{
+    size_t had_end = proof->all_coins ? course->pieces.count : proof->lost_coin;
+    rp_run run = replayed(course, &proof->solution);
+    for (size_t i = 0; i < had_end; i++)
+        ck_assert_msg(course->pieces.items[i].kind != RP_KIND_COIN ||
+                          run.outcomes[i].result == RP_RESULT_COLLECTED,
+                      "coin %zu of %s", i, level);
+    ck_assert_msg(proof->all_coins || !brute_force(course, proof->lost_coin + 1), "more coins in %s", level);
 }
 
 /* RP_TRIALS asks for more. */
 START_TEST(proof_agrees_with_brute_force)
 {
     const char *asked = getenv("RP_TRIALS");
-    long trials = asked ? strtol(asked, NULL, 10) : 1500, beatable = 0;
+    long trials = asked ? strtol(asked, NULL, 10) : 3000, beatable = 0, with_lost_coins = 0, with_spares = 0;
     for (long trial = 0; trial < trials; trial++) {
         rp_text text = {0};
-        write_random_level(&text, &(rp_random){(uint64_t)trial});
         test_course made;
-        test_course_parse(&made, text.bytes);
+        make_random_course(&made, &text, (uint64_t)trial);
         rp_proof proof;
         ASSERT_OK(rp_prove(&proof, &made.course, made.course.start_s, &err));
         ck_assert_msg(proof.beatable == wins(&made.course, &proof.solution), "replay of %s", text.bytes);
-        ck_assert_msg(proof.beatable == brute_force(&made.course), "%d for %s", proof.beatable, text.bytes);
+        ck_assert_msg(proof.beatable == brute_force(&made.course, 0), "%d for %s", proof.beatable,
+                      text.bytes);
         ck_assert_msg(proof.beatable || proof.clash.other_count > 0 ||
                           proof.clash.reason == RP_CLASH_GAP_TOO_LONG,
                       "no cause in %s", text.bytes);
+        if (proof.beatable)
+            check_coins(&made.course, &proof, text.bytes);
         beatable += proof.beatable;
+        with_lost_coins += proof.lost_coin != RP_NO_PIECE;
+        with_spares += made.course.arcs.count < made.course.leaps.count;
         rp_proof_clear(&proof);
         test_course_clear(&made);
         rp_text_clear(&text);
     }
     ck_assert_msg(beatable > trials / 4 && beatable < 3 * trials / 4, "%ld are beatable", beatable);
+    ck_assert_msg(with_lost_coins > trials / 50 && with_spares > trials / 100, "%ld and %ld", with_lost_coins,
+                  with_spares);
 }
 END_TEST
 
