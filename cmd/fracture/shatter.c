@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "cli/report.h"
 #include "debris/debris.h"
+#include "model/inside.h"
 #include "model/scene.h"
 #include "shatter/shatter.h"
 
@@ -18,7 +19,7 @@ static const char *const EXTENSIONS[] = {
 static const char *const UP_AXES[] = {[RP_UP_Z] = "z", [RP_UP_Y] = "y", NULL};
 
 static struct {
-    const char *mesh, *impact, *report;
+    const char *mesh, *impact, *report, *inside;
     rp_encoding encoding;
     long shards, seed;
     double focus, radius, density_kg_m3, mass_kg, units_per_metre;
@@ -45,6 +46,7 @@ const rp_option shatter_options[] = {
     RP_OPT_INTEGER("shards", "N", &given.shards, 1, RP_SHATTER_MAX_SHARDS,
                    "how many; a few more where one falls apart"),
     RP_OPT_SEED(&given.seed),
+    RP_OPT_STRING("inside", "LOOK", &given.inside, "of cut faces: #RRGGBB, or one of the model's materials"),
     RP_OPT_STRING("impact", "X,Y,Z", &given.impact,
                   "make smaller shards near this point, and throw them from it"),
     RP_OPT_NUMBER("focus", "SHARE", &given.focus, 0, 1, "the share of the shards that gather at the impact"),
@@ -136,6 +138,7 @@ static void check_usage(const settings *common, bool animated)
 
 typedef struct job {
     rp_model model;
+    rp_material inside;
     rp_solid solid;
     rp_lumps shards;
     rp_trajectory *tracks; /* NULL without the animation */
@@ -143,15 +146,25 @@ typedef struct job {
     char (*names)[32];
 } job;
 
+static bool make_solid(job *j, rp_error *err)
+{
+    bool *is_clear = rp_alloc(j->model.material_count, sizeof *is_clear, err);
+    for (size_t i = 0; is_clear && i < j->model.material_count; i++)
+        is_clear[i] = rp_material_is_clear(&j->model.materials[i]);
+    rp_mesh mesh = {0};
+    bool ok = is_clear && rp_model_merge(&mesh, &j->model, RP_AFFINE_IDENTITY, err) &&
+              rp_solid_make_with_clear(&j->solid, &mesh, is_clear, err);
+    rp_mesh_clear(&mesh);
+    free(is_clear);
+    return ok;
+}
+
 static bool cut(job *j, const rp_shatter_config *config, rp_error *err)
 {
     if (!rp_model_read(&j->model, given.mesh, &given.encoding, err))
         return false;
-    rp_mesh mesh = {0};
-    bool ok = rp_model_merge(&mesh, &j->model, RP_AFFINE_IDENTITY, err) &&
-              rp_solid_make(&j->solid, &mesh, err) && rp_shatter(&j->shards, &j->solid, config, err);
-    rp_mesh_clear(&mesh);
-    if (!ok)
+    if (!rp_inside_material(&j->inside, &j->model, given.inside, err) || !make_solid(j, err) ||
+        !rp_shatter(&j->shards, &j->solid, config, err))
         return rp_fail_in(err, "%s", rp_path_is_stream(given.mesh) ? "stdin" : given.mesh);
     double density = isnan(given.mass_kg) ? given.density_kg_m3 / pow(given.units_per_metre, 3)
                                           : given.mass_kg / j->solid.mass.volume;
@@ -225,7 +238,8 @@ static bool rebase_material_file(rp_model *model, const char *output, rp_error *
 
 static bool write_as(const job *j, format as, rp_output *output, const char *path, rp_error *err)
 {
-    rp_scene scene = {j->objects, j->shards.count, &j->model, (rp_up)given.up, given.units_per_metre, NULL};
+    rp_scene scene = {j->objects,      j->shards.count,       &j->model,
+                      (rp_up)given.up, given.units_per_metre, &j->inside};
     if (!rp_output_open(output, path, err))
         return false;
     if (as == FORMAT_OBJ)

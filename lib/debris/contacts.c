@@ -10,6 +10,9 @@
 #define FASTEST_RECOVERY_M_S 0.5
 #define WAKING_SPEED_M_S 0.4
 #define SLOWEST_BOUNCE_M_S 0.5
+#define LOW_TURN_RAD 0.3
+
+enum { FEW_POINTS = 128 };
 
 /* A place where two bodies have touched, in the axes of each. */
 typedef struct anchor {
@@ -60,21 +63,50 @@ static double centre_height(const rp_world *world, const rp_rigid *body)
     return rp_vec3_dot(body->pose.position, rp_vec3_up(world->config->up)) - world->config->ground;
 }
 
-double rp_world_clearance(const rp_world *world, const rp_rigid *body)
+/* Returns the way up in the body's own axes. The list holds the lowest point, and all within a skin of it,
+ * until the body has turned by LOW_TURN_RAD. */
+static rp_vec3 list_low_points(const rp_world *world, rp_rigid *body)
+{
+    const rp_vec3 *points = body->piece->points;
+    size_t count = body->piece->point_count;
+    rp_vec3 own_up = rp_quat_rotate(rp_quat_inverse(body->pose.rotation), rp_vec3_up(world->config->up));
+    if (body->low_count > 0 &&
+        (count <= FEW_POINTS || rp_vec3_distance_squared(own_up, body->low_up) < LOW_TURN_RAD * LOW_TURN_RAD))
+        return own_up;
+    size_t lowest = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double along = rp_vec3_dot(points[i], own_up);
+        lowest = along < least ? i : lowest;
+        least = along < least ? along : least;
+    }
+    body->low_up = own_up;
+    body->low_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double above = rp_vec3_dot(points[i], own_up) - least - SKIN * body->radius;
+        body->low_points[body->low_count] = i;
+        body->low_count += count <= FEW_POINTS || above <= 0 ||
+                           above * above <= LOW_TURN_RAD * LOW_TURN_RAD *
+                                                rp_vec3_distance_squared(points[i], points[lowest]);
+    }
+    return own_up;
+}
+
+double rp_world_clearance(const rp_world *world, rp_rigid *body)
 {
     double height = centre_height(world, body), lowest = INFINITY;
     if (height > body->radius)
         return height;
-    rp_vec3 own_up = rp_quat_rotate(rp_quat_inverse(body->pose.rotation), rp_vec3_up(world->config->up));
-    for (size_t i = 0; i < body->piece->point_count; i++) {
-        double along = rp_vec3_dot(body->piece->points[i], own_up);
+    rp_vec3 own_up = list_low_points(world, body);
+    for (size_t i = 0; i < body->low_count; i++) {
+        double along = rp_vec3_dot(body->piece->points[body->low_points[i]], own_up);
         lowest = along < lowest ? along : lowest;
     }
     return height + lowest;
 }
 
 /* Lists the points that are at the ground, or will be after this step. */
-static bool find_near_ground(rp_world *world, const rp_rigid *body, rp_error *err)
+static bool find_near_ground(rp_world *world, rp_rigid *body, rp_error *err)
 {
     rp_vec3 up = rp_vec3_up(world->config->up);
     double height = centre_height(world, body), falling = -rp_vec3_dot(body->velocity, up);
@@ -83,12 +115,13 @@ static bool find_near_ground(rp_world *world, const rp_rigid *body, rp_error *er
     if (height - fmax(0, falling) * RP_DEBRIS_STEP_S > body->radius + skin)
         return true;
     rp_quat inverse = rp_quat_inverse(body->pose.rotation);
-    rp_vec3 own_up = rp_quat_rotate(inverse, up),
+    rp_vec3 own_up = list_low_points(world, body),
             own_fall = rp_quat_rotate(inverse, rp_vec3_cross(body->spin, up));
-    for (size_t i = 0; i < body->piece->point_count; i++) {
+    for (size_t low = 0; low < body->low_count; low++) {
+        size_t i = body->low_points[low];
         rp_vec3 point = body->piece->points[i];
         double above = height + rp_vec3_dot(point, own_up), speed = falling + rp_vec3_dot(point, own_fall);
-        double after = above - fmax(0, speed) * RP_DEBRIS_STEP_S;
+        double after = above - (speed > 0 ? speed : 0) * RP_DEBRIS_STEP_S;
         if (after < skin &&
             !RP_APPEND(&world->near_ground, ((ground_point){i, point, above, speed, -after}), err))
             return false;

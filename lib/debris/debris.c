@@ -231,11 +231,14 @@ bool rp_debris_simulate(rp_trajectory *tracks, const rp_debris_piece *pieces, si
         ok = check_piece(&pieces[i], err) || rp_fail_in(err, "piece %zu", i);
         if (ok)
             make_body(&world.bodies[i], &pieces[i]);
-        ok = ok && add_frame(&tracks[i], world.bodies[i].pose, err);
+        ok = ok && (world.bodies[i].low_points = rp_alloc(pieces[i].point_count, sizeof(uint32_t), err)) &&
+             add_frame(&tracks[i], world.bodies[i].pose, err);
     }
     ok = ok && run(&world, tracks, err);
     for (size_t i = 0; !ok && i < count; i++)
         rp_trajectory_clear(&tracks[i]);
+    for (size_t i = 0; world.bodies && i < count; i++)
+        free(world.bodies[i].low_points);
     free(world.bodies);
     free(world.contacts.items);
     free(world.pairs.items);

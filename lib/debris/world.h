@@ -23,7 +23,11 @@ typedef struct rp_rigid {
     rp_vec3 velocity, spin;
     double radius;
     rp_convex hull, placed_hull; /* in its own axes, and in the world's */
-    bool touches;                /* in this step */
+    /* Of a piece with many points, only those on its underside are tried against the ground. */
+    uint32_t *low_points;
+    size_t low_count;
+    rp_vec3 low_up; /* the way up, in its own axes, when they were listed */
+    bool touches;   /* in this step */
     rp_landing landings[RP_CONTACTS_PER_PAIR];
     size_t landing_count;
     long first_step, still_steps;
@@ -63,7 +67,7 @@ typedef struct rp_world {
 /* Lists the contacts of the coming step, and wakes the resting bodies that it disturbs. */
 bool rp_world_find_contacts(rp_world *world, rp_error *err);
 /* How far a body's lowest point is above the ground, if it is near; else a positive number. */
-double rp_world_clearance(const rp_world *world, const rp_rigid *body);
+double rp_world_clearance(const rp_world *world, rp_rigid *body);
 /* Whether there is a ground, and the body is free to move towards it. */
 bool rp_world_ground_stops(const rp_world *world, const rp_rigid *body);
 

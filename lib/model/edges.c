@@ -8,10 +8,10 @@
 
 enum { MOST_COMPARED = 16 }; /* faces on one edge; more are paired in their order */
 
-static rp_half_edge side_at(const rp_mesh *mesh, uint32_t corner)
+static inline rp_half_edge side_at(const rp_mesh *mesh, uint32_t triangle, uint32_t which)
 {
-    const uint32_t *point = mesh->triangles[corner / 3].point;
-    uint32_t from = point[corner % 3], to = point[(corner + 1) % 3];
+    const uint32_t *point = mesh->triangles[triangle].point;
+    uint32_t from = point[which], to = point[which == 2 ? 0 : which + 1], corner = 3 * triangle + which;
     return from < to ? (rp_half_edge){from, to, corner, false} : (rp_half_edge){to, from, corner, true};
 }
 
@@ -44,13 +44,16 @@ rp_half_edge *rp_half_edges_sorted(const rp_mesh *mesh, rp_error *err)
     uint32_t *ends = rp_alloc(mesh->point_count + 1, sizeof *ends, err);
     rp_half_edge *sides = ends ? rp_alloc(count, sizeof *sides, err) : NULL;
     if (sides) {
-        for (uint32_t corner = 0; corner < count; corner++)
-            ends[side_at(mesh, corner).low + 1]++;
+        for (uint32_t i = 0; i < count / 3; i++)
+            for (uint32_t which = 0; which < 3; which++)
+                ends[side_at(mesh, i, which).low + 1]++;
         for (size_t i = 0; i < mesh->point_count; i++)
             ends[i + 1] += ends[i];
-        for (uint32_t corner = 0; corner < count; corner++) {
-            rp_half_edge side = side_at(mesh, corner);
-            sides[ends[side.low]++] = side;
+        for (uint32_t i = 0; i < count / 3; i++) {
+            for (uint32_t which = 0; which < 3; which++) {
+                rp_half_edge side = side_at(mesh, i, which);
+                sides[ends[side.low]++] = side;
+            }
         }
         for (size_t i = 0, first = 0; i < mesh->point_count; first = ends[i++])
             sort_sides(sides + first, ends[i] - first);

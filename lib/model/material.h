@@ -24,6 +24,13 @@ typedef struct rp_material {
     double uv_offset[2], uv_rotation_rad, uv_scale[2];
 } rp_material;
 
+/* Whether what is behind it may show: by its opacity, or as glass. */
+static inline bool rp_material_is_clear(const rp_material *material)
+{
+    return material->alpha != RP_ALPHA_OPAQUE ||
+           rp_field(rp_field(material->gltf, "extensions"), "KHR_materials_transmission");
+}
+
 /* Colours that people pick, and those of pictures, are in sRGB. Both run from 0 to 1. */
 float rp_linear_from_srgb(double value);
 float rp_srgb_from_linear(double value);

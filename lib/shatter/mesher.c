@@ -101,6 +101,17 @@ static rp_vec2 blend_uvs(const rp_vec2 *uvs, const uint32_t corners[3], rp_vec3 
                      rp_vec3_dot((rp_vec3){a.y, b.y, c.y}, weights)};
 }
 
+/* Most corners are the triangle's own. */
+static rp_vec3 weights_at(const face *f, rp_vec3 at)
+{
+    const rp_vec3 *points = f->source->points;
+    const uint32_t *corner = f->origin->point;
+    for (int i = 0; i < 3; i++)
+        if (points[corner[i]].x == at.x && points[corner[i]].y == at.y && points[corner[i]].z == at.z)
+            return rp_vec3_axis(i);
+    return rp_triangle_nearest(points[corner[0]], points[corner[1]], points[corner[2]], at);
+}
+
 static bool dress_corner(rp_mesher *mesher, const face *f, uint32_t point, rp_error *err)
 {
     if (!f->has_normals && !f->has_uvs)
@@ -110,9 +121,7 @@ static bool dress_corner(rp_mesher *mesher, const face *f, uint32_t point, rp_er
     bool is_painted = f->has_uvs && f->source && f->source->paint_count > 0;
     rp_paint paint = RP_PAINT_PLAIN;
     if (f->origin) {
-        const rp_vec3 *points = f->source->points;
-        const uint32_t *corner = f->origin->point;
-        rp_vec3 weights = rp_triangle_nearest(points[corner[0]], points[corner[1]], points[corner[2]], at);
+        rp_vec3 weights = weights_at(f, at);
         if (f->has_normals)
             normal = rp_vec3_unit(blend(f->source->normals, f->origin->normal, weights));
         if (f->has_uvs)

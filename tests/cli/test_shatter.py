@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import solids
-from harness import ROOT, load, needs, refused, run, survives_faults
+from harness import ROOT, SHARED, load, needs, needs_shared, refused, run, survives_faults
 from solids import Glb, Mesh, box, inside_out, joined, read_obj, torus
 
 pytestmark = needs("rp-fracture")
@@ -397,6 +397,49 @@ def test_a_glb_reads_back_with_its_materials_and_texture():
     assert [material["name"] for material in glb.json["materials"]] == ["m", "inside"]
     assert glb.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] == {"index": 0}
     assert report("out.glb", 1)["model"]["volume"] == pytest.approx(2 / 3, rel=1e-5)
+
+
+def painted(*parts):
+    """Each part is a mesh, and what its material says in an MTL file."""
+    Path("in.mtl").write_text("".join(f"newmtl m{i}\n{look}\n" for i, (_, look) in enumerate(parts)))
+    text = Path(joined(*(mesh for mesh, _ in parts)).save("in.obj")).read_text().splitlines()
+    at = len(text)
+    for i, (mesh, _) in reversed(list(enumerate(parts))):
+        at -= len(mesh.faces)
+        text.insert(at, f"usemtl m{i}")
+    Path("in.obj").write_text("\n".join(["mtllib in.mtl", *text]))
+    return "in.obj"
+
+
+def test_cut_faces_are_a_shade_of_the_model_or_as_the_user_says():
+    words = cut(painted((cube(0, 2), "Kd 1 0 0"), (cube(1, 2.5), "Kd 0 0 1")), 3, "--no-simulate")
+
+    def inside(*options):
+        run(*words, *options, "-o", "out.glb")
+        (material,) = (m for m in Glb("out.glb").json["materials"] if m["name"] == "inside")
+        assert material["pbrMetallicRoughness"]["metallicFactor"] == 0
+        return material["pbrMetallicRoughness"]["baseColorFactor"]
+
+    assert inside() == pytest.approx([0.6, 0, 0, 1])
+    assert inside("--inside", "#00Ff80") == pytest.approx([0, 1, 0.2159, 1], abs=1e-4)
+    assert inside("--inside", "m1") == [0, 0, 1, 1]
+    assert 'materials: "m0", "m1"' in refused(*words, "--inside", "oak")
+
+
+@pytest.mark.parametrize(("opacity", "is_kept"), [(1, False), (0.5, True)])
+def test_what_is_buried_is_kept_behind_glass(opacity, is_kept):
+    run(*cut(painted((cube(0, 3), f"d {opacity}"), (cube(1, 2), "Kd 1 0 0")), 4, "-o", "out.obj"))
+    shards = read_obj("out.obj").values()
+    buried = sum(area(shard.face_vectors[np.array(shard.materials) == "m1"]) for shard in shards)
+    assert buried == pytest.approx(6 * is_kept)
+
+
+@needs_shared
+def test_public_models_shatter():
+    rows = [line.split("\t") for line in (SHARED / "models" / "SOURCES.tsv").read_text().splitlines()[1:]]
+    volumes = {row[0]: report(SHARED / "models" / row[0], 4)["model"]["volume"] for row in rows}
+    assert min(volumes.values()) > 0
+    assert volumes["kaykit-barrel-meshopt.glb"] == pytest.approx(volumes["kaykit-barrel.glb"], rel=0.01)
 
 
 @pytest.fixture
