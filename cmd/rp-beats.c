@@ -5,7 +5,10 @@
 #include "base/path.h"
 #include "beat/summary.h"
 #include "beat/taps.h"
+#include "charts/import.h"
+#include "check/song.h"
 #include "cli/options.h"
+#include "cli/pins.h"
 #include "cli/report.h"
 #include "document/document.h"
 #include "level/paths.h"
@@ -16,8 +19,14 @@
 enum { FORMAT_JSON, FORMAT_BEATS, FORMAT_TEXT };
 static const char *const format_names[] = {"json", "beats", "text", NULL};
 
+static const char *const LISTENING_OPTIONS[] = {"tempo-from",    "bpm",   "offset", "meter",  "min-bpm",
+                                                "max-bpm",       "taps",  "half",   "double", "off-beat",
+                                                "move-downbeat", "audio", NULL};
+
 typedef struct request {
-    const char *input, *output, *base, *audio, *audio_path, *taps;
+    const char *input, *output, *base, *audio, *audio_path, *taps, *tempo_from;
+    rp_cli_pins pins;
+    bool only_pins; /* and so a level needs no listening */
     rp_encoding encoding;
     int format;
     double min_confidence;
@@ -38,6 +47,10 @@ static void check_request(request *ask)
     refuse_together("half", (const char *const[]){"double", NULL});
     refuse_together("bpm", (const char *const[]){"half", "double", NULL});
     refuse_together("offset", (const char *const[]){"off-beat", "move-downbeat", NULL});
+    refuse_together("tempo-from", (const char *const[]){"bpm", "meter", "min-bpm", "max-bpm", "taps", "half",
+                                                        "double", "off-beat", "move-downbeat", NULL});
+    if (ask->tempo_from && rp_path_is_stream(ask->tempo_from) && rp_path_is_stream(ask->input))
+        rp_cli_misuse("only one of the song and --tempo-from can be standard input");
     if (config->bpm > 0 && config->bpm < RP_BEAT_MIN_BPM)
         rp_cli_misuse("--bpm is %g, expected %d to %d, or 0 for no tempo", config->bpm, RP_BEAT_MIN_BPM,
                       RP_BEAT_MAX_BPM);
@@ -64,6 +77,8 @@ static request parse(int argc, char **argv)
         RP_OPT_NUMBER("min-confidence", "N", &ask.min_confidence, 0, 1,
                       "exit with 1 if the grid is less sure than this"),
         RP_OPT_HEADING("What you know"),
+        RP_OPT_SINGLE("tempo-from", "FILE", &ask.tempo_from,
+                      "the tempo map, from MIDI, a chart or a beat list"),
         RP_OPT_NUMBER("bpm", "N", &config->bpm, 0, RP_BEAT_MAX_BPM, "the one tempo; 0 for a level with none"),
         RP_OPT_SECONDS("offset", &config->offset_s, -RP_BEAT_MAX_DURATION_S, RP_BEAT_MAX_DURATION_S,
                        "the time of beat 0, which starts a bar"),
@@ -72,13 +87,14 @@ static request parse(int argc, char **argv)
                       "the slowest tempo to consider"),
         RP_OPT_NUMBER("max-bpm", "N", &config->max_bpm, RP_BEAT_MIN_BPM, RP_BEAT_MAX_BPM, "the fastest"),
         RP_OPT_STRING("taps", "FILE", &ask.taps, "times at which you tapped along, one a line"),
-        RP_OPT_ENCODING(&ask.encoding.name, "--taps"),
+        RP_OPT_ENCODING(&ask.encoding.name, "those files"),
         RP_OPT_HEADING("Corrections"),
         RP_OPT_FLAG("half", &half, "halve the tempo that is found, or a level's own"),
         RP_OPT_FLAG("double", &twice, "double it"),
         RP_OPT_FLAG("off-beat", &config->off_beat, "shift the grid by half a beat"),
         RP_OPT_INTEGER("move-downbeat", "BEATS", &downbeat_shift, -RP_BEAT_MAX_METER, RP_BEAT_MAX_METER,
                        "start the bars this much later"),
+        RP_OPT_PINS(&ask.pins),
         RP_OPT_HEADING("Files"),
         RP_OPT_STRING("audio", "FILE", &ask.audio, "a level's audio, if it is not where the level says"),
         RP_OPT_STRING("audio-path", "PATH", &ask.audio_path, "the path to record, as for piped audio"),
@@ -95,6 +111,9 @@ static request parse(int argc, char **argv)
     config->downbeat_shift = (int)downbeat_shift;
     config->octaves = twice - half;
     config->progress = rp_cli_progress;
+    ask.only_pins = ask.pins.set.count + ask.pins.removed.count > 0;
+    for (const char *const *name = LISTENING_OPTIONS; *name; name++)
+        ask.only_pins &= !rp_cli_given(*name);
     check_request(&ask);
     rp_cli_expect_input(ask.input);
     return ask;
@@ -105,6 +124,13 @@ static bool analyse_level(rp_level *level, rp_sound_span *sound, rp_input *docum
 {
     if (!rp_level_read(level, document, ask->base, err))
         return false;
+    if (ask->only_pins) {
+        const size_t count = level->analysis.sections.count;
+        *sound = count ? (rp_sound_span){level->analysis.sections.items[0].start_s,
+                                         level->analysis.sections.items[count - 1].end_s}
+                       : (rp_sound_span){0, rp_level_duration_s(level)};
+        return rp_expect_song_at(level, document->path, NULL, err);
+    }
     if (!ask->audio && !level->audio.path)
         return rp_fail(err, "%s: the level names no audio; give it with --audio FILE", document->name);
     char *path = ask->audio ? rp_strdup(ask->audio, err) : rp_level_find_audio(level, err);
@@ -174,18 +200,21 @@ int main(int argc, char **argv)
     request ask = parse(argc, argv);
     rp_error err = {0};
     rp_times taps = {0};
-    rp_level level = rp_level_empty();
+    rp_level level = rp_level_empty(), score = rp_level_empty();
     rp_sound_span sound = {0};
     bool too_unsure = false;
 
     bool ok = !ask.taps || rp_taps_load(&taps, ask.taps, &ask.encoding, &err);
     ask.config.taps_s = taps.at_s;
     ask.config.tap_count = taps.count;
-    ok = ok && analyse(&level, &sound, &ask, &err) &&
+    ask.config.score = ask.tempo_from ? &score : NULL;
+    ok = ok && (!ask.tempo_from || rp_import_score(&score, ask.tempo_from, ask.encoding.name, &err)) &&
+         analyse(&level, &sound, &ask, &err) && rp_cli_pin(&level, ask.pins, true, &err) &&
          remark_on_confidence(&level.analysis, &ask, &too_unsure, &err) &&
          (too_unsure || write_result(&level, sound, &ask, &err));
 
     rp_level_clear(&level);
+    rp_level_clear(&score);
     rp_times_clear(&taps);
     return ok && too_unsure ? RP_EXIT_FAILED : rp_cli_finish(ok, &err);
 }

@@ -1,5 +1,6 @@
 /* rp-respeed - re-time a level. */
 #include "cli/options.h"
+#include "cli/pins.h"
 #include "cli/report.h"
 #include "document/document.h"
 #include "respeed/audio.h"
@@ -16,6 +17,7 @@ static const char *const allow_names[] = {"tempo-drift", "none", NULL};
 typedef struct settings {
     rp_retiming retiming;
     rp_words tempos, removed_tempos, changes, removed_changes, ids;
+    rp_cli_pins pins;
     int trusted, allowed;
     bool keeps_others;
     bool is_complete; /* a repair placed every event whose music is there */
@@ -103,7 +105,7 @@ static bool retime(rp_level *level, settings *set, rp_error *err)
            rp_retime(level, &set->retiming, err) &&
            (set->allowed < 0 ||
             rp_level_set_allowed(level, allow_names[ALLOW_DRIFT], set->allowed == ALLOW_DRIFT, err)) &&
-           change_tempos(level, set, err) &&
+           change_tempos(level, set, err) && rp_cli_pin(level, set->pins, false, err) &&
            remove_each(level, "remove-change", set->removed_changes, rp_retime_remove_change, err) &&
            set_each(level, "change", set->changes, "POSITION=FACTOR, as in 32=1.5", rp_retime_add_change,
                     err);
@@ -126,6 +128,7 @@ int main(int argc, char **argv)
         RP_OPT_NUMBER("meter", "N", &set.retiming.meter, RP_MIN_METER, RP_MAX_METER, "beats in a bar"),
         RP_OPT_WORDS("tempo", "POSITION=BPM", &set.tempos, "this tempo from there up to the next change"),
         RP_OPT_WORDS("remove-tempo", "POSITION|all", &set.removed_tempos, "take changes of tempo out"),
+        RP_OPT_PINS(&set.pins),
         RP_OPT_CHOICE("allow", &set.allowed, allow_names, "tell rp-validate that the grid is meant as it is"),
         RP_OPT_HEADING("The recording"),
         RP_OPT_GROUP(rp_respeed_audio_options),

@@ -20,8 +20,16 @@ bool rp_playback_pause(rp_editor *editor, rp_error *err);
 rp_command rp_playtest;
 
 /* timing.c: these re-time the level, as rp-respeed does. */
-rp_command rp_set_first_beat, rp_type_tempo, rp_tap_tempo, rp_type_speed, rp_reload_audio;
+rp_command rp_type_speed, rp_reload_audio;
+
+/* tempo.c */
+rp_command rp_set_first_beat, rp_type_tempo, rp_tap_tempo, rp_load_tempo;
+rp_command rp_add_tempo_change, rp_remove_tempo_change, rp_pin_at_cursor;
 rp_command rp_change_octave; /* 1 doubles the tempo and -1 halves it; events keep their times */
+/* For the mouse as well. The level must have a tempo. */
+bool rp_editor_ask_tempo_from(rp_editor *editor, double beat, rp_error *err);
+bool rp_editor_pin(rp_editor *editor, double beat, double time_s, rp_error *err);
+bool rp_editor_remove_tempo(rp_editor *editor, double from_beat, double to_beat, rp_error *err);
 
 /* events.c */
 rp_command rp_place_kind;               /* takes an rp_kind */

@@ -56,9 +56,8 @@ static void edit_answer(rp_answer *answer, int key)
     answer->text[length] = '\0';
 }
 
-bool rp_dialog_ask(rp_editor *editor, const char *question, rp_answer *answer)
+bool rp_dialog_amend(rp_editor *editor, const char *question, rp_answer *answer)
 {
-    answer->text[0] = '\0';
     for (;;) {
         rp_editor_say(editor, "%s %s_", question, answer->text);
         int key = await_key(editor);
@@ -66,4 +65,17 @@ bool rp_dialog_ask(rp_editor *editor, const char *question, rp_answer *answer)
             return key == '\n' && answer->text[0];
         edit_answer(answer, key);
     }
+}
+
+bool rp_dialog_ask(rp_editor *editor, const char *question, rp_answer *answer)
+{
+    answer->text[0] = '\0';
+    return rp_dialog_amend(editor, question, answer);
+}
+
+bool rp_dialog_ask_number(rp_editor *editor, const char *question, double *value, rp_error *err)
+{
+    rp_answer answer;
+    return !rp_dialog_ask(editor, question, &answer) || rp_number_parse(answer.text, value, err) ||
+           rp_fail(err, "that is %s", err->message);
 }

@@ -12,5 +12,9 @@ typedef struct rp_answer {
 char rp_dialog_choose(rp_editor *editor, const char *letters, const char *format, ...) RP_PRINTF(3, 4);
 /* False if it was cancelled or left empty. */
 bool rp_dialog_ask(rp_editor *editor, const char *question, rp_answer *answer);
+/* The same, starting from the text that *answer has. */
+bool rp_dialog_amend(rp_editor *editor, const char *question, rp_answer *answer);
+/* Leaves *value alone if the question is cancelled. Fails if the answer is no number. */
+bool rp_dialog_ask_number(rp_editor *editor, const char *question, double *value, rp_error *err);
 
 #endif

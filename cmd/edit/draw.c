@@ -3,6 +3,8 @@
 #include "draw/palette.h"
 #include "edit/screen.h"
 
+#include <string.h>
+
 enum { LEAST_BEAT_GAP = 3 };
 
 void rp_draw_line(int row, int column, enum rp_grid_line line)
@@ -37,6 +39,23 @@ static void draw_range(const rp_editor *editor, const rp_layout *layout)
         mvchgat(layout->bars, first, end - first, A_REVERSE, 0, NULL);
 }
 
+/* Where each segment of the tempo map starts. Of those that crowd, only the last gives its tempo. */
+static void draw_tempos(const rp_editor *editor, const rp_layout *layout)
+{
+    const rp_tempo_map *map = &editor->level.tempo;
+    for (size_t i = 0; map->count > 1 && i < map->count; i++) {
+        const rp_tempo_segment *segment = &map->items[i];
+        if (segment->time_s < layout->view.from_s || segment->time_s >= layout->view.to_s)
+            continue;
+        const int column = rp_layout_column(layout, segment->time_s);
+        const rp_digits bpm = rp_decimal(segment->bpm, 2);
+        rp_screen_put(layout->wave, column, rp_screen_pick("▼", "V"), RP_INK_SECTION, 0, A_BOLD);
+        if (i + 1 == map->count ||
+            segment[1].time_s - segment->time_s > (double)(strlen(bpm.text) + 1) * editor->column_s)
+            rp_screen_write(layout->wave, column + 1, layout->width, bpm.text, RP_INK_SECTION, A_NORMAL);
+    }
+}
+
 void rp_draw_editor(const rp_editor *editor)
 {
     rp_screen_erase(RP_INK_BEAT);
@@ -59,6 +78,7 @@ void rp_draw_editor(const rp_editor *editor)
     draw_ruler(layout.bars, &rulers.grid, rp_screen_pick("┌", "|"), RP_INK_BAR, layout.width);
     draw_range(editor, &layout);
     rp_draw_wave(editor, &layout, lines);
+    draw_tempos(editor, &layout);
     draw_ruler(layout.seconds, &rulers.time, rp_screen_pick("└", "|"), RP_INK_LABEL, layout.width);
     rp_draw_side(editor, &layout, lines);
     draw_ruler(layout.units, &rulers.x, rp_screen_pick("└", "|"), RP_INK_LABEL, layout.width);

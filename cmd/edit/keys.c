@@ -52,6 +52,10 @@ static const binding COMMANDS[] = {
     {"f", "first beat at the cursor", rp_set_first_beat, CHANGES, {{'f', 0}}},
     {"T", "type a tempo", rp_type_tempo, CHANGES, {{'T', 0}}},
     {"i", "tap a tempo", rp_tap_tempo, CHANGES, {{'i', 0}}},
+    {"@", "a new tempo from here", rp_add_tempo_change, CHANGES, {{'@', 0}}},
+    {"|", "pin a beat at the cursor", rp_pin_at_cursor, CHANGES, {{'|', 0}}},
+    {"#", "remove a change of tempo", rp_remove_tempo_change, CHANGES, {{'#', 0}}},
+    {"M", "tempo map from a file", rp_load_tempo, CHANGES, {{'M', 0}}},
     {"{ }", "halve, double the tempo", rp_change_octave, CHANGES, {{'{', -1}, {'}', 1}}},
     {"S", "type the runner's speed", rp_type_speed, CHANGES, {{'S', 0}}},
     {"R", "reload audio and repair", rp_reload_audio, CHANGES, {{'R', 0}}},
@@ -83,6 +87,9 @@ static const binding COMMANDS[] = {
     {.label = "drag", .help = "move events, mark a range"},
     {.label = "right, middle", .help = "cut, paste"},
     {.label = "wheel", .help = "step; with Ctrl, zoom"},
+    {.help = "Mouse, on the bars and tempos"},
+    {.label = "drag", .help = "pin the beat elsewhere"},
+    {.label = "middle, right", .help = "new tempo, remove it"},
     {"?", "this help", show_help, LOOKS, {{'?', 0}, {RP_KEY(KEY_F(1)), 0}}},
 };
 // clang-format on

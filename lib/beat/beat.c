@@ -3,6 +3,7 @@
 #include "audio/convert.h"
 #include "beat/features.h"
 #include "beat/grid.h"
+#include "beat/known_tempo.h"
 #include "beat/prior_grid.h"
 #include "beat/tempo_fit.h"
 #include "level/paths.h"
@@ -114,6 +115,19 @@ static bool keep_heard_tempo(rp_analysis *analysis, const rp_tempo_map *map, con
     return rp_tempo_copy(&analysis->tempo, map, err);
 }
 
+/* A map that has been found to fit counts as heard, and is beyond doubt. */
+static bool take_known_tempo(rp_tempo_map *map, rp_analysis *analysis, const rp_features *features,
+                             const rp_beat_config *config, rp_error *err)
+{
+    if (!track_freely(analysis, features, rp_beat_defaults(), err) ||
+        !rp_known_tempo_place(map, config->score, config->offset_s, features, analysis, err))
+        return false;
+    rp_tempo_clear(&analysis->tempo);
+    analysis->has_confidence = true;
+    analysis->confidence = 1;
+    return rp_tempo_copy(&analysis->tempo, map, err);
+}
+
 static long bar_number_at(const rp_tempo_map *map, double time_s)
 {
     return map->count > 0 ? rp_tempo_bar_at(map, rp_tempo_beat(map, time_s)).number
@@ -155,8 +169,9 @@ static bool describe(rp_level *level, rp_analysis *analysis, const rp_features *
     rp_tempo_map map = {0};
     show_progress(config, "finding the beat", 1);
     bool ok = rp_onsets_find(analysis, features, err) &&
-              find_tempo(&map, analysis, features, &level->tempo, config, err) &&
-              keep_heard_tempo(analysis, &map, features, level, config, err) &&
+              (config->score ? take_known_tempo(&map, analysis, features, config, err)
+                             : find_tempo(&map, analysis, features, &level->tempo, config, err) &&
+                                   keep_heard_tempo(analysis, &map, features, level, config, err)) &&
               find_sections(analysis, &map, features, err) && rp_level_renumber(level, &map, err) &&
               rp_analysis_store(analysis, level, err);
     rp_tempo_clear(&map);

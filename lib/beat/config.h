@@ -26,6 +26,10 @@ typedef struct rp_beat_config {
     const double *taps_s; /* borrowed; ascending times of consecutive beats, anywhere in the song */
     size_t tap_count;     /* 0, or RP_BEAT_MIN_TAPS at least */
 
+    /* Borrowed, or NULL: a level that has the composer's tempo map, which is taken as it is. See
+     * known_tempo.h. */
+    const struct rp_level *score;
+
     /* May be NULL. Called now and then, on the caller's thread, with a fraction from 0 to 1. */
     void (*progress)(const char *activity, double fraction);
 } rp_beat_config;

@@ -62,6 +62,14 @@ typedef enum rp_counting {
 bool rp_tempo_repair(rp_tempo_map *mended, const rp_tempo_map *map, const rp_evidence *evidence,
                      rp_counting counting, rp_error *err);
 
+/* Makes *shifted the map about `shift_s` later, exactly on the onsets there. Both of these leave it empty if
+ * its times would be out of range. */
+bool rp_tempo_shift(rp_tempo_map *shifted, const rp_tempo_map *map, const rp_evidence *evidence,
+                    double shift_s, rp_error *err);
+/* The same, to where the map fits best, of the places at which its time `start_s` is near the first onset. */
+bool rp_tempo_slide(rp_tempo_map *slid, const rp_tempo_map *map, const rp_evidence *evidence, double start_s,
+                    rp_error *err);
+
 /* A short stretch of a map, outside of which every beat may be right. */
 typedef enum rp_kink {
     RP_KINK_OPENING, /* up to a change of tempo */

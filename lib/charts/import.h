@@ -64,6 +64,9 @@ bool rp_import_find_audio(rp_import *import, rp_level *level, const char *folder
 bool rp_import_set_audio(rp_level *level, const char *path, rp_error *err);
 void rp_import_clear(rp_import *import);
 
+/* Fills a blank level from the file at `path`, which must have a tempo map. Messages name the file. */
+bool rp_import_score(rp_level *score, const char *path, const char *encoding_name, rp_error *err);
+
 /* Reads a spreadsheet with a header row, or a typed list with POSITION [TYPE] [COLOR] [LENGTH] on each line.
  * Appends to *events, which the caller clears even after a failure. It decodes and uses up *bytes.
  * The events are placed by the level's tempo and runner, but are not in it; one has an id only if the text

@@ -17,6 +17,7 @@ static const double MOST_MISSED = 0.05; /* of events that are on their music */
 static const double MOST_MISSED_BY_HAND = 0.25;
 static const double STRETCH_CHANCES = 4;  /* of onsets and events together, to overrule a short stretch */
 static const double HALFWAY_BEATS = 0.05; /* this near to half a beat, a shift is as short either way */
+static const double SLID_SHARE = 0.85;    /* of a mend's score, from which the level's own tempos are kept */
 static const double SAME_S = 0.001;
 
 typedef struct trial {
@@ -244,6 +245,69 @@ static bool choose_beat_zero(const trial *judge, rp_tempo_map *mended, rp_error 
     return true;
 }
 
+/* The first of the events that follow the grid, or NULL. */
+static const rp_event *first_note(const rp_events *events)
+{
+    for (size_t i = 0; i < events->count; i++) {
+        if (events->items[i].anchor == RP_ANCHOR_BEAT && rp_kind_is_played(events->items[i].kind))
+            return &events->items[i];
+    }
+    return NULL;
+}
+
+/* The level's tempos may all be right, and the whole map seconds away. That one slip is believed before a
+ * mend of many numbers, if it fits nearly as well. */
+static bool try_sliding(const trial *judge, rp_tempo_map *mended, bool *has_slid, rp_error *err)
+{
+    const rp_evidence *evidence = &judge->evidence;
+    const rp_tempo_map *own = &judge->level->tempo, *base = mended->count > 0 ? mended : own;
+    const rp_event *note = first_note(&judge->level->events);
+    const double first_s = evidence->onsets[0].time_s;
+    if (rp_fit_is_steady(own) || rp_evidence_is_heard(own, evidence->analysis, evidence->tolerance_s))
+        return true;
+    const double start_s = note && note->at.time_s < first_s ? note->at.time_s : own->items[0].time_s;
+    rp_tempo_map rival;
+    if (!rp_tempo_slide(&rival, own, evidence, start_s, err))
+        return false;
+    const double shift_s = rival.count > 0 ? -error_s(judge->level, &rival, 0) : 0;
+    /* A slide away from the first sound may only push a wrong tempo off the end of the song. */
+    const bool is_likely = fabs(start_s + shift_s - first_s) < fabs(start_s - first_s) ||
+                           fabs(error_s(judge->level, base, 0)) > evidence->tolerance_s;
+    *has_slid =
+        fabs(shift_s) > period_s(own) / 2 && compare(judge, own, &rival).chances > -LIKELY_CHANCES &&
+        rp_evidence_refutes(evidence, own, &rival) && !rp_evidence_refutes(evidence, &rival, base) &&
+        (rp_evidence_refutes(evidence, base, &rival) ||
+         (is_likely && rp_evidence_score(evidence, &rival) > SLID_SHARE * rp_evidence_score(evidence, base)));
+    if (*has_slid)
+        swap(mended, &rival);
+    rp_tempo_clear(&rival);
+    return true;
+}
+
+/* Notes in the silence before the song, as from a sequencer, may belong on its first sound. */
+static bool try_first_sound(const trial *judge, rp_tempo_map *mended, rp_error *err)
+{
+    const rp_tempo_map *base = mended->count > 0 ? mended : &judge->level->tempo;
+    const rp_event *note = first_note(&judge->level->events);
+    const double early_s = note ? judge->evidence.onsets[0].time_s - rp_tempo_time_s(base, note->at.beat) : 0;
+    if (early_s < period_s(base) / 2)
+        return true;
+    rp_tempo_map rival;
+    if (!rp_tempo_shift(&rival, base, &judge->evidence, early_s, err))
+        return false;
+    if (rival.count > 0 && !rp_evidence_refutes(&judge->evidence, &rival, base) &&
+        compare(judge, base, &rival).chances > (mended->count > 0 ? 0 : CLEAR_CHANCES))
+        swap(mended, &rival);
+    rp_tempo_clear(&rival);
+    return true;
+}
+
+static bool choose_beats(const trial *judge, rp_tempo_map *mended, rp_error *err)
+{
+    return (mended->count == 0 || (choose_counting(judge, mended, err) && choose_side(judge, mended, err))) &&
+           choose_beat_zero(judge, mended, err) && try_first_sound(judge, mended, err);
+}
+
 /* The error is straight between the segments of the mended map, which has all of the level's. */
 static void measure(rp_drift *drift, const trial *judge)
 {
@@ -322,11 +386,11 @@ bool rp_drift_find(rp_drift *drift, const rp_findings *findings, const rp_analys
     if (analysis->onsets.count < LEAST_ONSETS || !rp_drift_is_wanted(findings))
         return true;
     trial judge = {.level = level};
+    rp_tempo_map *mended = &drift->mended;
+    bool has_slid = false;
     bool ok = rp_evidence_gather(&judge.evidence, analysis, tolerance_ms / 1000, err) &&
-              repair(&judge, &drift->mended, err) &&
-              (drift->mended.count == 0 ||
-               (choose_counting(&judge, &drift->mended, err) && choose_side(&judge, &drift->mended, err))) &&
-              choose_beat_zero(&judge, &drift->mended, err);
+              repair(&judge, mended, err) && try_sliding(&judge, mended, &has_slid, err) &&
+              (has_slid || choose_beats(&judge, mended, err));
     if (ok && drift->mended.count > 0) {
         measure(drift, &judge);
         drift->keeps_events = sit_on_sounds(compare(&judge, &drift->mended, &level->tempo));

@@ -331,3 +331,50 @@ def test_what_cannot_be_edited(term):
     assert "needs a terminal" in refused("rp-edit", "a.json")
     term.start("a.json", shows="version")
     assert term.ended() == 2
+
+
+def tempos(document):
+    return [(segment["beat"], segment["bpm"]) for segment in document["tempo"]]
+
+
+def saves_tempos(expected):
+    eventually(lambda: tempos(load("a.json")) == expected, lambda: tempos(load("a.json")))
+
+
+def test_one_stretch_of_the_tempo_is_mended_by_key(term):
+    blocks(6, 12)
+    term.start("a.json")
+    term.press(". @ 60 Enter . @ 240 Enter Left", until="▼240")
+    term.press("T 80 Enter", until="The map has 3 segments")
+    term.press("h s")
+    saves_tempos([(0, 120), (4, 80), (8, 240)])
+    term.press("g 4 Enter |", until="falls bar: 2:4_")
+    term.press("BSpace 3 Enter", until="moves the beats of 1 event")
+    term.press("m s")
+    saves_tempos([(0, 120), (4, 60), (6, 120), (8, 240)])
+    term.press("# s m s")
+    saves_tempos([(0, 120), (4, 80), (8, 240)])
+    term.press("T 100 Enter w", until="100 BPM")
+    term.press("u u")
+    assert tempos(term.finish()) == [(0, 120), (4, 60), (6, 120), (8, 240)]
+
+
+def test_one_stretch_of_the_tempo_is_mended_by_mouse(term):
+    blocks()
+    term.start("a.json", "TERM=xterm-256color")
+    term.mouse(0, CENTRE + 16, 3, released_at=CENTRE + 20)
+    term.wait("Pinned bar 2:1 at 0:02.500")
+    term.mouse(1, CENTRE + 28, 3)
+    term.wait("Tempo from bar 2:3")
+    term.press("60 Enter s")
+    saves_tempos([(0, 96), (4, 120), (6, 60)])
+    term.mouse(2, CENTRE + 28, 4)
+    term.wait("120 BPM now runs")
+    assert tempos(term.finish()) == [(0, 96), (4, 120)]
+
+
+def test_a_tempo_map_is_taken_from_a_file(term, song):
+    sh("rp-beats a.wav --half --format beats > half.txt")
+    term.start("a.json")
+    term.press("M half.txt Enter", until="The map fits")
+    assert term.finish()["tempo"][0]["bpm"] == pytest.approx(64, abs=0.01)
