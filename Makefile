@@ -4,7 +4,7 @@
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-dev libvorbis-dev libaubio-dev \
 	libfftw3-dev libjansson-dev nettle-dev libpng-dev libfreetype-dev fonts-dejavu-core libode-dev \
-	libsdl2-dev librubberband-dev libncurses-dev libuchardet-dev libunistring-dev libassimp-dev \
+	libsdl2-dev librubberband-dev libncurses-dev libuchardet-dev libavformat-dev libzip-dev libunistring-dev libassimp-dev \
 	libmeshoptimizer-dev libstb-dev libwebp-dev
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/input.h"
 #include "base/names.h"
 #include "base/number.h"
 #include "base/output.h"
@@ -182,6 +183,7 @@ rp_words rp_cli_parse(const rp_tool *tool, int argc, char **argv)
 {
     current_tool = *tool;
     rp_cli_set_name(tool->name);
+    rp_input_set_warner(tool->is_editor ? NULL : rp_cli_remark_once);
     signal(SIGPIPE, SIG_DFL); /* a closed pipe ends us quietly, whatever the parent chose */
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is a failed write, which we clean up after */
     flatten(tool->options);

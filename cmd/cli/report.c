@@ -3,7 +3,9 @@
 #include "base/escape.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "base/random.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +38,14 @@ void rp_cli_remark(const char *format, ...)
     rp_cli_progress_end();
     fprintf(stderr, "%s: %s\n", name, safe.failed ? "out of memory" : rp_text_string(&safe));
     rp_text_clear(&safe);
+}
+
+void rp_cli_remark_once(const char *message)
+{
+    static _Atomic uint64_t last;
+    uint64_t hash = rp_hash_string(0, message);
+    if (atomic_exchange(&last, hash) != hash)
+        rp_cli_remark("%s", message);
 }
 
 bool rp_cli_remark_on(const rp_error *err)

@@ -14,6 +14,8 @@ enum {
 void rp_cli_set_name(const char *tool_name);
 /* One line after the tool's name, escaped for the terminal. */
 void rp_cli_remark(const char *format, ...) RP_PRINTF(1, 2);
+/* Unless it was the last that came this way: a tool may open one file several times. */
+void rp_cli_remark_once(const char *message);
 /* Makes a remark of a failure that the tool can go on after. It fails only for lack of memory. */
 bool rp_cli_remark_on(const rp_error *err);
 /* The exit code for `ok`, after showing the error if there is one. */

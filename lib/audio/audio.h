@@ -1,9 +1,9 @@
 /* audio.h - read a recording as a stream of frames, with exact time.
  *
- * WAV, AIFF, FLAC, Ogg Vorbis, Opus and MP3. Frame 0 is time 0: the delay that a file declares is removed,
- * and an untagged MP3 keeps its own, as it does in a game. Chained Ogg files and joined MP3s are read whole.
- * A file that is cut short or damaged is an error, when it is opened or when the fault is reached.
- * Any thread may open a reader; each reader is for one thread at a time. */
+ * Whatever libmpg123, libsndfile or FFmpeg decodes. Frame 0 is time 0: the delay that a file declares is
+ * removed, and an untagged MP3 keeps its own, as it does in a game. Chained Ogg files and joined MP3s are
+ * read whole. A file that has lost sound is an error, when it is opened or when the fault is reached. Any
+ * thread may open a reader; each reader is for one thread at a time. */
 #ifndef RP_AUDIO_AUDIO_H
 #define RP_AUDIO_AUDIO_H
 
@@ -39,6 +39,9 @@ rp_audio *rp_audio_open_input(rp_input *input, rp_error *err);
 void rp_audio_close(rp_audio *audio);
 
 const rp_audio_info *rp_audio_get_info(const rp_audio *audio);
+
+/* For a caller that adds the channels up: from now on, those in opposite phase come turned over. */
+void rp_audio_prepare_mixing(rp_audio *audio);
 
 /* Reads up to max_frames interleaved frames; *frames is less than that only at the end of the recording.
  * Every sample is from -1 to 1: louder ones are clamped, and NaN is 0. A recording with no frame at all is

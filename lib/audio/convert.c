@@ -33,6 +33,8 @@ static rp_converter *make(rp_audio *audio, int rate_hz, int channels, bool is_ro
     converter->audio = audio;
     converter->channels = (size_t)channels;
     converter->lanes = channels == info->channels ? (size_t)channels : 1;
+    if (converter->lanes == 1)
+        rp_audio_prepare_mixing(audio);
     if (rate_hz == info->rate_hz)
         return converter;
     converter->resampler =

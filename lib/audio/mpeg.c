@@ -19,18 +19,16 @@ typedef struct mpeg_decoder {
     size_t frame_bytes;
 } mpeg_decoder;
 
-typedef enum break_kind { UNBROKEN, LOST_FRAMES, NEW_FORMAT } break_kind;
-
 /* What a walk over the frames, without decoding them, has found. */
 typedef struct survey {
     struct mpg123_frameinfo2 first;
-    int64_t count;    /* frames known to be part of the recording */
-    int64_t end;      /* the offset past the last of them */
-    int64_t declared; /* frames that a Xing or LAME header promises, or less than 2 */
-    int frame_length; /* in frames of sound */
-    break_kind break_kind;
-    int64_t run; /* frames in a row since the break */
+    int64_t count, end; /* frames known to be part of the recording, and the offset past the last */
+    int64_t run;        /* frames in a row, since other bytes or another format */
     int64_t run_end;
+    int64_t declared; /* frames that a Xing or LAME header promises, or less than 2 */
+    int64_t hole;     /* how many came before the first break, or 0 */
+    int frame_length; /* in frames of sound */
+    bool is_mixed;
 } survey;
 
 static mpg123_ssize_t source_read(void *context, void *bytes, size_t size)
@@ -59,17 +57,6 @@ static int channel_count(const struct mpg123_frameinfo2 *frame)
     return frame->mode == MPG123_M_MONO ? 1 : 2;
 }
 
-/* Whether only tags, and zeros that pad them, lie between two frames. */
-static bool follows(rp_source *source, int64_t end, int64_t next)
-{
-    int64_t at = end == next ? end : rp_container_skip_tags(source, end);
-    bool is_tagged = at > end;
-    for (unsigned char byte = 0; is_tagged && at < next; at++)
-        if (rp_source_peek(source, at, &byte, 1) == 0 || byte != 0)
-            break;
-    return at == next;
-}
-
 static void survey_frame(mpeg_decoder *decoder, survey *found)
 {
     struct mpg123_frameinfo2 frame = {0};
@@ -77,66 +64,53 @@ static void survey_frame(mpeg_decoder *decoder, survey *found)
     mpg123_info2(decoder->handle, &frame);
     mpg123_framedata(decoder->handle, NULL, NULL, &body_size);
     int64_t start = decoder->source->start + mpg123_framepos(decoder->handle);
-    bool is_next = found->count > 0 && follows(decoder->source, found->run_end, start);
-    found->run_end = start + FRAME_HEADER + (int64_t)body_size;
-
     if (found->count == 0) {
-        found->first = frame;
-        found->count = mpg123_tellframe(decoder->handle); /* it skips frames that hold only the delay */
-        found->declared = mpg123_framelength(decoder->handle);
-        found->frame_length = mpg123_spf(decoder->handle);
-    } else if (!is_next || frame.layer != found->first.layer) {
-        found->break_kind = LOST_FRAMES;
-        found->run = 0;
-    } else if (found->break_kind == UNBROKEN &&
-               (frame.rate != found->first.rate || channel_count(&frame) != channel_count(&found->first))) {
-        found->break_kind = NEW_FORMAT;
+        *found = (survey){frame,
+                          .count = mpg123_tellframe(decoder->handle), /* those of delay alone */
+                          .declared = mpg123_framelength(decoder->handle),
+                          .frame_length = mpg123_spf(decoder->handle),
+                          .end = start,
+                          .run_end = start};
     }
-    if (found->break_kind != UNBROKEN) {
-        found->run++;
-    } else {
-        found->count++;
+    bool is_next =
+        start == found->run_end || start == rp_source_skip_padding(decoder->source, found->run_end);
+    bool is_alike = frame.rate == found->first.rate && channel_count(&frame) == channel_count(&found->first);
+    bool is_unbroken = is_next && is_alike && found->run_end == found->end;
+    found->run = is_unbroken ? 0 : is_next ? found->run + 1 : 1;
+    found->run_end = start + FRAME_HEADER + (int64_t)body_size;
+    if (is_unbroken || found->run == CONVINCING_RUN) {
+        found->hole = found->hole || is_unbroken ? found->hole : found->count;
+        found->is_mixed |= !is_alike;
+        found->count += is_unbroken ? 1 : found->run;
         found->end = found->run_end;
     }
 }
 
-static bool starts_frame(rp_source *source, int64_t offset)
+bool rp_mpeg_is_at_start(rp_source *source)
 {
     unsigned char head[2];
-    size_t size = rp_source_peek(source, offset, head, sizeof head);
-    return head[0] == 0xFF && (size == 1 || head[1] >= 0xE0);
+    rp_source_peek(source, rp_source_skip_padding(source, source->start), head, sizeof head);
+    return head[0] == 0xFF && head[1] >= 0xE0 && (head[1] & 6) != 0; /* layer 0 is AAC */
 }
 
-static bool is_mpeg_audio(rp_source *source, const survey *found)
+static bool judge(rp_source *source, const survey *found, rp_decoder *decoder, rp_error *err)
 {
     /* Layer 1 is long out of use, and runs of 0xFF in other files pass for it. */
-    if (found->count == 0 || found->first.layer == 1)
-        return false;
-    return found->count >= CONVINCING_RUN || found->declared > 1 ||
-           rp_container_skip_tags(source, found->end) == source->end;
-}
-
-static bool judge(rp_source *source, const survey *found, rp_error *err)
-{
-    if (!is_mpeg_audio(source, found))
-        return rp_source_is_to_blame(source, err) &&
-               rp_fail(err, "%s: is not audio, expected WAV, FLAC, Ogg Vorbis, Opus, MP3 or AIFF",
-                       source->name);
-
+    decoder->declines = found->count == 0 || found->first.layer == 1 ||
+                        (found->count < CONVINCING_RUN && found->declared <= 1 &&
+                         rp_source_skip_padding(source, found->end) != source->end);
+    if (decoder->declines)
+        return rp_source_is_to_blame(source, err);
     double frame_s = (double)found->frame_length / (double)found->first.rate;
-    double end_s = (double)found->count * frame_s;
-    if (found->run >= CONVINCING_RUN && found->break_kind == NEW_FORMAT)
-        return rp_source_fail_foreign(source, "a join of MP3s that differ in rate or channels", err);
-    if (found->run >= CONVINCING_RUN)
-        return rp_source_fail_broken(
-            source, err, "is damaged: MP3 frames are lost at %.1f s (byte %" PRId64 ")", end_s, found->end);
-    /* Some encoders count the header's own frame. */
-    if (found->declared > 1 && found->count + 1 < found->declared)
-        return rp_source_fail_broken(source, err, "is cut short: it ends at %.1f s of its %.1f s", end_s,
-                                     (double)found->declared * frame_s);
-    if (found->count != found->declared && found->end < source->end && starts_frame(source, found->end))
-        return rp_source_fail_broken(source, err, "is cut short: it ends inside an MP3 frame at %.1f s",
-                                     end_s);
+    if (found->is_mixed)
+        return rp_source_fail_mixed(source, err);
+    if (found->hole && found->count != found->declared)
+        return rp_source_fail_broken(source, err, "is damaged: MP3 frames are lost at %.1f s",
+                                     (double)found->hole * frame_s);
+    /* Some encoders count the header's own frame, and the last may be short. */
+    if (found->count + 2 < found->declared)
+        return rp_source_fail_broken(source, err, "is cut short: it ends at %.1f s of its %.1f s",
+                                     (double)found->count * frame_s, (double)found->declared * frame_s);
     return rp_source_check(source, err);
 }
 
@@ -146,7 +120,7 @@ static bool survey_stream(mpeg_decoder *decoder, survey *found, rp_error *err)
     rp_source *source = decoder->source;
     if (!start_stream(decoder, source->start, source->end))
         return rp_fail_memory(err);
-    while (found->run < CONVINCING_RUN) {
+    while (!found->is_mixed) {
         /* Search without limit only once it is known to be MPEG audio. */
         mpg123_param(decoder->handle, MPG123_RESYNC_LIMIT,
                      found->count < CONVINCING_RUN ? MAX_LEADING_JUNK : -1, 0);
@@ -157,7 +131,7 @@ static bool survey_stream(mpeg_decoder *decoder, survey *found, rp_error *err)
     }
     if (mpg123_errcode(decoder->handle) == MPG123_OUT_OF_MEM)
         return rp_fail_memory(err);
-    return judge(source, found, err);
+    return judge(source, found, &decoder->base, err);
 }
 
 static bool read_floats(rp_decoder *base, float *samples, size_t max_frames, size_t *frames, rp_error *err)
@@ -180,26 +154,22 @@ static void close_decoder(rp_decoder *base)
     free(base);
 }
 
-rp_decoder *rp_mpeg_open(rp_source *source, rp_audio_info *info, rp_error *err)
+bool rp_mpeg_open(rp_decoder **base, rp_source *source, rp_audio_info *info, rp_error *err)
 {
     mpeg_decoder *decoder = rp_alloc(1, sizeof *decoder, err);
     if (!decoder)
-        return NULL;
+        return false;
     *decoder = (mpeg_decoder){.base = {.read = read_floats, .close = close_decoder},
                               .source = source,
                               .handle = mpg123_new(NULL, NULL)};
+    *base = &decoder->base;
     survey found = {0};
-    bool ok = decoder->handle ? survey_stream(decoder, &found, err) : rp_fail_memory(err);
-    if (ok && !start_stream(decoder, source->start, found.end))
-        ok = rp_fail_memory(err);
-    if (!ok) {
-        close_decoder(&decoder->base);
-        return NULL;
-    }
+    if (!(decoder->handle ? survey_stream(decoder, &found, err) : rp_fail_memory(err)))
+        return false;
     info->format = found.first.layer == 3 ? "MP3" : "MPEG";
     info->rate_hz = (int)found.first.rate;
     info->channels = channel_count(&found.first);
     info->frames_hint = found.count * found.frame_length;
     decoder->frame_bytes = (size_t)info->channels * sizeof(float);
-    return &decoder->base;
+    return decoder->base.declines || start_stream(decoder, source->start, found.end) || rp_fail_memory(err);
 }

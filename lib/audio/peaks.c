@@ -195,6 +195,8 @@ bool rp_peaks_read(rp_peaks *peaks, rp_audio *audio, const rp_peaks_config *conf
         return rp_fail_memory(err);
     state->peaks = peaks;
     start(state, info, config);
+    if (!config->split_channels)
+        rp_audio_prepare_mixing(audio);
     bool ok = true;
     for (size_t frames = 1; ok && frames > 0;)
         ok = rp_audio_read_s16(audio, state->block, BLOCK_SAMPLES / (size_t)info->channels, &frames, err) &&

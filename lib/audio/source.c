@@ -98,6 +98,29 @@ bool rp_source_has(rp_source *source, int64_t offset, const char *text)
            memcmp(found, text, length) == 0;
 }
 
+int64_t rp_source_skip_padding(rp_source *source, int64_t offset)
+{
+    enum {
+        ID3V1_SIZE = 128,
+        ID3V2_HEADER = 10,
+        ID3V2_HAS_FOOTER = 0x10,
+        APE_HEADER = 32,
+        APE_IS_HEADER = 0x20
+    };
+    for (unsigned char head[APE_HEADER]; rp_source_peek(source, offset, head, sizeof head) > 0;) {
+        if (memcmp(head, "ID3", 3) == 0 && head[3] <= 4 && (head[6] | head[7] | head[8] | head[9]) < 0x80)
+            offset += (head[6] << 21 | head[7] << 14 | head[8] << 7 | head[9]) +
+                      ((head[5] & ID3V2_HAS_FOOTER) ? 2 * ID3V2_HEADER : ID3V2_HEADER);
+        else if (memcmp(head, "APETAGEX", 8) == 0 && (head[23] & APE_IS_HEADER))
+            offset += APE_HEADER + (head[12] | head[13] << 8 | head[14] << 16 | (int64_t)head[15] << 24);
+        else if (memcmp(head, "TAG", 3) == 0 || head[0] == 0)
+            offset += head[0] ? ID3V1_SIZE : 1;
+        else
+            break;
+    }
+    return offset;
+}
+
 bool rp_source_check(const rp_source *source, rp_error *err)
 {
     if (source->error_number == 0)
@@ -133,8 +156,16 @@ bool rp_source_fail_broken(const rp_source *source, rp_error *err, const char *f
     return fail_with_command(source, err);
 }
 
-bool rp_source_fail_foreign(const rp_source *source, const char *what, rp_error *err)
+bool rp_source_fail_mixed(const rp_source *source, rp_error *err)
 {
-    rp_error_set(err, "is %s, which is not supported; convert it with", what);
+    rp_error_set(err, "has parts that differ in rate, channels or header; make it one piece with");
     return fail_with_command(source, err);
+}
+
+void rp_source_warn(const rp_source *source, const char *words)
+{
+    rp_error warning;
+    rp_error_set(&warning, "%s", words);
+    fail_with_command(source, &warning);
+    rp_input_warn(warning.message);
 }

@@ -31,11 +31,13 @@ int64_t rp_source_seek(rp_source *source, int64_t offset, int whence);
 /* Whether the file holds this text at this offset; 32 bytes at most. */
 bool rp_source_has(rp_source *source, int64_t offset, const char *text);
 
-/* Reports a fault in the file, with the way to save what is left of it, unless a failed read is the real
- * cause. Returns false. */
+/* The offset past the ID3 and APE tags and the zeros that start at this one, if any do. */
+int64_t rp_source_skip_padding(rp_source *source, int64_t offset);
+
+/* These three end with the command that converts the file. A failed read is reported in place of a fault. */
 bool rp_source_fail_broken(const rp_source *source, rp_error *err, const char *format, ...) RP_PRINTF(3, 4);
-/* Reports a sound file that we do not decode, with the command that converts it. Returns false. */
-bool rp_source_fail_foreign(const rp_source *source, const char *what, rp_error *err);
+bool rp_source_fail_mixed(const rp_source *source, rp_error *err);
+void rp_source_warn(const rp_source *source, const char *words);
 /* Fails if a read did. */
 bool rp_source_check(const rp_source *source, rp_error *err);
 

@@ -20,6 +20,19 @@ void rp_input_watch(rp_input_watcher *watcher)
     watching = watcher;
 }
 
+static rp_input_warner *warning;
+
+void rp_input_set_warner(rp_input_warner *warner)
+{
+    warning = warner;
+}
+
+void rp_input_warn(const char *message)
+{
+    if (warning)
+        warning(message);
+}
+
 /* Short only at the end of the input. */
 static bool read_block(const rp_input *input, char *block, size_t size, size_t *count, rp_error *err)
 {

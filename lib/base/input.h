@@ -48,4 +48,10 @@ typedef void rp_input_watcher(const rp_input *input, const rp_text *bytes, bool 
 /* For a program, once, before it starts threads. */
 void rp_input_watch(rp_input_watcher *watcher);
 
+/* Is told, on the thread that reads, what the user should know of a file that can be read all the same. */
+typedef void rp_input_warner(const char *message);
+/* For a program, once, before it starts threads. */
+void rp_input_set_warner(rp_input_warner *warner);
+void rp_input_warn(const char *message);
+
 #endif

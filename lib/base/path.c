@@ -47,8 +47,9 @@ bool rp_path_is_open_as(const char *path, int fd)
 
 bool rp_path_is_named_as_sound(const char *path)
 {
-    static const char *const extensions[] = {"wav", "flac", "ogg",  "oga", "opus",
-                                             "mp3", "aif",  "aiff", "m4a", NULL};
+    static const char *const extensions[] = {"wav", "flac", "ogg", "oga", "opus", "mp3", "aif",  "aiff",
+                                             "m4a", "aac",  "caf", "w64", "wma",  "mka", "weba", "webm",
+                                             "mp4", "xm",   "it",  "s3m", "mod",  NULL};
     return rp_names_find(extensions, rp_path_extension(path)) >= 0;
 }
 

@@ -52,6 +52,8 @@ static bool read_buckets(pass *state, rp_audio *audio, const rp_peaks_config *co
     int64_t end = rp_peaks_frame_at(config->to_s, info->rate_hz);
     float block[BLOCK_SAMPLES];
     state->lanes = config->split_channels ? channels : 1;
+    if (!config->split_channels)
+        rp_audio_prepare_mixing(audio);
     for (size_t frames = 1; frames > 0 && !(state->stream && ferror(state->stream));) {
         int64_t at = rp_audio_frames_read(audio);
         if (!rp_audio_read(audio, block, BLOCK_SAMPLES / channels, &frames, err))

@@ -1,10 +1,12 @@
 /* Preloaded into a tool, this fails allocation number FAULT_AT. At exit it prints how many allocations were
  * asked for and how many blocks are still held. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 void *real_malloc(size_t size) __asm__("__libc_malloc");
@@ -27,9 +29,13 @@ __attribute__((destructor)) static void finish(void)
     dprintf(STDERR_FILENO, "\nfaults: %ld %ld\n", (long)asked, (long)held);
 }
 
-static bool must_fail(void)
+/* libsndfile crashes if an allocation fails while it reads a header, so its own never do. */
+#define must_fail() must_fail_for(__builtin_return_address(0))
+static bool must_fail_for(const void *caller)
 {
-    if (fault_at < 0 || ++asked != fault_at)
+    Dl_info place;
+    if (fault_at < 0 || ++asked != fault_at ||
+        (dladdr(caller, &place) && strstr(place.dli_fname, "libsndfile")))
         return false;
     errno = ENOMEM;
     return true;

@@ -1,14 +1,15 @@
 """Every audio format through rp-wave: exact time, pipes, and files with faults."""
 
+import struct
 import subprocess
 import wave
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import needs, refused, run, survives_faults
+from harness import SAMPLES, needs, refused, run, sh, survives_faults
 
-pytestmark = needs("ffmpeg")
+pytestmark = needs("ffmpeg", "flac")
 
 RATE, FRAMES, CLICK = 48000, 144000, 100000
 MP3_DELAY = 1105
@@ -28,14 +29,26 @@ ENCODINGS = {
     "piped-rf64.wav": ["-rf64", "always", *UNSEEKABLE],
     "piped.aiff": UNSEEKABLE,
     "piped.flac": UNSEEKABLE,
+    "a.caf": [],
+    "a.w64": [],
+    "a.au": [],
+    "a.wv": [],
+    "alac.m4a": ["-c:a", "alac"],
+    "flac.oga": [],
 }
 OTHERS = {
     "untagged.mp3": ["-q:a", "2", "-write_xing", "0"],
     "mp3.wav": ["-c:a", "libmp3lame"],
     "slow.mp3": ["-ar", "22050"],
     "slow.ogg": ["-ar", "22050"],
-    "a.m4a": ["-t", "0.1"],
-    "a.aac": ["-t", "0.1"],
+    "slow.flac": ["-ar", "22050", *UNSEEKABLE],
+    "adpcm.wav": ["-c:a", "adpcm_ima_wav"],
+    "a.m4a": ["-b:a", "256k", "-aac_coder", "fast", "-movflags", "faststart"],
+    "a.aac": ["-b:a", "256k", "-aac_coder", "fast"],
+    "a.webm": ["-cluster_time_limit", "500"],
+    "vorbis.webm": ["-c:a", "libvorbis"],
+    "vorbis.wav": ["-c:a", "libvorbis"],
+    "mp3.mp4": ["-c:a", "libmp3lame"],
 }
 
 
@@ -94,17 +107,17 @@ def test_joined_files_are_read_whole(songs):
         assert "differ in rate" in refused("rp-wave", stdin=songs[f"a.{kind}"] + songs[f"slow.{kind}"])
 
 
-COMPRESSED = ["a.flac", "piped.flac", "a.ogg", "a.opus", "a.mp3", "untagged.mp3"]
+COMPRESSED = ["a.flac", "a.ogg", "a.opus", "a.mp3", "a.m4a", "a.webm"]
 
 
-@pytest.mark.parametrize("name", ["a.wav", "rf64.wav", "a.aiff", *COMPRESSED])
+@pytest.mark.parametrize("name", ["a.wav", "rf64.wav", "adpcm.wav", "a.aiff", "a.caf", "a.w64", *COMPRESSED])
 def test_a_cut_file_is_reported(songs, name):
     for size in (len(songs[name]) // 2 + 1, 30):
         message = refused("rp-wave", "--format", "peaks", stdin=songs[name][:size])
         assert "cut short" in message and message.count("\n") == 1
 
 
-@pytest.mark.parametrize("name", COMPRESSED)
+@pytest.mark.parametrize("name", [*COMPRESSED[:-1], "piped.flac", "untagged.mp3", "a.aac"])
 def test_a_damaged_file_is_reported(songs, name):
     middle = len(songs[name]) // 2
     message = refused("rp-wave", stdin=songs[name][:middle] + bytes(3000) + songs[name][middle + 3000 :])
@@ -116,11 +129,101 @@ def test_a_lost_ogg_page_is_reported(songs):
     assert "pages are missing" in refused("rp-wave", stdin=b"OggS".join(pages[:3] + pages[4:]))
 
 
-@pytest.mark.parametrize("name", ["a.m4a", "a.aac"])
-def test_aac_gets_the_command_that_converts_it(songs, name):
-    Path("my song.mp3").write_bytes(songs[name])
-    message = refused("rp-wave", "my song.mp3")
-    assert "AAC" in message and "ffmpeg -i 'my song.mp3' converted.flac" in message
+@pytest.mark.parametrize("name", ["a.m4a", "a.webm", "vorbis.webm", "vorbis.wav", "mp3.mp4"])
+def test_time_zero_is_where_players_have_it(songs, name):
+    length, click = measure(songs[name])
+    assert abs(click - CLICK) <= 2 and FRAMES <= length <= FRAMES + 1152
+
+
+def test_the_sound_of_a_film_starts_with_its_picture(songs):
+    Path("a.wav").write_bytes(songs["a.wav"])
+    sh("ffmpeg -v error -f lavfi -i color=s=16x16:d=5 -itsoffset 0.5 -i a.wav -c:v ffv1 -c:a flac film.mkv")
+    assert measure(Path("film.mkv").read_bytes()) == (FRAMES + RATE // 2, CLICK + RATE // 2)
+    sh("ffmpeg -v error -i film.mkv -an -c copy mute.mkv")
+    assert "no sound track" in refused("rp-wave", "mute.mkv")
+
+
+def test_an_ogg_stream_in_a_wav_file(songs):
+    form = struct.pack("<IHHIIHH", 16, 0x674F, 2, RATE, 16000, 1, 16)
+    body = b"WAVEfmt " + form + b"data" + struct.pack("<I", len(songs["a.ogg"])) + songs["a.ogg"]
+    assert measure(b"RIFF" + struct.pack("<I", len(body)) + body) == (FRAMES, CLICK)
+
+
+def test_a_tracker_module():
+    """One pattern of 64 rows at 120 ms, with a note on row 8."""
+    instrument = bytes(22) + struct.pack(">HBBHH", 32, 0, 64, 0, 1)
+    pattern = bytearray(1024)
+    pattern[128:132] = b"\x01\xac\x10\x00"
+    head = bytes(20) + instrument + (bytes(28) + b"\0\1") * 30 + b"\1\x7f" + bytes(128) + b"M.K."
+    length, click = measure(head + pattern + bytes(2) + b"\x7f" * 62)
+    assert length / RATE == pytest.approx(7.68, abs=0.15) and click / RATE == pytest.approx(0.96, abs=0.01)
+
+
+@pytest.mark.parametrize("bits", [12, 20])
+def test_flac_of_any_depth(songs, bits):
+    samples = np.frombuffer(songs["a.wav"][44:], "<i2")
+    width = 2 if bits <= 16 else 4
+    data = (samples.astype("<i4") >> 4 << 4 << 8 * (width - 2)).astype(f"<i{width}").tobytes()
+    form = struct.pack("<HHIIHHHHI", 0xFFFE, 2, RATE, RATE * 2 * width, 2 * width, 8 * width, 22, bits, 3)
+    form += bytes.fromhex("0100000000001000800000aa00389b71")
+    body = b"WAVEfmt " + struct.pack("<I", 40) + form + b"data" + struct.pack("<I", len(data)) + data
+    flac = run("flac", "-s", "-0", "-c", "-", stdin=b"RIFF" + struct.pack("<I", len(body)) + body).raw
+    assert measure(flac) == (FRAMES, CLICK)
+
+
+@pytest.mark.parametrize("first", ["piped.flac", "a.flac"])
+def test_a_flac_file_that_changes_its_rate_is_refused(songs, first):
+    assert "differ in rate" in refused("rp-wave", stdin=songs[first] + songs["slow.flac"])
+
+
+def test_what_loses_no_sound_is_no_damage(songs):
+    for name in ("a.mp3", "a.wav", "a.m4a", "piped.flac"):
+        assert measure(songs[name][:-3])[1] == CLICK, name
+    assert measure(songs["untagged.mp3"][:-3])[1] == measure(songs["untagged.mp3"])[1]
+    for name in ("a.ogg", "a.opus"):
+        pages = songs[name].split(b"OggS")
+        assert measure(b"OggS" + (bytes(4000) + b"OggS").join(pages[1:]) + bytes(9)) == (FRAMES, CLICK)
+    Path("a.mp3").write_bytes(songs["a.mp3"])
+    at = int(sh("ffprobe -v error -show_entries packet=pos -of default=nw=1:nk=1 a.mp3").out.split()[20])
+    for padding in (bytes(700), b"junk" * 9):
+        assert measure(songs["a.mp3"][:at] + padding + songs["a.mp3"][at:]) == (FRAMES, CLICK)
+
+
+def test_a_stream_cut_gets_its_cure(songs):
+    Path("a.ogg").write_bytes(songs["a.ogg"])
+    sh("ffmpeg -v error -ss 0.3 -i a.ogg -c copy 'my cut.ogg'")
+    message = run("rp-wave", "my cut.ogg", "--format", "peaks").err
+    assert message.count("players disagree") == 1 and "ffmpeg -i 'my cut.ogg' converted.flac" in message
+
+
+@pytest.mark.parametrize("mix", ["1v1 1v-1", "1v0.8,2v0.2 1v-0.8,2v0.2"])
+@needs("sox")
+def test_opposite_phases_do_not_cancel(mix):
+    sh(f"sox -R '{SAMPLES}/drive.ogg' -c 1 -b 16 mono.wav trim 0 12")
+    sh("sox -R mono.wav noise.wav synth pinknoise")
+    sh(f"sox -D -M mono.wav noise.wav opposed.wav remix {mix}; sox -D opposed.wav same.wav remix 1 2v-1")
+    for words in (
+        ["rp-beats", "--format", "beats"],
+        ["rp-wave", "--format", "dat"],
+        ["rp-wave", "--format", "peaks"],
+    ):
+        assert run(*words, "opposed.wav").raw == run(*words, "same.wav").raw
+
+
+def test_a_playlist_opens_no_other_file(songs):
+    Path("a.wav").write_bytes(songs["a.wav"])
+    refused("rp-wave", stdin="ffconcat version 1.0\nfile a.wav\n")
+
+
+def test_only_unusual_files_load_ffmpeg(songs):
+    for name, loads in (
+        ("a.wav", False),
+        ("a.ogg", False),
+        ("a.flac", False),
+        ("a.mp3", False),
+        ("a.m4a", True),
+    ):
+        assert ("libavformat" in run("rp-wave", stdin=songs[name], env={"LD_DEBUG": "files"}).err) == loads
 
 
 @pytest.mark.parametrize(
