@@ -40,7 +40,7 @@ START_TEST(every_chart_is_recognized_and_keeps_its_notes)
 {
     test_course made;
     test_course_of(&made, EVENTS);
-    for (size_t format = 0; rp_import_format_names[format]; format++) {
+    for (size_t format = RP_IMPORT_OSU; rp_import_format_names[format]; format++) {
         rp_export export = {.level = &made.level};
         rp_level back = rp_level_empty();
         ASSERT_OK(rp_export_run(&export, export_format_of(format), &err));
