@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "beat/stem.h"
 #include "beat/summary.h"
 #include "beat/taps.h"
 #include "charts/import.h"
@@ -15,6 +16,8 @@
 #include "sync/compare.h"
 
 #include <math.h>
+#include <string.h>
+#include <strings.h>
 
 enum { FORMAT_JSON, FORMAT_BEATS, FORMAT_TEXT };
 static const char *const format_names[] = {"json", "beats", "text", NULL};
@@ -25,6 +28,7 @@ static const char *const LISTENING_OPTIONS[] = {"tempo-from",    "bpm",   "offse
 
 typedef struct request {
     const char *input, *output, *base, *audio, *audio_path, *taps, *tempo_from;
+    rp_words stems;
     rp_cli_pins pins;
     bool only_pins; /* and so a level needs no listening */
     rp_encoding encoding;
@@ -88,6 +92,8 @@ static request parse(int argc, char **argv)
         RP_OPT_NUMBER("max-bpm", "N", &config->max_bpm, RP_BEAT_MIN_BPM, RP_BEAT_MAX_BPM, "the fastest"),
         RP_OPT_STRING("taps", "FILE", &ask.taps, "times at which you tapped along, one a line"),
         RP_OPT_ENCODING(&ask.encoding.name, "those files"),
+        RP_OPT_WORDS("stem", "ROLE=FILE", &ask.stems,
+                     "one instrument alone, for rp-place --auto: drums, bass, lead, vocals or other"),
         RP_OPT_HEADING("Corrections"),
         RP_OPT_FLAG("half", &half, "halve the tempo that is found, or a level's own"),
         RP_OPT_FLAG("double", &twice, "double it"),
@@ -165,6 +171,35 @@ static bool analyse(rp_level *level, rp_sound_span *sound, const request *ask, r
     return ok && (!ask->audio_path || rp_level_set_audio_path(level, ask->audio_path, err));
 }
 
+static bool hear_stem(rp_stems *notes, const rp_level *level, const char *word, rp_error *err)
+{
+    size_t name_length = strcspn(word, "="), known = notes->count;
+    int role = 0;
+    while (role < RP_ROLE_MARKER && (strlen(rp_role_names[role]) != name_length ||
+                                     strncasecmp(word, rp_role_names[role], name_length) != 0))
+        role++;
+    if (role == RP_ROLE_MARKER || !word[name_length] || rp_path_is_stream(word + name_length + 1))
+        return rp_fail(
+            err, "--stem is \"%s\", expected ROLE=FILE, with a role of drums, bass, lead, vocals or other",
+            word);
+    if (!rp_stem_hear(notes, level, (rp_role)role, word + name_length + 1, err))
+        return rp_fail_in(err, "--stem %s", rp_role_names[role]);
+    if (notes->count == known)
+        rp_cli_remark("%s has no notes in it", word + name_length + 1);
+    return true;
+}
+
+static bool hear_stems(rp_level *level, rp_words words, rp_error *err)
+{
+    rp_stems notes = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < words.count; i++)
+        ok = hear_stem(&notes, level, words.items[i], err);
+    ok = ok && (!notes.count || rp_stems_replace(level, &notes, err));
+    rp_stems_clear(&notes);
+    return ok;
+}
+
 static bool remark_on_confidence(const rp_analysis *analysis, const request *ask, bool *too_unsure,
                                  rp_error *err)
 {
@@ -209,7 +244,9 @@ int main(int argc, char **argv)
     ask.config.tap_count = taps.count;
     ask.config.score = ask.tempo_from ? &score : NULL;
     ok = ok && (!ask.tempo_from || rp_import_score(&score, ask.tempo_from, ask.encoding.name, &err)) &&
-         analyse(&level, &sound, &ask, &err) && rp_cli_pin(&level, ask.pins, true, &err) &&
+         analyse(&level, &sound, &ask, &err) &&
+         (!score.stems.count || rp_stems_replace(&level, &score.stems, &err)) &&
+         hear_stems(&level, ask.stems, &err) && rp_cli_pin(&level, ask.pins, true, &err) &&
          remark_on_confidence(&level.analysis, &ask, &too_unsure, &err) &&
          (too_unsure || write_result(&level, sound, &ask, &err));
 

@@ -19,7 +19,7 @@ static struct {
     rp_words moved, edited, removed;
     bool lists, merges, fixes_ids, generates, locks, unlocks;
     const char *events_path, *encoding, *declared, *extends;
-    const char *from, *to, *only_type;
+    const char *copy_to, *from, *to, *only_type;
     int list_format;
     const char *output, *base;
 } set;
@@ -63,6 +63,7 @@ static const rp_option OPTIONS[] = {
     RP_OPT_WORDS("move", "ID|all", &set.moved, "give events a new place"),
     RP_OPT_WORDS("edit", "ID|all", &set.edited, "give events a new type, colour, length or members"),
     RP_OPT_WORDS("remove", "ID|all", &set.removed, "take events out"),
+    RP_OPT_SINGLE("copy", "POSITION", &set.copy_to, "repeat the events from --from to --to here"),
     RP_OPT_FLAG("list", &set.lists, "show the events in place of the level"),
     RP_OPT_GROUP(LIST_OPTIONS),
     RP_OPT_GROUP(RANGE_OPTIONS),
@@ -115,6 +116,25 @@ static bool change_events(rp_level *level, rp_error *err)
         return false;
     if (!count)
         rp_cli_remark("no event is selected, so nothing has changed");
+    return true;
+}
+
+static bool copy_events(rp_level *level, rp_error *err)
+{
+    if (!set.from || !set.to)
+        rp_cli_misuse("--copy needs the range to repeat: give --from and --to");
+    rp_selection selection;
+    rp_copy_tally tally;
+    double to_s;
+    if (!parse_selection(level, (rp_words){0}, &selection, err) ||
+        !rp_cli_position_s(level, "copy", set.copy_to, &to_s, err) ||
+        !rp_place_copy_range(level, &selection, to_s, &tally, err))
+        return false;
+    if (!tally.selected)
+        rp_cli_remark("no event is selected, so nothing has changed");
+    if (tally.outside)
+        rp_cli_remark("%zu of the copies lie outside the song, which lasts %s", tally.outside,
+                      rp_clock(level->audio.duration_s, 3).text);
     return true;
 }
 
@@ -186,6 +206,7 @@ static const action ACTIONS[] = {
     {"move", change_events, {rp_hand_where_options, rp_hand_what_options, RANGE_OPTIONS, ONLY_OPTIONS}},
     {"edit", change_events, {rp_hand_where_options, rp_hand_what_options, RANGE_OPTIONS, ONLY_OPTIONS}},
     {"remove", change_events, {RANGE_OPTIONS, ONLY_OPTIONS}},
+    {"copy", copy_events, {RANGE_OPTIONS, ONLY_OPTIONS}},
     {"list", list_events, {LIST_OPTIONS, RANGE_OPTIONS, ONLY_OPTIONS}},
     {"merge", NULL, {rp_merging_options}}, /* it reads three levels, so main runs it */
     {"fix-ids", fix_ids, {0}},
@@ -230,6 +251,7 @@ int main(int argc, char **argv)
         .usage = "[LEVEL] --beat B | --time SECONDS | --x UNITS [options]\n"
                  "[LEVEL] --auto [options]\n"
                  "[LEVEL] --move ID | --edit ID | --remove ID | --list [options]\n"
+                 "[LEVEL] --copy POSITION --from A --to B\n"
                  "--merge BASE OURS THEIRS [-o FILE]",
         .purpose = "Add, move and remove a level's events, by hand or generated.",
         .example = "rp-place level.json --beat 5:1 --type hold --color blue --length 2 -o level.json",

@@ -53,7 +53,7 @@ static bool reload_from(rp_editor *editor, const char *path, rp_error *err)
         editor->is_looping = false;
         rp_editor_say(editor, "%s %s", path, report.story.length ? report.story.bytes : "has not changed");
     }
-    rp_text_clear(&report.story);
+    rp_repair_report_clear(&report);
     return ok;
 }
 

@@ -1,12 +1,16 @@
 #include "respeed/audio.h"
 
+#include "base/number.h"
 #include "base/path.h"
 #include "beat/beat.h"
 #include "cli/report.h"
+#include "level/aside.h"
 #include "level/paths.h"
 #include "retime/audio.h"
 
 #include <stdlib.h>
+
+static const double EDGE_S = 0.1; /* a joint is not known any better */
 
 static struct {
     const char *audio, *audio_path;
@@ -18,8 +22,8 @@ const rp_option rp_respeed_audio_options[] = {
     RP_OPT_STRING("audio", "FILE", &set.audio, "carry the tempo map and the events onto this recording"),
     RP_OPT_STRING("audio-path", "PATH", &set.audio_path, "the path that the level gives for piped audio"),
     RP_OPT_FLAG("force", &set.force, "take another song for a new arrangement: events keep their beats"),
-    RP_OPT_WORDS("restore", "ID|all", &set.restored, "put back events that were set aside"),
-    RP_OPT_WORDS("drop", "ID|all", &set.dropped, "discard events that were set aside"),
+    RP_OPT_WORDS("restore", "ID|all|repeats", &set.restored, "put back events that were set aside"),
+    RP_OPT_WORDS("drop", "ID|all|repeats", &set.dropped, "discard events that were set aside"),
     RP_OPT_END,
 };
 
@@ -58,12 +62,34 @@ static bool change_audio(rp_level *level, const rp_retiming *retiming, rp_repair
     return ok;
 }
 
+static void remark_on_new_passages(const rp_level *level, const rp_repair_report *report)
+{
+    for (size_t i = 0; i < report->empty.count; i++) {
+        rp_empty_passage passage = report->empty.items[i];
+        size_t offered = 0, own = rp_events_first_from(&level->events, passage.to_s - EDGE_S) -
+                                  rp_events_first_from(&level->events, passage.from_s + EDGE_S);
+        for (const rp_event *event = level->aside.items; event < level->aside.items + level->aside.count;
+             event++)
+            offered += rp_field(event->members, RP_ASIDE_REPEATS) &&
+                       event->at.time_s > passage.from_s - EDGE_S && event->at.time_s < passage.to_s + EDGE_S;
+        if (own == 0)
+            rp_cli_remark("%s to %s is left empty: %srp-place --auto --from %s --to %s fills it%s",
+                          rp_clock(passage.from_s, 1).text, rp_clock(passage.to_s, 1).text,
+                          offered ? "it repeats music whose events --restore repeats puts in again, or " : "",
+                          rp_decimal(passage.from_s, 2).text, rp_decimal(passage.to_s, 2).text,
+                          offered ? " anew" : "");
+    }
+    if (report->offered_count > 0 && level->aside.count > 0)
+        rp_cli_remark("%zu events are offered again, and wait aside: --restore repeats, or --drop repeats",
+                      report->offered_count);
+}
+
 bool rp_respeed_audio(rp_level *level, const rp_retiming *retiming, bool *is_complete, rp_error *err)
 {
     size_t aside_before = level->aside.count;
     rp_repair_report report = {0};
     bool ok = !set.audio || change_audio(level, retiming, &report, err);
-    size_t lost_count = level->aside.count - aside_before - report.unplaced_count;
+    size_t lost_count = level->aside.count - aside_before - report.unplaced_count - report.offered_count;
     ok = ok &&
          (!set.restored.count || rp_aside_restore(level, set.restored.items, set.restored.count, err)) &&
          (!set.dropped.count || rp_aside_drop(level, set.dropped.items, set.dropped.count, err));
@@ -76,6 +102,8 @@ bool rp_respeed_audio(rp_level *level, const rp_retiming *retiming, bool *is_com
         rp_cli_remark("the new sound does not tell where %zu of the events belong, so they are set aside: "
                       "--restore puts them in the likeliest place, or --drop them",
                       report.unplaced_count);
-    rp_text_clear(&report.story);
+    if (ok)
+        remark_on_new_passages(level, &report);
+    rp_repair_report_clear(&report);
     return ok;
 }

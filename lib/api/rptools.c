@@ -141,7 +141,7 @@ long rptools_repair(rptools_level *level, const char *audio_path, rptools_error 
         rp_text_printf(&call.remarks, "%s %s\n", audio_path, report.story.bytes);
     if (call.draft.aside.count)
         rp_text_printf(&call.remarks, "%zu of the events are set aside\n", call.draft.aside.count);
-    rp_text_clear(&report.story);
+    rp_repair_report_clear(&report);
     rp_input_close(&sound);
     ok = ok && rp_text_ok(&call.remarks, &call.err);
     return rp_call_end_change(&call, ok, level, error) ? (long)report.unplaced_count : -1;

@@ -100,6 +100,7 @@ bool rp_import_run(rp_import *import, rp_level *level, rp_text *bytes, const rp_
     ok = ok && rp_intake_insert(&intake, err);
     rp_remarks_add_encoding(intake.remarks, &intake.encoding);
     rp_level_clear(&intake.found);
+    rp_stems_clear(&intake.stems);
     rp_value_free(intake.about);
     return ok && rp_remarks_ok(intake.remarks, err);
 }

@@ -170,5 +170,8 @@ bool rp_intake_insert(rp_intake *intake, rp_error *err)
     if (intake->about && !rp_level_member(level, "about") &&
         !rp_level_set_member(level, "about", rp_value_clone(intake->about), err))
         return false;
+    rp_stems_put_on_grid(&intake->stems, &level->tempo);
+    if (intake->stems.count && !rp_stems_replace(level, &intake->stems, err))
+        return false;
     return add_events(intake, echoes, err) && rp_level_settle(level, err);
 }

@@ -22,6 +22,7 @@ typedef struct rp_intake {
     /* A reader adds to found.events. If it gives `found` a tempo map they are placed by that, and otherwise
      * by the level. One with an id that the level has takes that event's place. */
     rp_level found;
+    rp_stems stems;  /* written notes, at their times */
     rp_value *about; /* owned, or NULL: title, artist and so on */
     rp_encoding encoding;
     bool is_on_rows; /* its times are rounded to 1/48 of a beat */

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "charts/intake.h"
-#include "charts/midi.h"
+#include "charts/midi_stems.h"
 #include "charts/regrid.h"
 
 #include <math.h>
@@ -21,6 +21,7 @@ typedef struct song {
     rp_intake *intake;
     rp_midi_file file;
     part *parts;
+    rp_midi_voice *voices; /* one for each part */
     size_t part_count;
     size_t chosen; /* a part; part_count for all */
     rp_text text;
@@ -79,6 +80,7 @@ static bool list_part(song *s, size_t index, rp_error *err)
     if (!name)
         return false;
     p->kind = rp_caption_parse(name).kind;
+    s->voices[index].role = rp_midi_role_named(name);
     char *listed = *name ? rp_strdup(name, err)
                          : rp_format(err, "%s %zu", s->file.format == 0 ? "channel" : "track", index + 1);
     return rp_intake_add_chart(s->intake, listed, p->notes, err);
@@ -101,7 +103,8 @@ static bool choose_part(song *s, rp_error *err)
 static bool list_parts(song *s, rp_error *err)
 {
     s->part_count = s->file.tracks > RP_MIDI_CHANNELS ? s->file.tracks : RP_MIDI_CHANNELS;
-    if (!(s->parts = rp_alloc(s->part_count, sizeof *s->parts, err)))
+    if (!(s->parts = rp_alloc(s->part_count, sizeof *s->parts, err)) ||
+        !(s->voices = rp_alloc(s->part_count, sizeof *s->voices, err)))
         return false;
     for (size_t i = 0; i < s->file.notes.count; i++)
         s->parts[part_of(s, &s->file.notes.items[i])].notes++;
@@ -241,18 +244,60 @@ static bool add_events(song *s, rp_error *err)
     return true;
 }
 
+static bool add_stem_note(song *s, int64_t tick, rp_stem_note note, rp_error *err)
+{
+    note.time_s = time_at_s(s, tick);
+    note.beat = 0; /* found when the level's tempo map is settled */
+    return rp_stems_add_copy(&s->intake->stems, &note, err);
+}
+
+/* Whichever part is the chart, all are the music. Tracks and markers that stand for events are not. */
+static bool add_stems(song *s, rp_error *err)
+{
+    const rp_midi_note *notes = s->file.notes.items;
+    for (size_t i = 0; i < s->file.notes.count; i++) {
+        if (s->parts[part_of(s, &notes[i])].kind != RP_KIND_CUE)
+            return true;
+        rp_midi_voice_add(&s->voices[part_of(s, &notes[i])], &notes[i]);
+    }
+    rp_midi_voices_cast(s->voices, s->part_count);
+    bool ok = true;
+    for (const rp_midi_note *note = notes; ok && note < notes + s->file.notes.count; note++) {
+        bool is_drum = note->channel == RP_MIDI_DRUM_CHANNEL;
+        rp_stem_note played = {.role = is_drum ? RP_ROLE_DRUMS : s->voices[part_of(s, note)].role,
+                               .strength = note->velocity / 127.0,
+                               .pitch = note->pitch,
+                               .length_s = time_at_s(s, note->end_tick) - time_at_s(s, note->tick)};
+        ok = (s->file.format == RP_MIDI_INDEPENDENT_TRACKS && note->track != s->chosen) ||
+             add_stem_note(s, note->tick, played, err);
+    }
+    for (size_t i = 0; ok && i < s->file.metas.count; i++) {
+        const rp_midi_meta *meta = &s->file.metas.items[i];
+        if (!applies(s, meta) || meta->type != RP_MIDI_MARKER)
+            continue;
+        char *label = (char *)text_of(s, meta, err);
+        ok = label &&
+             (rp_caption_parse(label).label != label ||
+              add_stem_note(s, meta->tick,
+                            (rp_stem_note){.role = RP_ROLE_MARKER, .strength = 1, .label = label}, err));
+    }
+    return ok;
+}
+
 bool rp_midi_read(rp_intake *intake, rp_text *content, rp_error *err)
 {
     song s = {.intake = intake};
     bool ok = rp_midi_parse(&s.file, (const unsigned char *)rp_text_string(content), content->length, err) &&
               list_parts(&s, err);
     rp_sort(s.file.metas.items, s.file.metas.count, sizeof *s.file.metas.items, compare_metas);
-    ok = ok && (s.file.ticks_per_second > 0 || build_tempo(&s, err)) && add_events(&s, err);
+    ok = ok && (s.file.ticks_per_second > 0 || build_tempo(&s, err)) && add_events(&s, err) &&
+         add_stems(&s, err);
     rp_remarks_count(intake->remarks, "left out", s.file.other_messages, "message",
                      "such as controllers, instruments and lyrics");
     rp_remarks_count(intake->remarks, "gave no length to", s.file.endless_notes, "note", "with no end");
     rp_midi_clear(&s.file);
     rp_text_clear(&s.text);
     free(s.parts);
+    free(s.voices);
     return ok;
 }

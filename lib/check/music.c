@@ -31,7 +31,8 @@ static rp_judgement judge_event(const void *context, const rp_event *event)
     double reach_s = checking->settings->tolerance_ms / 1000 + ONSET_SLACK_S;
     if (is_on_grid(&checking->level->tempo, event))
         reach_s = fmax(reach_s, RP_GROOVE_REACH_S);
-    return fabs(rp_analysis_nearest_onset(&checking->analysis, time_s)->time_s - time_s) > reach_s
+    return fabs(rp_analysis_nearest_onset(&checking->analysis, time_s)->time_s - time_s) > reach_s &&
+                   !rp_stems_heard_at(&checking->level->stems, time_s, reach_s)
                ? RP_FAILS
                : RP_PASSES;
 }

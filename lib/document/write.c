@@ -15,8 +15,8 @@
 enum { DEEPEST_SPREAD = 4 };
 
 /* What a designer writes stands before the events, and what tools compute stands after. */
-static const char *const DESIGNED_KEYS[] = {"types", "rules", "bodies", "weapons", NULL};
-static const char *const COMPUTED_KEYS[] = {"analysis", "waveform", "fracture", NULL};
+static const char *const DESIGNED_KEYS[] = {"types", "rules", "bodies", "weapons", "recipe", NULL};
+static const char *const COMPUTED_KEYS[] = {"analysis", "instruments", "waveform", "fracture", NULL};
 
 static void start_line(rp_text *text, bool is_first, int depth)
 {

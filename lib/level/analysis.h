@@ -8,6 +8,7 @@
 typedef struct rp_level rp_level;
 
 #define RP_MAX_ONSETS 2000000
+#define RP_MAX_PITCH 127
 
 typedef enum rp_band { RP_BAND_LOW, RP_BAND_MIDDLE, RP_BAND_HIGH } rp_band;
 
@@ -19,6 +20,10 @@ typedef struct rp_onset {
     double strength; /* 0 to 1 */
     rp_band band;
     double sustain_s; /* how long the note that starts here goes on; 0 for a hit */
+    double salience;  /* how much it sounds like a note of the tune, up to 1; 0 if that is not known */
+    int pitch;        /* the MIDI number of the clearest note that starts here, or 0 */
+    double length_s;  /* how long that one sounds */
+    double bass_s;    /* how long a low note that starts here is held, or 0 */
     size_t source;
 } rp_onset;
 

@@ -351,11 +351,13 @@ const rp_member rp_event_members[] = {
 
 const rp_member rp_aside_members[] = {
     {.name = RP_ASIDE_JOINT, .storage = RP_AS_NUMBER, .min = -INFINITY, .max = INFINITY, LAX},
+    {.name = RP_ASIDE_REPEATS, LAX},
     {.within = rp_event_members}};
 
 /* ---- What tools compute */
 
 #define MOMENT(key, field) SECONDS(key, field), .required = "seconds", LAX
+#define SPAN(key, field) NUMBER(key, field, 0, RP_MAX_TIME_S), .decimals = 3, .is_optional = true, LAX
 
 #define RECORD rp_tempo_candidate
 static const rp_member CANDIDATE[] = {
@@ -384,8 +386,24 @@ static const rp_member ONSET[] = {
     {MOMENT("time", time_s), .decimals = 4},
     {SHARE("strength", strength), .usual = 1},
     {CHOICE("band", band, BANDS), .usual = RP_BAND_MIDDLE, LAX},
-    {NUMBER("sustain", sustain_s, 0, RP_MAX_TIME_S), .decimals = 3, .is_optional = true, LAX},
+    {SPAN("sustain", sustain_s)},
+    {SHARE("salience", salience), .is_optional = true, LENIENT},
+    {INTEGER("pitch", pitch, 0, RP_MAX_PITCH), .is_optional = true, LAX, LENIENT},
+    {SPAN("length", length_s), LENIENT},
+    {SPAN("bass", bass_s), LENIENT},
     {0}};
+#undef RECORD
+
+#define RECORD rp_stem_note
+const rp_member rp_stem_members[] = {
+    {CHOICE("role", role, rp_role_names), .required = "a role, such as \"lead\""},
+    {SECONDS("time", time_s), .decimals = 4, .usual = INFINITY},
+    {NUMBER("beat", beat, -RP_MAX_BEAT, RP_MAX_BEAT), FINE, .usual = NAN},
+    {SHARE("strength", strength), .usual = 1},
+    {INTEGER("pitch", pitch, 0, RP_MAX_PITCH), .is_optional = true},
+    {SPAN("length", length_s)},
+    {ROW("label", OWN_TEXT, label)},
+    {EXTRAS}};
 #undef RECORD
 
 #define RECORD rp_analysis
@@ -451,6 +469,8 @@ const rp_member rp_level_members[] = {
     {.name = "events", .within = rp_event_members},
     {.name = RP_ASIDE_MEMBER, .within = rp_aside_members, LAX},
     {ROW("analysis", STRUCT, analysis), .within = rp_analysis_members, .finish = rp_analysis_finish},
+    {ITEMS(RP_STEMS_MEMBER, LIST, stems, rp_stem_members), .finish = rp_stems_finish, LAX, LENIENT},
+    {.name = "recipe", LAX},
     {.name = "waveform", LAX},
     {ROW(RP_FRACTURE_MEMBER, STRUCT, fracture), .within = FRACTURE, .finish = finish_fracture,
      .is_partial = true, LAX},

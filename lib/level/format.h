@@ -35,6 +35,7 @@ extern const rp_member rp_trait_members[];    /* of rp_traits */
 extern const rp_member rp_hit_members[];      /* of rp_stated_hit */
 extern const rp_member rp_weapon_members[];   /* of rp_weapon */
 extern const rp_member rp_analysis_members[]; /* of rp_analysis */
+extern const rp_member rp_stem_members[];     /* of rp_stem_note */
 
 /* Fails unless the rp_point that was read has a coordinate. */
 rp_finisher rp_expect_place;

@@ -251,7 +251,8 @@ static rp_anchor anchor_under(const rp_tempo_map *tempo, rp_anchor anchor)
 
 bool rp_level_renumber(rp_level *level, rp_tempo_map *tempo, rp_error *err)
 {
-    if (!rp_tempo_update(tempo, err) || !rp_events_lift_marks(&level->events, err)) {
+    if (!rp_tempo_update(tempo, err) || !rp_events_lift_marks(&level->events, err) ||
+        !rp_stems_renumber(level, tempo, err)) {
         rp_tempo_clear(tempo);
         return false;
     }

@@ -8,6 +8,7 @@
 #include "level/fracture.h"
 #include "level/hit.h"
 #include "level/runner.h"
+#include "level/stems.h"
 #include "level/types.h"
 #include "runtime/rules.h"
 
@@ -51,6 +52,7 @@ struct rp_level {
     double units_per_metre;
     rp_credits about;
     rp_analysis analysis;
+    rp_stems stems;
     rp_baked_fight fracture;
 
     /* Owned, or NULL: those members as they were stated, and all the unknown ones. For `aside` it holds only

@@ -36,3 +36,17 @@ bool rp_targets_hold(const rp_index *targets, const rp_event *event)
 {
     return targets && event->kind == RP_KIND_BOSS && event->id && rp_index_has(targets, event->id);
 }
+
+bool rp_event_is_in_fight(const rp_event *event)
+{
+    return event->kind == RP_KIND_BOSS || rp_field(event->members, "target") ||
+           rp_field(event->members, "by");
+}
+
+void rp_event_leave_fight(rp_event *event)
+{
+    static const char *const keys[] = {"target",    "by",     "part",   "point", "ray",
+                                       "direction", "weapon", "damage", NULL};
+    if (rp_event_is_in_fight(event))
+        rp_object_remove_all(event->members, keys);
+}

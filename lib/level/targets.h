@@ -18,4 +18,9 @@ bool rp_targets_missing(rp_index *targets, const rp_level *level, rp_error *err)
 /* `targets` may be NULL. */
 bool rp_targets_hold(const rp_index *targets, const rp_event *event);
 
+/* Whether it is a boss, or itself names one that it strikes or comes from. */
+bool rp_event_is_in_fight(const rp_event *event);
+/* Makes a plain move of a strike or an attack. */
+void rp_event_leave_fight(rp_event *event);
+
 #endif

@@ -16,7 +16,7 @@ static const double RETIMING_ERROR_S = 0.004, JOINT_ERROR_S = 1;
 enum { LONGEST_QUOTE = 100 };
 
 /* Tools make these again on request, so they are taken whole from one side and never conflict. */
-static const char *const COMPUTED_KEYS[] = {"analysis", "waveform", "fracture", NULL};
+static const char *const COMPUTED_KEYS[] = {"analysis", "instruments", "waveform", "fracture", NULL};
 
 typedef struct joining {
     rp_merge *merge;

@@ -126,7 +126,16 @@ static bool find_start(const rp_level *level, const rp_placement *placement, con
     return snap(level, placement, start, err) && aim(level, placement, event, start, err);
 }
 
-/* What is on the grid follows the beat and what is on an onset follows the recording, unless it is scenery.
+/* An event follows what it was placed by, unless its type says otherwise. Only scenery follows an x. */
+static rp_anchor anchor_for(const rp_level *level, const rp_event *event, rp_anchor coordinate)
+{
+    const rp_type *declared = rp_type_find(level, event->type);
+    if (coordinate == RP_ANCHOR_X || (declared && declared->anchor >= 0))
+        return rp_type_anchor(level, event->type, RP_ANCHOR_TIME);
+    return coordinate;
+}
+
+/* What is on the grid follows the beat and what is on an onset follows the recording, unless it stays put.
  */
 static rp_anchor choose_anchor(const rp_level *level, const rp_placement *placement, const rp_event *event,
                                rp_anchor otherwise)
@@ -136,8 +145,7 @@ static rp_anchor choose_anchor(const rp_level *level, const rp_placement *placem
     if (otherwise == RP_ANCHOR_X)
         return otherwise;
     if (placement->snaps_to_onset || !isnan(placement->snap_beats))
-        return rp_type_anchor(level, event->type,
-                              placement->snaps_to_onset ? RP_ANCHOR_TIME : RP_ANCHOR_BEAT);
+        return anchor_for(level, event, placement->snaps_to_onset ? RP_ANCHOR_TIME : RP_ANCHOR_BEAT);
     return otherwise;
 }
 
@@ -193,15 +201,14 @@ static bool set_id(const rp_level *level, const rp_placement *placement, rp_even
 static bool add_one(rp_level *level, const rp_placement *placement, rp_position position, rp_error *err)
 {
     rp_event event = {.source_index = level->events.count};
-    rp_anchor usual = position.coordinate == RP_ANCHOR_BEAT ? RP_ANCHOR_BEAT : RP_ANCHOR_TIME;
     rp_point start;
-    bool ok =
-        rp_level_set_type(level, &event, placement->type, err) &&
-        find_start(level, placement, &event, position, &start, err) &&
-        put(level, &event, choose_anchor(level, placement, &event, rp_type_anchor(level, event.type, usual)),
-            start, err) &&
-        set_length(level, placement, &event, err) && set_members(level, placement, &event, err) &&
-        set_id(level, placement, &event, err) && rp_events_add(&level->events, &event, err);
+    bool ok = rp_level_set_type(level, &event, placement->type, err) &&
+              find_start(level, placement, &event, position, &start, err) &&
+              put(level, &event,
+                  choose_anchor(level, placement, &event, anchor_for(level, &event, position.coordinate)),
+                  start, err) &&
+              set_length(level, placement, &event, err) && set_members(level, placement, &event, err) &&
+              set_id(level, placement, &event, err) && rp_events_add(&level->events, &event, err);
     rp_event_clear(&event);
     return ok;
 }
@@ -273,38 +280,6 @@ bool rp_place_add_list(rp_level *level, rp_events *list, rp_error *err)
     }
     rp_index_clear(&ids);
     return ok && rp_level_settle(level, err);
-}
-
-static bool add_copy(rp_level *level, const rp_event *original, rp_position distance, rp_error *err)
-{
-    rp_event copy;
-    rp_point start, end;
-    if (!locate_further(level, original->at, distance, &start, err) ||
-        (original->has_end && !locate_further(level, original->end, distance, &end, err)) ||
-        !rp_event_copy(&copy, original, err))
-        return false;
-    free(copy.id);
-    copy.id = NULL;
-    if (copy.anchor == RP_ANCHOR_BEAT && !level->tempo.count)
-        copy.anchor = RP_ANCHOR_TIME;
-    bool ok = rp_level_set_start(level, &copy, rp_point_get(start, copy.anchor), err) &&
-              (!original->has_end || rp_level_set_end(level, &copy, rp_point_get(end, copy.anchor), err)) &&
-              rp_events_add(&level->events, &copy, err);
-    rp_event_clear(&copy);
-    return ok;
-}
-
-bool rp_place_copies(rp_level *level, const rp_events *originals, rp_position position, rp_error *err)
-{
-    rp_point first = originals->items[0].at, target;
-    if (!locate(level, position, &target, err))
-        return false;
-    rp_position distance = {.coordinate = isnan(first.beat - target.beat) ? RP_ANCHOR_TIME : RP_ANCHOR_BEAT};
-    distance.value = rp_point_get(target, distance.coordinate) - rp_point_get(first, distance.coordinate);
-    for (size_t i = 0; i < originals->count; i++)
-        if (!add_copy(level, &originals->items[i], distance, err))
-            return false;
-    return rp_level_settle(level, err);
 }
 
 static bool change_one(const rp_level *level, const rp_placement *placement, rp_event *event, rp_error *err)

@@ -15,6 +15,8 @@ typedef struct rp_selection {
 } rp_selection;
 
 rp_selection rp_selection_all(void);
+/* By its range and its type alone. */
+bool rp_selection_holds(const rp_level *level, const rp_selection *selection, const rp_event *event);
 /* A flag for each event, which the caller frees. Fails for an id that no event has. */
 bool *rp_selection_mark(const rp_level *level, const rp_selection *selection, rp_error *err);
 
@@ -52,6 +54,15 @@ bool rp_place_add(rp_level *level, const rp_placement *placement, const rp_repea
 bool rp_place_add_list(rp_level *level, rp_events *list, rp_error *err);
 /* Adds copies, with new ids: the first at `position`, and the others as many beats after it as they were. */
 bool rp_place_copies(rp_level *level, const rp_events *originals, rp_position position, rp_error *err);
+typedef struct rp_copy_tally {
+    size_t selected;
+    size_t outside; /* of the song */
+} rp_copy_tally;
+
+/* Repeats the selection, whose range must be finite, so that the range starts at `to_s`. What was generated
+ * there gives way. A strike or an attack follows its boss's copy, or else leaves the fight. */
+bool rp_place_copy_range(rp_level *level, const rp_selection *selection, double to_s, rp_copy_tally *tally,
+                         rp_error *err);
 /* A moved event keeps its length. These two give the number of events selected. */
 bool rp_place_change(rp_level *level, const rp_selection *selection, const rp_placement *placement,
                      size_t *count, rp_error *err);

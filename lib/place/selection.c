@@ -32,6 +32,12 @@ static bool is_of_type(const rp_event *event, const char *type)
            (event->kind != RP_KIND_UNKNOWN && strcmp(rp_kind_names[event->kind], type) == 0);
 }
 
+bool rp_selection_holds(const rp_level *level, const rp_selection *selection, const rp_event *event)
+{
+    return event->at.time_s >= selection->from_s && event->at.time_s < selection->to_s &&
+           (!selection->type || is_of_type(event, rp_type_spelling(level, selection->type)));
+}
+
 bool *rp_selection_mark(const rp_level *level, const rp_selection *selection, rp_error *err)
 {
     bool *marks = rp_alloc(level->events.count, sizeof *marks, err);
@@ -39,11 +45,8 @@ bool *rp_selection_mark(const rp_level *level, const rp_selection *selection, rp
         free(marks);
         return NULL;
     }
-    const char *type = selection->type ? rp_type_spelling(level, selection->type) : NULL;
-    for (size_t i = 0; i < level->events.count; i++) {
-        const rp_event *event = &level->events.items[i];
-        marks[i] = (marks[i] || !selection->id_count) && event->at.time_s >= selection->from_s &&
-                   event->at.time_s < selection->to_s && (!type || is_of_type(event, type));
-    }
+    for (size_t i = 0; i < level->events.count; i++)
+        marks[i] = (marks[i] || !selection->id_count) &&
+                   rp_selection_holds(level, selection, &level->events.items[i]);
     return marks;
 }

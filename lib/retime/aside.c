@@ -21,7 +21,7 @@ static bool snap_to_grid(const rp_level *level, rp_event *event, rp_error *err)
 static bool take(rp_level *level, rp_event *event, bool restores, rp_error *err)
 {
     bool is_generated = rp_event_is_generated(event);
-    rp_object_remove(event->members, RP_ASIDE_JOINT);
+    rp_object_remove_all(event->members, (const char *const[]){RP_ASIDE_JOINT, RP_ASIDE_REPEATS, NULL});
     bool ok = !restores || (snap_to_grid(level, event, err) && (!is_generated || rp_event_mark(event, err)) &&
                             rp_events_add(&level->events, event, err));
     rp_event_clear(event);
@@ -37,11 +37,13 @@ static bool is_taken(const rp_event *event, void *context)
 static bool take_named(rp_level *level, rp_events *aside, const char *id, bool restores, rp_error *err)
 {
     rp_event *named = rp_events_find(aside, id);
-    if (!named && strcmp(id, "all") != 0)
+    bool means_all = strcmp(id, "all") == 0;
+    if (!named && !means_all && strcmp(id, RP_ASIDE_REPEATS) != 0)
         return rp_fail(err, "no event in \"" RP_ASIDE_MEMBER "\" has the id \"%.60s\"", id);
     bool ok = !named || take(level, named, restores, err);
     for (size_t i = 0; ok && !named && i < aside->count; i++)
-        ok = take(level, &aside->items[i], restores, err);
+        if (means_all || rp_field(aside->items[i].members, RP_ASIDE_REPEATS))
+            ok = take(level, &aside->items[i], restores, err);
     rp_events_remove_if(aside, is_taken, NULL);
     return ok;
 }

@@ -8,6 +8,7 @@
 #include "sync/fit.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const double UNMOVED_MS = 2; /* a recording that has moved less leaves every time as it is */
@@ -46,7 +47,15 @@ static bool is_unmoved(const rp_alignment *alignment)
 
 static bool follow(rp_level *level, const rp_alignment *alignment, size_t *unplaced_count, rp_error *err)
 {
-    return is_unmoved(alignment) || rp_retime_follow_music(level, alignment, unplaced_count, err);
+    if (is_unmoved(alignment))
+        return true;
+    rp_stems stems = {0};
+    bool ok = rp_stems_carry(&stems, level, alignment, err) &&
+              rp_retime_follow_music(level, alignment, unplaced_count, err);
+    rp_stems_put_on_grid(&stems, &level->tempo);
+    ok = ok && (!level->stems.count || rp_stems_store(&stems, level, err));
+    rp_stems_clear(&stems);
+    return ok;
 }
 
 static bool carry(repair *state, rp_repair_report *report, rp_error *err)
@@ -55,13 +64,31 @@ static bool carry(repair *state, rp_repair_report *report, rp_error *err)
     if (state->old.fingerprint || state->level->audio.sha256.hex[0])
         rp_change_describe(&report->story, alignment, rp_change_of(alignment, UNMOVED_MS));
     rp_analysis carried = {0};
+    rp_events offers = {0};
     bool can_carry = state->old.fingerprint && state->old.onsets.count > 0;
     bool ok = (!can_carry || (rp_alignment_verify(alignment, &state->old, &state->fresh, err) &&
                               rp_analysis_carry(&carried, &state->old, &state->fresh, &state->level->events,
                                                 alignment, err))) &&
+              rp_repeats_list(&offers, state->level, alignment, err) &&
               follow(state->level, alignment, &report->unplaced_count, err) &&
-              rp_analysis_store(can_carry ? &carried : &state->fresh, state->level, err);
+              rp_analysis_store(can_carry ? &carried : &state->fresh, state->level, err) &&
+              rp_repeats_offer(state->level, &offers, err) &&
+              rp_empty_passages_list(&report->empty, state->level, alignment, err);
+    report->offered_count = offers.count;
+    rp_events_clear(&offers);
     rp_analysis_clear(&carried);
+    return ok;
+}
+
+/* What was heard in the stems of the old arrangement is not in the new one. */
+static bool forget_heard_notes(rp_level *level, rp_error *err)
+{
+    rp_stems written = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < level->stems.count; i++)
+        ok = isnan(level->stems.items[i].beat) || rp_stems_add_copy(&written, &level->stems.items[i], err);
+    ok = ok && (written.count == level->stems.count || rp_stems_store(&written, level, err));
+    rp_stems_clear(&written);
     return ok;
 }
 
@@ -76,7 +103,7 @@ static bool rearrange(repair *state, rp_repair_report *report, rp_error *err)
     return (!has_beats ||
             rp_beat_hear(&state->heard, &state->fresh, state->sound, state->arrangement, err)) &&
            rp_retime_keep_beats(state->level, &state->heard.tempo, state->heard.audio.duration_s, err) &&
-           rp_analysis_store(&state->fresh, state->level, err);
+           rp_analysis_store(&state->fresh, state->level, err) && forget_heard_notes(state->level, err);
 }
 
 static void take_recording(rp_level *level, const rp_recording *heard)
@@ -113,6 +140,13 @@ bool rp_retime_onto_audio(rp_level *level, rp_input *sound, const rp_beat_config
     rp_analysis_clear(&state.old);
     rp_level_clear(&state.heard);
     return ok;
+}
+
+void rp_repair_report_clear(rp_repair_report *report)
+{
+    rp_text_clear(&report->story);
+    free(report->empty.items);
+    *report = (rp_repair_report){0};
 }
 
 bool rp_retime_onto_level(rp_level *level, const rp_level *from, const rp_level *other, rp_error *err)

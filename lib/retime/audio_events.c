@@ -11,8 +11,9 @@
 #include <math.h>
 
 static const double SAME_TIME_S = 0.0025;
-static const double EDGE_S = 0.005;    /* an event this little outside the song is at its edge */
-static const double JOINT_REACH_S = 2; /* events further from a joint are never set aside for a clash */
+static const double EDGE_S = 0.005;     /* an event this little outside the song is at its edge */
+static const double JOINT_REACH_S = 2;  /* events further from a joint are never set aside for a clash */
+static const double MOST_STRETCH = 1.5; /* a move that grows more has had a passage put into it */
 
 /* With no alignment, every point keeps its beat. */
 typedef struct mover {
@@ -73,7 +74,9 @@ static rp_point surviving_point(const mover *move, rp_point old)
 static void move_end(const mover *move, rp_event *event, double old_length_s, bool is_cut)
 {
     rp_point end = is_cut ? moved_point(move, event->end, &is_cut) : surviving_point(move, event->end);
-    if (end.time_s <= event->at.time_s && old_length_s > 0)
+    bool spans_repeat = move->alignment && !move->carrier && rp_kind_is_played(event->kind) &&
+                        end.time_s - event->at.time_s > old_length_s * MOST_STRETCH + JOINT_REACH_S / 2;
+    if ((end.time_s <= event->at.time_s || spans_repeat) && old_length_s > 0)
         end = (rp_point){NAN, event->at.time_s + old_length_s, end.x};
     if (end.time_s > move->duration_s && event->at.time_s < move->duration_s)
         end = (rp_point){NAN, move->duration_s, end.x};

@@ -3,7 +3,7 @@
 #ifndef RP_RETIME_CARRY_H
 #define RP_RETIME_CARRY_H
 
-#include "level/level.h"
+#include "retime/audio.h"
 #include "sync/alignment.h"
 
 /* Everything keeps its place in the music, but for what is anchored to x. Events whose music is gone, or that
@@ -13,6 +13,16 @@ bool rp_retime_follow_music(rp_level *level, const rp_alignment *alignment, size
                             rp_error *err);
 /* Takes *tempo, on which everything keeps its beat. Events beyond `duration_s` are set aside. */
 bool rp_retime_keep_beats(rp_level *level, rp_tempo_map *tempo, double duration_s, rp_error *err);
+
+/* Before the level is moved: appends a copy of each event for each further time that its music is played. */
+bool rp_repeats_list(rp_events *offers, const rp_level *level, const rp_alignment *alignment, rp_error *err);
+/* Afterwards: sets aside those of them that the level lacks, and takes the others out of *offers. */
+bool rp_repeats_offer(rp_level *level, rp_events *offers, rp_error *err);
+/* Afterwards too: the passages that are new or repeated. None for a level that has no moves at all. */
+bool rp_empty_passages_list(rp_empty_passages *passages, const rp_level *level, const rp_alignment *alignment,
+                            rp_error *err);
+/* Before the level is moved: appends its stems' notes at their new times. */
+bool rp_stems_carry(rp_stems *carried, const rp_level *level, const rp_alignment *alignment, rp_error *err);
 
 /* Fills a zeroed *carried, which the caller clears. The sections and confidence of `old` follow the music,
  * and `fresh` gives the fingerprint and the onsets. Whether a weak onset is picked is partly chance, so an

@@ -24,6 +24,8 @@ def placed(*options, stdin=None):
         (["--time", "1:00"], "time", 120),
         (["--x", "900"], "time", 3),
         (["--x", "900", "--type", "prop"], "x", 3),
+        (["--beat", "3", "--type", "prop"], "beat", 3),
+        (["--time", "1.5", "--type", "prop"], "time", 3),
         (["--beat", "3", "--anchor", "x"], "x", 3),
         (["--time", "1.14", "--snap", "1/4"], "beat", 2.25),
         (["--beat", "1.3", "--snap", "1/3"], "beat", 1.333333),
@@ -210,3 +212,34 @@ def test_a_struck_boss_cannot_be_edited_away():
     document = arena({"type": "shot", "target": "boss", "part": "leg", "beat": 4})
     for options in (["--type=cue"], ["--unset=body"]):
         assert "break the fight" in refused("rp-place", "--edit=boss", *options, stdin=document)
+
+
+def test_a_copy_repeats_a_range_beat_for_beat():
+    document = {**THREE, "tempo": [{"beat": 0, "time": 0.123456, "bpm": 133}, {"beat": 16, "bpm": 71}]}
+    words = ["--copy", "6:1b", "--from", "2:1b", "--to", "4:1b"]
+    copied = run("rp-place", *words, stdin=document).json
+    block, hold = copied["events"][3:]
+    assert (block["beat"], hold["beat"], hold["end"]["beat"], hold["props"]) == (20, 24.1, 26.1, {"keep": 1})
+    assert run("rp-place", *words, stdin=copied).json == copied
+    assert len(placed(*words, "--only", "hold", stdin=document)) == 4
+    assert "--from" in refused("rp-place", "--copy", 9, stdin=THREE)
+
+
+def test_a_copy_takes_the_place_of_what_was_generated_and_then_stays():
+    def moves(events, start):
+        return [(e["beat"] - start, e["type"]) for e in events if start <= e["beat"] < start + 16]
+
+    copied = run(
+        "rp-place", "--copy", "48b", "--from", "16b", "--to", "32b",
+        stdin=run("rp-place", "--auto", "--to", 40, stdin=level()).json,
+    ).json  # fmt: skip
+    pattern = sorted(moves(copied["events"], 16))
+    assert len(pattern) > 5 and sorted(moves(copied["events"], 48)) == pattern
+    assert set(moves(placed("--auto", "--seed", 9, stdin=copied), 48)) >= set(pattern)
+
+
+def test_a_copied_strike_follows_its_boss_or_leaves_the_fight():
+    document = arena({"type": "shot", "time": 28, "target": "boss", "part": "leg"})
+    *_, shot, boss = placed("--copy", 60, "--from", 20, "--to", 40, stdin=document)
+    assert shot["target"] == boss["id"] != "boss"
+    assert "target" not in placed("--copy", 60, "--from", 20, "--to", 29, stdin=document)[-1]

@@ -291,3 +291,20 @@ def test_notes_played_anew_in_a_ritardando_keep_their_events():
     play(new_s, "new.wav")
     sh("rp-beats song.wav --bpm 120 --offset 0.5 | rp-place --beat 0 --every 1 --count 48 > level.json")
     assert_follows(old_s, new_s, 0.01)
+
+
+def test_a_repeated_passage_is_named_and_its_events_are_offered():
+    start_s, length_s = 0.75 + 16 * BEAT_S, 16 * BEAT_S
+    sh(f"sox song.wav a.wav trim 0 {start_s + length_s}; sox song.wav b.wav trim {start_s}")
+    run("sox", "a.wav", "b.wav", "new.wav")
+    result = run("rp-respeed", "level.json", "--audio", "new.wav", "-o", "new.json")
+    assert "left empty" in result.err and "--restore repeats" in result.err and "lost" not in result.err
+    offered = load("new.json")["aside"]
+    originals = {event["id"]: event for event in load("level.json")["events"]}
+    assert len(offered) > 3
+    for event in offered:
+        original = originals[event["repeats"]]
+        assert event["type"] == original["type"] and abs(event["time"] - original["time"] - length_s) < 0.005
+    run("rp-respeed", "new.json", "--restore", "repeats", "-o", "new.json")
+    assert len(load("new.json")["events"]) == len(originals) + len(offered)
+    run("rp-validate", "--strict", "new.json")

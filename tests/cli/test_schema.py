@@ -80,6 +80,13 @@ def test_the_released_level_uses_every_member_but_the_newer_ones():
         {"type": "enemy", "beat": 2, "by": "boss", "part": "arm"},
         {"type": "coin", "beat": 3, "high": True},
     ]
+    melody = {"salience": 0.5, "pitch": 60, "length": 1, "bass": 1}
+    analysis["onsets"] = [*analysis["onsets"], {"time": 9, **melody}]
+    document["instruments"] = [
+        {"role": "lead", "time": 1, "strength": 1, "pitch": 60, "length": 1},
+        {"role": "marker", "beat": 4, "label": "Chorus"},
+    ]
+    document["aside"] = [*document["aside"], {"id": "again", "type": "block", "time": 9, "repeats": "a"}]
     assert faults(EVERY_MEMBER) == faults(document) == []
     used = {id(schema) for _, schemas in members(document) for schema in schemas}
     assert [name for name, schema in declared(SCHEMA) if id(schema) not in used] == []
