@@ -6,9 +6,10 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-
 	libfftw3-dev libjansson-dev nettle-dev libpng-dev libfreetype-dev fonts-dejavu-core libode-dev \
 	libsdl2-dev librubberband-dev libncurses-dev libuchardet-dev libavformat-dev libzip-dev libunistring-dev libassimp-dev \
 	libmeshoptimizer-dev libstb-dev libwebp-dev
+BUILD_PACKAGES += libpango1.0-dev fonts-lato zlib1g-dev clang lld wasi-libc libclang-rt-dev-wasm32
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \
-	xauth xdotool zsh locales assimp-utils godot3-server tiled dpkg-dev g++
+	xauth xdotool zsh locales assimp-utils chromium godot3-server tiled dpkg-dev g++
 BENCH_PACKAGES := python3-numpy jq sox libsox-fmt-mp3 lame vorbis-tools time aubio-tools voro++ assimp-utils tmux
 FUZZ_PACKAGES := clang libclang-rt-dev
 
@@ -46,7 +47,11 @@ lacks = $(shell pkg-config --exists $(1) || echo yes)
 NO_SOUND := $(call lacks,sdl2 rubberband)
 NO_CURSES := $(call lacks,ncursesw)
 NO_ODE := $(call lacks,ode)
-LEFT_OUT := $(if $(NO_SOUND),play) $(if $(NO_SOUND)$(NO_CURSES),edit) $(if $(NO_ODE),fracture)
+NO_PANGO := $(call lacks,pangocairo)
+WASM_CC ?= $(filter %ccache,$(CC)) clang --target=wasm32-wasi
+NO_WASM := $(shell for part in file-name=libc.a libgcc-file-name prog-name=wasm-ld; do \
+	test -f "$$($(WASM_CC) -print-$$part 2>/dev/null)" || echo yes; done)
+LEFT_OUT := $(if $(NO_SOUND)$(NO_PANGO),play) $(if $(NO_SOUND)$(NO_CURSES),edit) $(if $(NO_ODE),fracture)
 UNBUILDABLE := $(if $(NO_SOUND),cmd/transport/% tests/unit/test_player%) \
 	$(if $(NO_ODE),$(shell grep -rl 'ode/ode.h\|debris/[a-z]*\.h' lib tests --include='*.c'))
 
@@ -62,12 +67,12 @@ FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(call sources,tests/fuzz/fuzz_*.c))
 system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --silence-errors --cflags $(1))))
 # Contraction would make results differ between processors.
 RP_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -ffp-contract=off -fno-math-errno -pthread -Ilib -Icmd \
-	$(call system_includes,sdl2) $(call system_includes,freetype2)
+	$(call system_includes,sdl2) $(call system_includes,freetype2) $(call system_includes,pangocairo)
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
 # With --as-needed a tool loads only those that it calls. The shared aubio would bring in all of ffmpeg.
-CORE_LIBS := -l:libaubio.a -lfftw3f_threads -lfftw3f -lsndfile -lmpg123 -lvorbisenc -lvorbis -logg -ljansson -lnettle -l:libunistring.a -lm
-LIBS := -lpng -lz -lfreetype $(if $(NO_ODE),,-lode) $(if $(NO_SOUND),,-lSDL2 -lrubberband) \
+CORE_LIBS := -l:libaubio.a -lfftw3f_threads -lfftw3f -lsndfile -lmpg123 -lvorbisenc -lvorbis -logg -ljansson -lnettle -lz -l:libunistring.a -lm
+LIBS := -lpng -lfreetype $(if $(NO_ODE),,-lode) $(if $(NO_SOUND),,-lSDL2 -lrubberband) \
 	$(if $(NO_CURSES),,-lncursesw -ltinfo) $(CORE_LIBS)
 LINK = $(call show,LINK) mkdir -p $(@D) && \
 	$(CC) -pthread $(SANITIZER_FLAGS) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -76,6 +81,8 @@ RUNTIME := $(addprefix $(BUILD)/runtime/,rp_runtime.c rp_runtime.h LICENSE)
 
 all: $(PROGRAMS) $(RUNTIME) $(BUILD)/$(SONAME)
 	@$(if $(NO_SOUND),echo 'Left out rp-play and rp-edit: they need libsdl2-dev and librubberband-dev.')
+	@$(if $(NO_PANGO),echo 'Left out rp-play: it needs libpango1.0-dev.')
+	@$(if $(NO_WASM),echo 'Left out the web page: it needs clang$(comma) lld$(comma) wasi-libc and libclang-rt-dev-wasm32.')
 	@$(if $(NO_CURSES),echo 'Left out rp-edit: it needs libncurses-dev.')
 	@$(if $(NO_ODE),echo 'Left out rp-fracture: it needs libode-dev.')
 
@@ -86,6 +93,17 @@ $(BUILD)/obj/tests/%.o: RP_CFLAGS += -Itests
 # One object serves both libraries. Hidden names cost a tool nothing, and rptools.h shows its own.
 $(BUILD)/obj/lib/%.o: RP_CFLAGS += -fPIC -fvisibility=hidden
 $(BUILD)/obj/lib/pulse/weights.o: $(wildcard lib/pulse/*.bin)
+
+# The web page's WebAssembly, which every variety of build shares.
+wasm_objects = $(patsubst %.c,build/wasm/%.o,$(wildcard $(1)))
+WASM_LINK = $(call show,LINK) mkdir -p $(@D) && $(WASM_CC) -s -Wl,--stack-first,-z,stack-size=262144 -o $@ $^
+build/wasm/%.o: %.c
+	$(call show,WASM) mkdir -p $(@D) && $(WASM_CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra -ffp-contract=off -Ilib -Os \
+		-mbulk-memory -mnontrapping-fptoint -fvisibility=hidden -MMD -MP -c -o $@ $<
+build/wasm/page.wasm: $(call wasm_objects,lib/runtime/*.c lib/scene/*.c lib/game/*.c lib/engines/page/*.c)
+	$(WASM_LINK) -mexec-model=reactor -Wl,--export-dynamic,--allow-undefined
+$(BUILD)/obj/lib/engines/page_files.o: $(wildcard lib/engines/page/*) $(if $(NO_WASM),,build/wasm/page.wasm)
+$(BUILD)/obj/lib/engines/page_files.o: RP_CFLAGS += $(if $(NO_WASM),,-DRP_PAGE_WASM='"build/wasm/page.wasm"')
 
 $(BUILD)/librp.a: $(call objects,lib/*/*.c)
 $(BUILD)/libcli.a: $(call objects,cmd/cli/*.c cmd/transport/*.c)
@@ -105,6 +123,7 @@ $(BUILD)/runtime/LICENSE: lib/runtime/LICENSE
 .SECONDEXPANSION:
 $(BUILD)/bin/rp-%: $(BUILD)/obj/cmd/rp-%.o $$(call objects,cmd/$$*/*.c) $(BUILD)/libcli.a $(BUILD)/librp.a
 	$(LINK)
+$(BUILD)/bin/rp-play: LIBS += -lpangocairo-1.0 -lpango-1.0 -lcairo -lgobject-2.0 -lglib-2.0
 
 demo: export PATH := $(abspath $(BUILD)/bin):$(PATH)
 demo: $(patsubst %,$(BUILD)/bin/rp-%,beats place respeed validate wave)
@@ -208,5 +227,5 @@ clean:
 .PHONY: all demo test-programs check check-cli check-threads bench fuzz fuzz-library tidy install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d build/wasm/*/*/*.d build/wasm/*/*/*/*.d)
 endif

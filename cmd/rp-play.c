@@ -7,15 +7,15 @@
 #include "cli/report.h"
 #include "document/document.h"
 #include "document/replay.h"
+#include "engines/show.h"
 #include "fight/fight.h"
-#include "play/battle.h"
-#include "play/pieces.h"
+#include "game/attempt.h"
+#include "play/report.h"
 #include "play/window.h"
 #include "solve/proof.h"
 #include "transport/latency.h"
 #include "transport/player.h"
 
-#include <limits.h>
 #include <math.h>
 
 enum { FORMAT_TEXT, FORMAT_JSON };
@@ -30,11 +30,10 @@ typedef struct settings {
 
 typedef struct job {
     rp_level level;
-    char *title;
     rp_course course;
-    battle battle;
+    rp_show show;
     rp_replay script;
-    summary result;
+    rp_summary result;
     bool played;
 } job;
 
@@ -72,7 +71,7 @@ static bool find_start(settings *given, const rp_course *course, rp_error *err)
 static bool solve(job *work, settings *given, rp_error *err)
 {
     rp_proof proof;
-    if (!rp_prove(&proof, &work->course, program_start_s(&given->plan), err))
+    if (!rp_prove(&proof, &work->course, rp_practice_start_s(&work->course, given->plan.practice_s), err))
         return false;
     if (!proof.beatable) {
         const rp_event *event = work->course.pieces.items[proof.clash.piece].event;
@@ -91,14 +90,14 @@ static const char *level_name(const settings *given)
     return rp_path_is_stream(given->level_path) ? "stdin" : given->level_path;
 }
 
-static bool load_battle(job *work, settings *given, rp_error *err)
+static bool load_show(job *work, settings *given, rp_error *err)
 {
-    given->plan.battle = &work->battle;
-    if (!battle_load(&work->battle, &work->course, err))
+    bool lacks_debris = false;
+    given->plan.show = &work->show;
+    if (!rp_show_build(&work->show, &work->course, &lacks_debris, err))
         return rp_fail_in(err, "%s", level_name(given));
-    if (work->battle.lacks_debris)
-        rp_cli_remark(
-            "the fight is not baked as it now is, so no debris will fly: pass it through rp-fracture");
+    if (lacks_debris)
+        rp_cli_remark(RP_LACKS_DEBRIS);
     return true;
 }
 
@@ -111,19 +110,11 @@ static bool prepare(job *work, settings *given, rp_error *err)
          !rp_sound_options_check_song(&plan->listening, &work->level, given->level_path, err)) ||
         !rp_fight_course(&work->course, &work->level, false, err))
         return false;
-    pieces_lift_targets(&work->course);
     plan->course = &work->course;
-    const char *path = work->level.audio.path ? work->level.audio.path : given->level_path;
-    const char *name = rp_path_is_stream(path) ? "Level" : rp_path_name(path),
-               *extension = rp_path_extension(name);
-    plan->title = work->title =
-        rp_format(err, "%.*s", (int)(*extension ? extension - 1 - name : NAME_MAX), name);
-    if (!plan->title)
-        return false;
     if (given->automatic || given->replay_path)
         plan->script = &work->script;
     plan->skip_title = plan->script || given->from || rp_cli_given("bar");
-    return find_start(given, &work->course, err) && (given->headless || load_battle(work, given, err)) &&
+    return find_start(given, &work->course, err) && (given->headless || load_show(work, given, err)) &&
            (!given->automatic || solve(work, given, err)) &&
            (!given->replay_path || rp_replay_load(&work->script, given->replay_path, err));
 }
@@ -132,12 +123,13 @@ static bool play_headless(job *work, const program *plan)
 {
     if (!plan->script) {
         rp_cli_remark("nobody is playing; give --auto or --replay FILE");
-        work->script = (rp_replay){.has_from = true, .from_s = program_start_s(plan)};
+        work->script =
+            (rp_replay){.has_from = true, .from_s = rp_practice_start_s(&work->course, plan->practice_s)};
     }
     rp_run run;
     rp_run_start(&run, &work->course, NULL, rp_replay_from_s(&work->script, &work->course));
     rp_run_replay(&run, &work->script);
-    work->result = summary_of(&run);
+    work->result = rp_summary_of(&run);
     return work->played = true;
 }
 
@@ -157,8 +149,8 @@ static bool report(const job *work, const settings *given, rp_error *err)
     bool gives_way = record_path && rp_path_is_stream(record_path) && rp_path_is_stream(given->output_path);
     rp_text text = {0};
     if (!gives_way)
-        (given->format == FORMAT_JSON ? summary_write_json : summary_write_text)(&text, &work->result,
-                                                                                 level_name(given));
+        (given->format == FORMAT_JSON ? report_write_json : report_write_text)(&text, &work->result,
+                                                                               level_name(given));
 
     rp_output output = {0};
     bool ok = rp_text_ok(&text, err) && rp_output_open(&output, given->output_path, err) &&
@@ -193,6 +185,7 @@ int main(int argc, char **argv)
         RP_OPT_NUMBER("latency", "MS", &plan->latency_ms, -RP_MAX_LATENCY_MS, RP_MAX_LATENCY_MS,
                       "use this latency, not the remembered one"),
         RP_OPT_FLAG("fullscreen", &plan->fullscreen, "fill the screen"),
+        RP_OPT_FLAG("reduced-motion", &plan->is_calm, "no sparks, flashes or moving scenery"),
         RP_OPT_HEADING("Files"),
         RP_OPT_CHOICE("format", &given.format, formats, "of the report on the run"),
         RP_OPT_BASE(&given.base),
@@ -200,7 +193,7 @@ int main(int argc, char **argv)
         RP_OPT_END};
     const rp_tool tool = {.name = "rp-play",
                           .usage = "[options] [LEVEL]",
-                          .purpose = "Play a level: A S D F change colour, J acts and Space jumps.",
+                          .purpose = "Play a level: Space jumps, L slides, A S D F change colour and J acts.",
                           .example = "rp-play level.json --bar 13 --rate 0.75",
                           .options = options,
                           .max_files = 1,
@@ -218,9 +211,8 @@ int main(int argc, char **argv)
         can_write(given.output_path, &err) &&
         (given.headless ? play_headless(&work, plan) : window_play(plan, &work.result, &work.played, &err)) &&
         (!work.played || report(&work, &given, &err));
-    free(work.title);
     rp_replay_clear(&work.script);
-    battle_clear(&work.battle);
+    rp_show_clear(&work.show);
     rp_course_clear(&work.course);
     rp_level_clear(&work.level);
     return ok && work.played && !work.result.won ? RP_EXIT_FAILED : rp_cli_finish(ok, &err);

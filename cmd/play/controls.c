@@ -1,5 +1,6 @@
 #include "play/controls.h"
 
+#include "base/memory.h"
 #include "transport/player.h"
 
 #include <SDL.h>
@@ -16,24 +17,35 @@ typedef struct binding {
 
 /* By place on the keyboard, so that the four colours lie under four fingers in any layout. */
 static const binding keys[] = {
-    {SDL_SCANCODE_A, MOVE_RED, CHOICE_NONE},           {SDL_SCANCODE_S, MOVE_BLUE, CHOICE_NONE},
-    {SDL_SCANCODE_D, MOVE_GREEN, CHOICE_NONE},         {SDL_SCANCODE_F, MOVE_BLACK, CHOICE_NONE},
-    {SDL_SCANCODE_1, MOVE_RED, CHOICE_NONE},           {SDL_SCANCODE_2, MOVE_BLUE, CHOICE_NONE},
-    {SDL_SCANCODE_3, MOVE_GREEN, CHOICE_NONE},         {SDL_SCANCODE_4, MOVE_BLACK, CHOICE_NONE},
-    {SDL_SCANCODE_J, MOVE_ACT, CHOICE_NONE},           {SDL_SCANCODE_K, MOVE_ACT, CHOICE_NONE},
-    {SDL_SCANCODE_SPACE, MOVE_JUMP, CHOICE_ACCEPT},    {SDL_SCANCODE_UP, MOVE_JUMP, CHOICE_UP},
-    {SDL_SCANCODE_DOWN, MOVE_NONE, CHOICE_DOWN},       {SDL_SCANCODE_LEFT, MOVE_NONE, CHOICE_LEFT},
-    {SDL_SCANCODE_RIGHT, MOVE_NONE, CHOICE_RIGHT},     {SDL_SCANCODE_RETURN, MOVE_NONE, CHOICE_ACCEPT},
-    {SDL_SCANCODE_KP_ENTER, MOVE_NONE, CHOICE_ACCEPT}, {SDL_SCANCODE_ESCAPE, MOVE_PAUSE, CHOICE_BACK},
-    {SDL_SCANCODE_P, MOVE_PAUSE, CHOICE_BACK},         {SDL_SCANCODE_BACKSPACE, MOVE_NONE, CHOICE_RESTART},
-    {SDL_SCANCODE_F11, MOVE_NONE, CHOICE_FULLSCREEN},  {-1, MOVE_NONE, CHOICE_NONE},
+    {SDL_SCANCODE_A, MOVE_RED, CHOICE_NONE},
+    {SDL_SCANCODE_S, MOVE_BLUE, CHOICE_NONE},
+    {SDL_SCANCODE_D, MOVE_GREEN, CHOICE_NONE},
+    {SDL_SCANCODE_F, MOVE_BLACK, CHOICE_NONE},
+    {SDL_SCANCODE_1, MOVE_RED, CHOICE_NONE},
+    {SDL_SCANCODE_2, MOVE_BLUE, CHOICE_NONE},
+    {SDL_SCANCODE_3, MOVE_GREEN, CHOICE_NONE},
+    {SDL_SCANCODE_4, MOVE_BLACK, CHOICE_NONE},
+    {SDL_SCANCODE_J, MOVE_ACT, CHOICE_NONE},
+    {SDL_SCANCODE_K, MOVE_ACT, CHOICE_NONE},
+    {SDL_SCANCODE_SPACE, MOVE_JUMP, CHOICE_ACCEPT},
+    {SDL_SCANCODE_UP, MOVE_JUMP, CHOICE_UP},
+    {SDL_SCANCODE_L, MOVE_SLIDE, CHOICE_NONE},
+    {SDL_SCANCODE_DOWN, MOVE_SLIDE, CHOICE_DOWN},
+    {SDL_SCANCODE_LEFT, MOVE_NONE, CHOICE_LEFT},
+    {SDL_SCANCODE_RIGHT, MOVE_NONE, CHOICE_RIGHT},
+    {SDL_SCANCODE_RETURN, MOVE_NONE, CHOICE_ACCEPT},
+    {SDL_SCANCODE_KP_ENTER, MOVE_NONE, CHOICE_ACCEPT},
+    {SDL_SCANCODE_ESCAPE, MOVE_PAUSE, CHOICE_BACK},
+    {SDL_SCANCODE_P, MOVE_PAUSE, CHOICE_BACK},
+    {SDL_SCANCODE_BACKSPACE, MOVE_NONE, CHOICE_RESTART},
+    {SDL_SCANCODE_F11, MOVE_NONE, CHOICE_FULLSCREEN},
+    {-1, MOVE_NONE, CHOICE_NONE},
 };
 
 static const binding mouse_buttons[] = {
-    {SDL_BUTTON_LEFT, MOVE_JUMP, CHOICE_CLICK},
-    {SDL_BUTTON_RIGHT, MOVE_ACT, CHOICE_NONE},
-    {SDL_BUTTON_MIDDLE, MOVE_PAUSE, CHOICE_BACK},
-    {-1, MOVE_NONE, CHOICE_NONE},
+    {SDL_BUTTON_LEFT, MOVE_JUMP, CHOICE_CLICK},   {SDL_BUTTON_RIGHT, MOVE_ACT, CHOICE_NONE},
+    {SDL_BUTTON_X1, MOVE_SLIDE, CHOICE_NONE},     {SDL_BUTTON_X2, MOVE_SLIDE, CHOICE_NONE},
+    {SDL_BUTTON_MIDDLE, MOVE_PAUSE, CHOICE_BACK}, {-1, MOVE_NONE, CHOICE_NONE},
 };
 
 /* The face buttons have these colours on most pads, but for black. */
@@ -45,14 +57,15 @@ static const binding pad_buttons[] = {
     {SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, MOVE_ACT, CHOICE_NONE},
     {SDL_CONTROLLER_BUTTON_LEFTSHOULDER, MOVE_JUMP, CHOICE_NONE},
     {SDL_CONTROLLER_BUTTON_DPAD_UP, MOVE_JUMP, CHOICE_UP},
-    {SDL_CONTROLLER_BUTTON_DPAD_DOWN, MOVE_NONE, CHOICE_DOWN},
+    {SDL_CONTROLLER_BUTTON_DPAD_DOWN, MOVE_SLIDE, CHOICE_DOWN},
     {SDL_CONTROLLER_BUTTON_DPAD_LEFT, MOVE_NONE, CHOICE_LEFT},
     {SDL_CONTROLLER_BUTTON_DPAD_RIGHT, MOVE_NONE, CHOICE_RIGHT},
     {SDL_CONTROLLER_BUTTON_START, MOVE_PAUSE, CHOICE_ACCEPT},
     {-1, MOVE_NONE, CHOICE_NONE},
 };
 
-static const binding pad_triggers[] = {
+static const binding pad_axes[] = {
+    {SDL_CONTROLLER_AXIS_LEFTY, MOVE_SLIDE, CHOICE_DOWN},
     {SDL_CONTROLLER_AXIS_TRIGGERLEFT, MOVE_JUMP, CHOICE_NONE},
     {SDL_CONTROLLER_AXIS_TRIGGERRIGHT, MOVE_ACT, CHOICE_NONE},
     {-1, MOVE_NONE, CHOICE_NONE},
@@ -70,11 +83,14 @@ static press of_button(controls *state, const binding *table, int code, bool dow
 {
     while (table->code >= 0 && table->code != code)
         table++;
-    if (table->move == MOVE_ACT)
-        state->acting = SDL_max(0, state->acting + (down ? 1 : -1));
+    int *held = table->move == MOVE_ACT ? &state->acting : table->move == MOVE_SLIDE ? &state->sliding : NULL;
+    if (held)
+        *held = SDL_max(0, *held + (down ? 1 : -1));
     if (down)
         return (press){.move = table->move, .choice = table->choice};
-    return (press){.move = table->move == MOVE_ACT && state->acting == 0 ? MOVE_STOP_ACTING : MOVE_NONE};
+    return (press){.move = !held || *held > 0        ? MOVE_NONE
+                           : table->move == MOVE_ACT ? MOVE_STOP_ACTING
+                                                     : MOVE_STAND};
 }
 
 static press of_key(controls *state, const SDL_KeyboardEvent *key)
@@ -90,14 +106,14 @@ static press of_key(controls *state, const SDL_KeyboardEvent *key)
 
 static press of_axis(controls *state, const SDL_ControllerAxisEvent *axis)
 {
-    if (axis->axis != SDL_CONTROLLER_AXIS_TRIGGERLEFT && axis->axis != SDL_CONTROLLER_AXIS_TRIGGERRIGHT)
+    if (axis->axis >= RP_COUNT(state->pulled))
         return (press){0};
-    bool *pulled = &state->pulled[axis->axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT];
+    bool *pulled = &state->pulled[axis->axis];
     bool now = axis->value > SDL_JOYSTICK_AXIS_MAX / (*pulled ? 6 : 3);
     if (now == *pulled)
         return (press){0};
     *pulled = now;
-    return of_button(state, pad_triggers, axis->axis, now);
+    return of_button(state, pad_axes, axis->axis, now);
 }
 
 /* SDL stamps an event when it is fetched, which may be a whole frame late. X11 knows when it happened, and
@@ -169,6 +185,7 @@ bool controls_next(controls *state, double until_wall_s, press *next)
         next->age_s = from_server ? rp_wall_s() - state->happened_s
                                   : (SDL_GetTicks() - event.common.timestamp) / 1000.0;
         state->happened_s = 0;
+        next->device = event.type >= SDL_CONTROLLERAXISMOTION ? RP_DEVICE_GAMEPAD : RP_DEVICE_KEYBOARD;
         SDL_GetMouseState(&next->x, &next->y);
         if (next->move != MOVE_NONE || next->choice != CHOICE_NONE)
             return true;

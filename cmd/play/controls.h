@@ -2,7 +2,7 @@
 #ifndef RP_PLAY_CONTROLS_H
 #define RP_PLAY_CONTROLS_H
 
-#include "base/error.h"
+#include "scene/scene.h"
 
 /* A key may have one meaning in a run and another in a menu, so a press has one of each. */
 typedef enum move {
@@ -16,6 +16,8 @@ typedef enum move {
     MOVE_JUMP,
     MOVE_ACT,
     MOVE_STOP_ACTING,
+    MOVE_SLIDE,
+    MOVE_STAND,
     MOVE_PAUSE
 } move;
 
@@ -38,14 +40,15 @@ typedef enum choice {
 typedef struct press {
     move move;
     choice choice;
+    rp_device device;
     double age_s; /* how long ago it happened */
     int x, y;     /* of the mouse, in the window */
 } press;
 
 /* Starts zeroed. */
 typedef struct controls {
-    int acting;             /* buttons that are down */
-    bool pulled[2];         /* a gamepad's triggers */
+    int acting, sliding;    /* buttons that are down */
+    bool pulled[6];         /* a gamepad's axes */
     double server_offset_s; /* from the display server's clock to the wall clock */
     double happened_s;      /* the wall time of the event that comes next, or 0 */
 } controls;

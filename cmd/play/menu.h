@@ -6,7 +6,7 @@
 #include "play/controls.h"
 
 #define MENU_WIDTH 400
-#define MENU_ROW_HEIGHT 46
+#define MENU_ROW_HEIGHT 54
 
 typedef struct menu_row {
     int id;
@@ -15,13 +15,13 @@ typedef struct menu_row {
 } menu_row;
 
 typedef struct menu {
-    point corner; /* the top left */
+    rp_xy corner; /* the top left */
     menu_row rows[8];
     int count, selected;
 } menu;
 
 /* Moves the selection. Returns 1 if the selected row was chosen or raised, -1 if it was lowered, else 0. */
 int menu_press(menu *m, const canvas *c, const press *p);
-void menu_draw(const menu *m, canvas *c);
+void menu_draw(const menu *m, rp_picture *picture);
 
 #endif

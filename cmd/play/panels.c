@@ -1,108 +1,200 @@
-#include "play/panels.h"
-
+/* panels.c - draws the screens: a heading, a menu, and beside it how to play or the results of a run. */
 #include "base/number.h"
-#include "play/font.h"
-#include "play/theme.h"
+#include "play/game.h"
+#include "scene/art.h"
 
 #include <math.h>
+#include <stdio.h>
 
+#define PANEL_WIDTH 560
+#define PANEL_HEIGHT 560
 #define PADDING 30
+#define LEGEND_ROW 48
 
-static point inside(point corner, double x, double y)
+static rp_lettering lettering(double size, rp_alignment align, rp_ink ink)
 {
-    return (point){corner.x + x, corner.y + y};
+    return (rp_lettering){size, align, ink, PANEL_WIDTH - 2 * PADDING};
 }
 
-static void draw_sheet(canvas *c, point corner)
+static void draw_rule(rp_pen pen, double y)
 {
-    point far = inside(corner, PANEL_WIDTH, PANEL_HEIGHT);
-    canvas_box(c, corner, far, ink_faded(theme_night, 0.8));
-    canvas_frame(c, corner, far, 1.5, ink_faded(theme_dim, 0.4));
+    RP_LINE(pen, 1, rp_ink_faded(RP_INK_WHITE, 0.14), {PADDING, y}, {PANEL_WIDTH - PADDING, y});
 }
 
-static void draw_legend(canvas *c, point corner)
+/* Only what the level has, with the buttons of the device in hand. */
+static void draw_help(rp_pen pen, const rp_scene *scene)
 {
-    static const char *const lines[] = {"Wear a block's colour and act as you reach it",
-                                        "Keep acting to the end of a band", "Act in any colour to throw",
-                                        "Jump here. Low blocks can be jumped too"};
-    for (size_t i = 0; i < RP_COUNT(lines); i++)
-        font_print(c, inside(corner, 64, 34.0 * (double)i), (lettering){12, ALIGN_LEFT, theme_white}, "%s",
-                   lines[i]);
-    theme_tile(c, RP_COLOR_RED, inside(corner, 10, -13), inside(corner, 30, 13), 1);
-    canvas_segment(c, inside(corner, 8, 34), inside(corner, 44, 34), 10, theme_fill(RP_COLOR_BLUE));
-    theme_tile(c, RP_COLOR_BLUE, inside(corner, 0, 22), inside(corner, 18, 46), 1);
-    canvas_polygon(c, (point[]){inside(corner, 10, 58), inside(corner, 34, 68), inside(corner, 10, 78)}, 3,
-                   theme_late);
-    for (int y = 92; y < 105; y += 10)
-        canvas_line(c, (point[]){inside(corner, 10, y + 9), inside(corner, 20, y), inside(corner, 30, y + 9)},
-                    3, 3, theme_gold);
-}
-
-void panel_draw_help(canvas *c, point corner)
-{
-    static const char *const table[][4] = {
-        {"", "Keys", "Mouse", "Gamepad"},     {"Red", "A or 1", "Wheel", "B"},
-        {"Blue", "S or 2", "Wheel", "X"},     {"Green", "D or 3", "Wheel", "A"},
-        {"Black", "F or 4", "Wheel", "Y"},    {"Act", "J or K", "Right", "RB or RT"},
-        {"Jump", "Space", "Left", "LB or LT"}};
-    static const double column_x[] = {PADDING + 64, 230, 380, 510};
-    draw_sheet(c, corner);
-    for (size_t row = 0; row < RP_COUNT(table); row++) {
-        double y = 34 + 32.0 * (double)row;
-        for (size_t column = 0; column < RP_COUNT(column_x); column++)
-            font_print(c, inside(corner, column_x[column], y),
-                       (lettering){13, ALIGN_LEFT, row == 0 || column == 0 ? theme_dim : theme_white}, "%s",
-                       table[row][column]);
-        if (row >= 1 && row <= RP_COLOR_COUNT)
-            theme_tile(c, (rp_color)(row - 1), inside(corner, PADDING + 8, y - 12),
-                       inside(corner, PADDING + 32, y + 12), 1);
+    rp_pen_print(pen, PADDING, -34, lettering(15, RP_ALIGN_LEFT, RP_INK_GOLD), "HOW TO PLAY");
+    pen = rp_pen_moved(pen, 0, -76);
+    if (scene->colors) {
+        rp_pen_print(pen, PADDING, 0, lettering(19, RP_ALIGN_LEFT, RP_INK_WHITE), "Change colour");
+        for (rp_color color = 0; color < RP_COLOR_COUNT; color++) {
+            rp_pen at =
+                rp_pen_moved(pen, PANEL_WIDTH - PADDING - 15 - 82 * (RP_COLOR_COUNT - 1.0 - color), 0);
+            rp_art_tile(rp_pen_moved(at, -35, 0), color, (rp_xy){-14, -15}, (rp_xy){14, 13});
+            rp_art_key(at, rp_button_name(scene->device, (rp_control)color));
+        }
+        pen = rp_pen_moved(pen, 0, -LEGEND_ROW);
     }
-    canvas_segment(c, inside(corner, PADDING, 254), inside(corner, PANEL_WIDTH - PADDING, 254), 1,
-                   ink_faded(theme_dim, 0.4));
-    draw_legend(c, inside(corner, PADDING, 286));
+    for (rp_kind kind = 0; kind < RP_KIND_UNKNOWN; kind++) {
+        rp_legend line = rp_legend_of(kind, scene->device);
+        if (!line.advice || !(scene->kinds >> kind & 1))
+            continue;
+        rp_legend_draw(rp_pen_scaled(rp_pen_moved(pen, PADDING + 22, 0), 0.44, 0.44), kind);
+        rp_pen_print(pen, PADDING + 62, 0, (rp_lettering){19, RP_ALIGN_LEFT, RP_INK_WHITE, 360}, "%s",
+                     line.advice);
+        if (line.control != RP_CONTROL_NONE)
+            rp_art_key(rp_pen_moved(pen, PANEL_WIDTH - PADDING - 35, 0),
+                       rp_button_name(scene->device, line.control));
+        pen = rp_pen_moved(pen, 0, -LEGEND_ROW);
+    }
 }
 
-/* `base` is the middle of its axis. */
-static void draw_histogram(canvas *c, point base, const summary *s, const rp_rules *rules)
+/* About the middle of its axis. */
+static void draw_histogram(rp_pen pen, const rp_summary *s)
 {
-    const double width = (PANEL_WIDTH - 2.0 * PADDING) / SUMMARY_BINS, height = 150;
-    const int middle = SUMMARY_BINS / 2;
+    const double width = (PANEL_WIDTH - 2.0 * PADDING) / RP_SUMMARY_BINS, height = 180;
+    const int middle = RP_SUMMARY_BINS / 2;
     double tallest = 1;
-    for (int i = 0; i < SUMMARY_BINS; i++)
+    for (int i = 0; i < RP_SUMMARY_BINS; i++)
         tallest = fmax(tallest, (double)s->bins[i]);
     for (int i = -middle; i <= middle; i++) {
-        double error_ms = i * s->bin_ms, x = i * width, tall = height * (double)s->bins[middle + i] / tallest;
-        ink color = fabs(error_ms) <= 1000 * rules->on_time_s ? theme_gold : i < 0 ? theme_early : theme_late;
-        canvas_box(c, inside(base, x - width / 2 + 2, -height), inside(base, x + width / 2 - 2, 0),
-                   ink_faded(color, 0.06));
-        canvas_gradient(c, inside(base, x - width / 2 + 2, -tall), inside(base, x + width / 2 - 2, 0), color,
-                        ink_faded(color, 0.6));
+        double error_ms = i * s->bin_ms, x = i * width,
+               tall = 3 + height * (double)s->bins[middle + i] / tallest;
+        rp_ink ink = rp_result_ink(fabs(error_ms) <= 1000 * s->course->rules.on_time_s ? RP_RESULT_ON_TIME
+                                   : i < 0                                             ? RP_RESULT_EARLY
+                                                                                       : RP_RESULT_LATE);
+        rp_pen_box(pen, (rp_xy){x - width / 2 + 1.5, 0}, (rp_xy){x + width / 2 - 1.5, tall}, 3, ink, ink);
         if (i % 4 == 0)
-            font_print(c, inside(base, x, 18), (lettering){10, ALIGN_CENTER, theme_dim}, i ? "%+.0f" : "%.0f",
-                       error_ms);
+            rp_pen_print(pen, x, -18, lettering(14, RP_ALIGN_CENTER, RP_INK_DIM), i ? "%+.0f" : "%.0f",
+                         error_ms);
     }
-    double edge = (middle + 0.5) * width;
-    canvas_segment(c, inside(base, -edge, 0), inside(base, edge, 0), 2, theme_dim);
-    font_print(c, inside(base, -edge, 46), (lettering){12, ALIGN_LEFT, theme_early}, "Early");
-    font_print(c, inside(base, edge, 46), (lettering){12, ALIGN_RIGHT, theme_late}, "Late");
     if (s->presses > 0)
-        font_print(c, inside(base, 0, 46), (lettering){12, ALIGN_CENTER, theme_white},
-                   "Mean %s ms   Deviation %.0f ms", rp_decimal(s->mean_error_ms, 0).text, s->deviation_ms);
+        rp_pen_print(pen, 0, -52, lettering(18, RP_ALIGN_CENTER, RP_INK_WHITE),
+                     "%.0f ms %s on average, spread %.0f ms", fabs(s->mean_error_ms),
+                     s->mean_error_ms < 0 ? "early" : "late", s->deviation_ms);
 }
 
-void panel_draw_results(canvas *c, point corner, const summary *s, const rp_rules *rules)
+/* One of a row of `count`. */
+static void draw_tally(rp_pen pen, int index, int count, const char *name, rp_ink ink, const char *value)
 {
-    draw_sheet(c, corner);
-    font_print(c, inside(corner, PADDING, 50), (lettering){36, ALIGN_LEFT, theme_white}, "%06lld", s->score);
-    lettering side = {13, ALIGN_RIGHT, theme_dim};
-    font_print(c, inside(corner, PANEL_WIDTH - PADDING, 38), side, "Best combo %zu", s->best_combo);
-    font_print(c, inside(corner, PANEL_WIDTH - PADDING, 62), side, "Falls %zu", s->falls);
-    for (rp_result result = RP_RESULT_EARLY; result <= RP_RESULT_MISSED; result++) {
-        double x = PADDING + (result - RP_RESULT_EARLY + 0.5) * (PANEL_WIDTH - 2 * PADDING) / 5;
-        font_print(c, inside(corner, x, 120), (lettering){26, ALIGN_CENTER, theme_result(result)}, "%zu",
-                   s->counts[result]);
-        font_print(c, inside(corner, x, 154), (lettering){11, ALIGN_CENTER, theme_dim}, "%s",
-                   rp_result_names[result]);
+    double width = (PANEL_WIDTH - 2.0 * PADDING) / count, x = PADDING + (index + 0.5) * width;
+    rp_pen_print(pen, x, 0, (rp_lettering){32, RP_ALIGN_CENTER, ink, width - 8}, "%s", value);
+    rp_pen_print(pen, x, -34, (rp_lettering){16, RP_ALIGN_CENTER, RP_INK_DIM, width - 8}, "%s", name);
+}
+
+static void draw_results(rp_pen pen, const rp_summary *s)
+{
+    static const char *const NAMES[] = {"Early", "On time", "Late", "Jumped", "Missed"};
+    const rp_course *course = s->course;
+    rp_pen totals = rp_pen_moved(pen, 0, -58);
+    int count = course->coins > 0 ? 4 : 3;
+    char value[48], name[32];
+    snprintf(value, sizeof value, "%s%%", rp_decimal(floor(1000 * s->share + 1e-6) / 10, 1).text);
+    snprintf(name, sizeof name,
+             course->rules.pass_mark > 0 && course->rules.pass_mark < 1 ? "Hit (pass %.3g%%)" : "Hit",
+             100 * course->rules.pass_mark);
+    draw_tally(totals, 0, count, name, RP_INK_WHITE, value);
+    draw_tally(totals, 1, count, "Best combo", RP_INK_WHITE, rp_decimal((double)s->best_combo, 0).text);
+    snprintf(value, sizeof value, "%zu / %zu", s->counts[RP_RESULT_COLLECTED], course->coins);
+    if (course->coins > 0)
+        draw_tally(totals, 2, count, "Coins", RP_INK_WHITE, value);
+    draw_tally(totals, count - 1, count, "Falls", RP_INK_WHITE, rp_decimal((double)s->falls, 0).text);
+    draw_rule(pen, -128);
+    for (int i = 0; i < (int)RP_COUNT(NAMES); i++)
+        draw_tally(rp_pen_moved(pen, 0, -174), i, RP_COUNT(NAMES), NAMES[i],
+                   rp_result_ink(RP_RESULT_EARLY + i),
+                   rp_decimal((double)s->counts[RP_RESULT_EARLY + i], 0).text);
+    draw_histogram(rp_pen_moved(pen, PANEL_WIDTH / 2.0, 90 - PANEL_HEIGHT), s);
+}
+
+static void draw_heading(rp_pen pen, const game *g)
+{
+    const rp_show *show = g->plan.show;
+    const rp_course *course = g->plan.course;
+    rp_lettering large = {62, RP_ALIGN_LEFT, RP_INK_WHITE, MENU_WIDTH + 20},
+                 small = {21, RP_ALIGN_LEFT, RP_INK_DIM, MENU_WIDTH};
+    if (g->screen == SCREEN_RESULTS) {
+        large.ink = g->result.won ? RP_INK_GOLD : RP_INK_BAD;
+        rp_pen_print(pen, 0, 0, large, "%s", rp_summary_verdict(&g->result));
+        rp_pen_print(pen, 0, -70, lettering(34, RP_ALIGN_LEFT, RP_INK_WHITE), "%lld points", g->result.score);
+        return;
     }
-    draw_histogram(c, inside(corner, PANEL_WIDTH / 2.0, 344), s, rules);
+    bool is_paused = g->screen == SCREEN_PAUSE;
+    rp_pen_print(pen, 0, 0, large, "%s", is_paused ? "Paused" : show->title.items);
+    rp_pen_print(pen, 0, -56, small, "%s", is_paused ? show->title.items : show->artist.items);
+    if (course->tempo.count > 0)
+        rp_pen_print(pen, 0, is_paused || show->artist.count > 1 ? -88 : -56, small, "%s   %s BPM",
+                     rp_clock(course->end_s, 0).text, rp_decimal(course->tempo.items[0].bpm, 1).text);
+}
+
+static void draw_menu_screen(game *g, rp_picture *picture)
+{
+    rp_xy corner = {(picture->size.x - MENU_WIDTH - PANEL_WIDTH - 50) / 2,
+                    (picture->size.y - PANEL_HEIGHT) / 2 - 12};
+    rp_pen pen = rp_pen_upright(picture, corner, 1), panel = rp_pen_moved(pen, MENU_WIDTH + 50, 0);
+    if (g->screen == SCREEN_TITLE)
+        rp_mascot_draw(rp_pen_scaled(rp_pen_moved(pen, 62, -30), 1.35, 1.35));
+    draw_heading(rp_pen_moved(pen, 0, -128), g);
+    g->menu.corner = rp_pen_place(pen, 0, 6 * MENU_ROW_HEIGHT - PANEL_HEIGHT);
+    menu_draw(&g->menu, picture);
+    rp_ink sheet = rp_ink_faded(RP_INK_NIGHT, 0.82);
+    rp_pen_box(panel, (rp_xy){0, 0}, (rp_xy){PANEL_WIDTH, -PANEL_HEIGHT}, 20, sheet, sheet);
+    rp_pen_frame(panel, (rp_xy){0, 0}, (rp_xy){PANEL_WIDTH, -PANEL_HEIGHT}, 20, 1.2,
+                 rp_ink_faded(RP_INK_WHITE, 0.2));
+    if (g->screen == SCREEN_RESULTS)
+        draw_results(panel, &g->result);
+    else
+        draw_help(panel, &g->attempt.scene);
+
+    rp_lettering small = lettering(16, RP_ALIGN_LEFT, RP_INK_DIM);
+    rp_pen_print(pen, 0, -PANEL_HEIGHT - 34, small,
+                 isnan(g->plan.latency_ms) ? "Not calibrated" : "Latency %.0f ms", g->plan.latency_ms);
+    small.align = RP_ALIGN_RIGHT;
+    rp_pen_print(panel, PANEL_WIDTH, -PANEL_HEIGHT - 34, small,
+                 "Esc: pause    Backspace: restart    F11: full screen    Q: quit");
+}
+
+static void draw_calibration(game *g, rp_pen pen)
+{
+    const rp_calibration *cal = &g->calibration;
+    bool is_silent = rp_player_why_silent(g->player), is_done = rp_calibration_is_done(cal);
+    rp_lettering large = {36, RP_ALIGN_CENTER, RP_INK_GOLD, 0}, small = {21, RP_ALIGN_CENTER, RP_INK_DIM, 0};
+    rp_pen_print(pen, 0, 240, lettering(62, RP_ALIGN_CENTER, RP_INK_WHITE), "Calibrate");
+    rp_pen_print(pen, 0, 180, small, "%s",
+                 is_silent ? "No sound device: jump with each flash" : "Listen, and jump on each click");
+    rp_calibration_draw(cal, rp_pen_moved(pen, 0, -20));
+    if (is_silent && !is_done) {
+        double since_s = fmod(speaker_keep_clicking(g) + RP_CALIBRATION_PERIOD_S, RP_CALIBRATION_PERIOD_S);
+        rp_pen_disc(pen, 0, 122, 22, rp_ink_faded(RP_INK_WHITE, 1 - since_s / 0.15));
+    }
+    double latency_ms = is_done ? rp_calibration_latency_ms(cal) : NAN;
+    if (is_done)
+        rp_pen_print(pen, 0, -185, large,
+                     isnan(latency_ms) ? "Too uneven to tell" : "Your latency is %.0f ms", latency_ms);
+    rp_pen_print(pen, 0, -240, small, "%sEsc: cancel",
+                 !is_done            ? ""
+                 : isnan(latency_ms) ? "Enter: try again     "
+                                     : "Enter: keep it     Backspace: try again     ");
+}
+
+void screens_draw(game *g, rp_picture *picture)
+{
+    rp_xy size = picture->size;
+    rp_pen screen = rp_pen_on(picture);
+    rp_attempt_draw(&g->attempt, picture, g->screen == SCREEN_RUN);
+    if (g->screen == SCREEN_RUN) {
+        if (rp_player_why_silent(g->player))
+            rp_pen_print(screen, 28, size.y - 24, lettering(16, RP_ALIGN_LEFT, RP_INK_DIM),
+                         "No sound device");
+        return;
+    }
+    rp_ink shade = rp_ink_faded(RP_INK_NIGHT, g->screen == SCREEN_TITLE         ? 0.25
+                                              : g->screen == SCREEN_CALIBRATION ? 0.9
+                                                                                : 0.72);
+    rp_pen_box(screen, (rp_xy){-1, -1}, (rp_xy){size.x + 1, size.y + 1}, 0, shade, shade);
+    if (g->screen == SCREEN_CALIBRATION)
+        draw_calibration(g, rp_pen_upright(picture, (rp_xy){size.x / 2, size.y / 2}, 1));
+    else
+        draw_menu_screen(g, picture);
 }

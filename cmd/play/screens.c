@@ -2,16 +2,10 @@
 
 #include "base/number.h"
 #include "document/replay.h"
-#include "play/font.h"
-#include "play/panels.h"
-#include "play/scene.h"
-#include "play/theme.h"
 #include "transport/latency.h"
-#include "transport/player.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #define RATE_STEP 0.05
@@ -65,15 +59,6 @@ static void show(game *g, screen next)
     fill_menu(g);
 }
 
-static bool set_up_attempt(game *g, rp_error *err)
-{
-    const program *plan = &g->plan;
-    stage on = {plan->course, g->player,   g->kit, plan->script, plan->script_is_perfect,
-                plan->rate,   plan->battle};
-    attempt_clear(&g->attempt);
-    return attempt_start(&g->attempt, on, program_start_s(plan), err);
-}
-
 /* Practice far into a long song may be asked for before the decoding has got there. */
 static void await_song(const game *g)
 {
@@ -81,19 +66,22 @@ static void await_song(const game *g)
         usleep(5000);
 }
 
-static bool play(game *g, rp_error *err)
+static void play(game *g)
 {
     await_song(g);
     show(g, SCREEN_RUN);
     g->attempt_begun = true;
-    g->attempt.on.rate = g->plan.rate;
+    g->attempt.rate = g->plan.rate;
     rp_player_set_latency(g->player, g->plan.latency_ms);
-    return attempt_play(&g->attempt, err);
+    g->updated_wall_s = rp_wall_s();
+    rp_attempt_play(&g->attempt);
 }
 
-static bool restart(game *g, rp_error *err)
+static void restart(game *g)
 {
-    return set_up_attempt(g, err) && play(g, err);
+    g->attempt.rate = g->plan.rate;
+    rp_attempt_start(&g->attempt, g->plan.practice_s);
+    play(g);
 }
 
 static bool calibrate(game *g, rp_error *err)
@@ -101,45 +89,51 @@ static bool calibrate(game *g, rp_error *err)
     if (g->screen != SCREEN_CALIBRATION)
         g->screen_before_calibration = g->screen;
     show(g, SCREEN_CALIBRATION);
-    return calibration_start(&g->calibration, g->player, rp_kit_sound(g->kit, RP_SOUND_BAR), err);
+    g->calibration = (rp_calibration){0};
+    return speaker_start_clicks(g, err);
 }
 
 bool screens_start(game *g, rp_error *err)
 {
     show(g, SCREEN_TITLE);
-    if (!set_up_attempt(g, err))
-        return false;
+    rp_attempt_start(&g->attempt, g->plan.practice_s);
     if (g->plan.calibrate)
         return calibrate(g, err);
-    return !g->plan.skip_title || play(g, err);
+    if (g->plan.skip_title)
+        restart(g);
+    return true;
 }
 
 bool screens_keep_attempt(game *g, rp_error *err)
 {
-    g->result = summary_of(&g->attempt.run);
+    g->result = rp_summary_of(&g->attempt.run);
     g->has_result = true;
     return !g->plan.record_path ||
            rp_replay_save(g->plan.script ? g->plan.script : &g->attempt.moves, g->plan.record_path, err);
 }
 
-static bool change_bar(game *g, int step, rp_error *err)
+static void change_bar(game *g, int step)
 {
     long bar = bar_at(g, g->plan.practice_s) + step;
     double time_s = rp_tempo_time_s(tempo_of(g), rp_tempo_bar(tempo_of(g), bar).start_beat);
     if (time_s < g->plan.course->end_s)
         g->plan.practice_s = bar <= 1 ? -INFINITY : time_s;
-    return g->screen != SCREEN_TITLE || set_up_attempt(g, err);
+    if (g->screen == SCREEN_TITLE)
+        rp_attempt_start(&g->attempt, g->plan.practice_s);
 }
 
 static bool choose(game *g, int row, int step, rp_error *err)
 {
     switch (row) {
     case ROW_PLAY:
-        return play(g, err);
+        (g->screen == SCREEN_TITLE ? restart : play)(g);
+        return true;
     case ROW_RESTART:
-        return restart(g, err);
+        restart(g);
+        return true;
     case ROW_BAR:
-        return change_bar(g, step, err);
+        change_bar(g, step);
+        return true;
     case ROW_RATE:
         g->plan.rate =
             rp_clamp(rp_round(g->plan.rate + step * RATE_STEP, 2), RP_PLAYER_MIN_RATE, RP_PLAYER_MAX_RATE);
@@ -157,7 +151,7 @@ static bool press_in_menu(game *g, const press *p, rp_error *err)
     if (g->screen == SCREEN_RESULTS && rp_wall_s() - g->entered_wall_s < DEAF_S)
         return true;
     if (p->choice == CHOICE_BACK && g->screen == SCREEN_PAUSE)
-        return play(g, err);
+        return choose(g, ROW_PLAY, 1, err);
     g->leaving = p->choice == CHOICE_BACK;
     int step = menu_press(&g->menu, g->canvas, p);
     if (step != 0 && !choose(g, g->menu.rows[g->menu.selected].id, step, err))
@@ -168,14 +162,16 @@ static bool press_in_menu(game *g, const press *p, rp_error *err)
 
 static bool press_in_calibration(game *g, const press *p, rp_error *err)
 {
-    bool done = calibration_is_done(&g->calibration);
+    bool done = rp_calibration_is_done(&g->calibration);
     if (!done && (p->move == MOVE_ACT || p->move == MOVE_JUMP)) {
-        calibration_tap(&g->calibration, p->age_s);
+        rp_calibration_tap(&g->calibration, speaker_keep_clicking(g) - p->age_s);
+        if (rp_calibration_is_done(&g->calibration))
+            rp_player_pause(g->player);
         return true;
     }
     /* Not the jump key, which the player may go on tapping. */
     bool accepted = done && p->choice == CHOICE_ACCEPT && p->move != MOVE_JUMP;
-    double latency_ms = accepted ? calibration_latency_ms(&g->calibration) : NAN;
+    double latency_ms = accepted ? rp_calibration_latency_ms(&g->calibration) : NAN;
     if (p->choice == CHOICE_RESTART || (accepted && isnan(latency_ms)))
         return calibrate(g, err);
     if (!accepted && p->choice != CHOICE_BACK)
@@ -185,6 +181,45 @@ static bool press_in_calibration(game *g, const press *p, rp_error *err)
     if (accepted)
         g->plan.latency_ms = latency_ms;
     return !accepted || rp_latency_save(latency_ms, err);
+}
+
+static rp_control control_of(move m, rp_color worn)
+{
+    switch (m) {
+    case MOVE_RED:
+    case MOVE_BLUE:
+    case MOVE_GREEN:
+    case MOVE_BLACK:
+        return (rp_control)(m - MOVE_RED);
+    case MOVE_NEXT_COLOR:
+    case MOVE_PREVIOUS_COLOR:
+        return (rp_control)((worn + (m == MOVE_NEXT_COLOR ? 1 : RP_COLOR_COUNT - 1)) % RP_COLOR_COUNT);
+    case MOVE_JUMP:
+        return RP_CONTROL_JUMP;
+    case MOVE_ACT:
+        return RP_CONTROL_ACT;
+    case MOVE_STOP_ACTING:
+        return RP_CONTROL_RELEASE;
+    case MOVE_SLIDE:
+        return RP_CONTROL_SLIDE;
+    case MOVE_STAND:
+        return RP_CONTROL_STAND;
+    case MOVE_NONE:
+    case MOVE_PAUSE:
+        break;
+    }
+    return RP_CONTROL_NONE;
+}
+
+static void press_in_attempt(game *g, const press *p)
+{
+    rp_control control = control_of(p->move, g->attempt.run.stance.next_color);
+    if (control == RP_CONTROL_NONE)
+        return;
+    g->attempt.scene.device = p->device;
+    rp_attempt_press(&g->attempt, control,
+                     g->screen == SCREEN_RUN ? rp_player_time_s(g->player) - p->age_s * g->attempt.rate
+                                             : NAN);
 }
 
 bool screens_press(game *g, const press *p, rp_error *err)
@@ -199,9 +234,8 @@ bool screens_press(game *g, const press *p, rp_error *err)
     if (g->screen == SCREEN_CALIBRATION)
         return press_in_calibration(g, p, err);
     if (p->choice == CHOICE_RESTART)
-        return restart(g, err);
-    if (!attempt_press(&g->attempt, p, err))
-        return false;
+        return choose(g, ROW_RESTART, 1, err);
+    press_in_attempt(g, p);
     if (g->screen != SCREEN_RUN)
         return press_in_menu(g, p, err);
     /* Losing the focus or a gamepad has no choice to it, and need not stop a run that is only watched. */
@@ -213,75 +247,17 @@ bool screens_press(game *g, const press *p, rp_error *err)
 bool screens_update(game *g, double time_s, rp_error *err)
 {
     if (g->screen == SCREEN_CALIBRATION)
-        calibration_update(&g->calibration);
+        speaker_keep_clicking(g);
     if (g->screen == SCREEN_RESULTS && g->plan.script && !g->touched &&
         rp_wall_s() - g->entered_wall_s > WATCHED_RESULTS_S)
         g->leaving = true;
     if (g->screen != SCREEN_RUN)
         return true;
-    if (!attempt_update(&g->attempt, time_s, err))
-        return false;
-    if (!attempt_is_over(&g->attempt))
+    speaker_update_attempt(g, time_s);
+    if (g->music_failed || g->attempt.out_of_memory)
+        return rp_fail_memory(err);
+    if (!rp_attempt_is_over(&g->attempt))
         return true;
     show(g, SCREEN_RESULTS);
     return screens_keep_attempt(g, err);
-}
-
-static void draw_heading(const game *g, point at)
-{
-    const char *heading = g->screen == SCREEN_TITLE   ? g->plan.title
-                          : g->screen == SCREEN_PAUSE ? "Paused"
-                          : g->result.won             ? "Cleared"
-                                                      : "Not cleared";
-    ink color = g->screen != SCREEN_RESULTS ? theme_white : g->result.won ? theme_gold : theme_bad;
-    font_print(g->canvas, at,
-               (lettering){rp_clamp(1120 / (double)(strlen(heading) + 1), 18, 52), ALIGN_LEFT, color},
-               "%.60s", heading);
-
-    lettering small = {13, ALIGN_LEFT, theme_dim};
-    point below = {at.x, at.y + 56};
-    if (g->screen != SCREEN_TITLE)
-        font_print(g->canvas, below, small, "%s", g->plan.title);
-    else if (tempo_of(g)->count > 0)
-        font_print(g->canvas, below, small, "%s   %s BPM", rp_clock(g->plan.course->end_s, 0).text,
-                   rp_decimal(tempo_of(g)->items[0].bpm, 1).text);
-}
-
-static void draw_menu_screen(game *g)
-{
-    point size = canvas_size(g->canvas);
-    point corner = {(size.x - CANVAS_WIDTH) / 2 + 85, (size.y - CANVAS_HEIGHT) / 2 + 220};
-    point panel = {corner.x + MENU_WIDTH + 50, corner.y + 3};
-    draw_heading(g, (point){corner.x, corner.y - 115});
-    g->menu.corner = corner;
-    menu_draw(&g->menu, g->canvas);
-    if (g->screen == SCREEN_RESULTS)
-        panel_draw_results(g->canvas, panel, &g->result, &g->plan.course->rules);
-    else
-        panel_draw_help(g->canvas, panel);
-
-    point note = {corner.x, corner.y + PANEL_HEIGHT + 40};
-    lettering small = {11, ALIGN_LEFT, theme_dim};
-    if (isnan(g->plan.latency_ms))
-        font_print(g->canvas, note, small, "Not calibrated");
-    else
-        font_print(g->canvas, note, small, "Latency %.0f ms", g->plan.latency_ms);
-    small.align = ALIGN_RIGHT;
-    font_print(g->canvas, (point){panel.x + PANEL_WIDTH, note.y}, small,
-               "Backspace: restart   F11: full screen   Q: quit");
-}
-
-void screens_draw(game *g)
-{
-    scene_draw_world(g->canvas, &g->attempt);
-    if (g->screen == SCREEN_RUN) {
-        scene_draw_status(g->canvas, &g->attempt);
-        return;
-    }
-    double shade = g->screen == SCREEN_TITLE ? 0.45 : g->screen == SCREEN_CALIBRATION ? 0.92 : 0.75;
-    canvas_box(g->canvas, (point){0, 0}, canvas_size(g->canvas), ink_faded(theme_night, shade));
-    if (g->screen == SCREEN_CALIBRATION)
-        calibration_draw(&g->calibration, g->canvas);
-    else
-        draw_menu_screen(g);
 }

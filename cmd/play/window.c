@@ -47,7 +47,7 @@ static bool open_sound(game *g, rp_error *err)
 
 static bool open_window(game *g, rp_error *err)
 {
-    char *title = rp_format(err, "%s - rp-play", g->plan.title);
+    char *title = rp_format(err, "%s - rp-play", g->plan.show->title.items);
     g->canvas = title ? canvas_open(title, err) : NULL;
     free(title);
     if (!g->canvas)
@@ -84,8 +84,8 @@ static bool loop(game *g, rp_error *err)
             time_s = rp_player_time_s(g->player);
         if (!screens_update(g, time_s, err) || (g->song && !rp_song_ok(g->song, err)))
             return false;
-        canvas_begin(g->canvas);
-        screens_draw(g);
+        screens_draw(g, canvas_begin(g->canvas));
+        canvas_paint(g->canvas);
         double drawing_s = rp_wall_s() - began_s;
         canvas_show(g->canvas);
         next_frame_s = rp_wall_s() + fmax(0.002, canvas_frame_s(g->canvas) - drawing_s - SPARE_S);
@@ -93,27 +93,22 @@ static bool loop(game *g, rp_error *err)
     return true;
 }
 
-bool window_play(const program *plan, summary *result, bool *played, rp_error *err)
+bool window_play(const program *plan, rp_summary *result, bool *played, rp_error *err)
 {
     game *g = rp_alloc(1, sizeof *g, err);
     if (!g)
         return false;
     g->plan = *plan;
-    bool ok = open_window(g, err) && open_sound(g, err) && screens_start(g, err) && loop(g, err) &&
+    bool ok = open_window(g, err) && open_sound(g, err) && speaker_open_attempt(g, err) &&
+              screens_start(g, err) && loop(g, err) &&
               (g->has_result || !g->attempt_begun || screens_keep_attempt(g, err));
     *result = g->result;
     *played = g->has_result;
-    attempt_clear(&g->attempt);
+    rp_attempt_close(&g->attempt);
     rp_player_free(g->player);
     rp_kit_free(g->kit);
     rp_song_close(g->song);
     canvas_close(g->canvas);
     free(g);
     return ok;
-}
-
-double program_start_s(const program *plan)
-{
-    /* A piece on the very place is in play only if the run starts before its window opens. */
-    return fmax(plan->course->start_s, plan->practice_s - plan->course->rules.early_s - 1e-3);
 }

@@ -7,7 +7,8 @@
 #include <string.h>
 #include <vorbis/vorbisenc.h>
 
-#define QUALITY 0.5f /* about 160 kbit/s in stereo */
+#define SONG_QUALITY 0.5f /* about 160 kbit/s in stereo */
+#define CLIP_QUALITY 0.2f
 enum { BLOCK_FRAMES = 4096, MOST_CHANNELS = 2, LEAST_RATE_HZ = 8000, MOST_RATE_HZ = 48000 };
 
 typedef struct encoder {
@@ -27,13 +28,13 @@ static void add_pages(encoder *e, int (*next)(ogg_stream_state *, ogg_page *))
 }
 
 /* Close it afterwards, even on failure. */
-static bool open_encoder(encoder *e, rp_text *out, int rate_hz, int channels, rp_error *err)
+static bool open_encoder(encoder *e, rp_text *out, int rate_hz, int channels, float quality, rp_error *err)
 {
     *e = (encoder){.out = out};
     vorbis_info_init(&e->info);
     vorbis_comment comment = {0};
     ogg_packet headers[3];
-    if (vorbis_encode_init_vbr(&e->info, channels, rate_hz, QUALITY) ||
+    if (vorbis_encode_init_vbr(&e->info, channels, rate_hz, quality) ||
         vorbis_analysis_init(&e->state, &e->info) || vorbis_block_init(&e->state, &e->block) ||
         ogg_stream_init(&e->stream, 1) ||
         vorbis_analysis_headerout(&e->state, &comment, &headers[0], &headers[1], &headers[2]))
@@ -75,7 +76,7 @@ static void close_encoder(encoder *e)
 bool rp_vorbis_encode(rp_text *out, const rp_clip *clip, rp_error *err)
 {
     encoder e;
-    bool ok = open_encoder(&e, out, clip->rate_hz, clip->channels, err);
+    bool ok = open_encoder(&e, out, clip->rate_hz, clip->channels, CLIP_QUALITY, err);
     for (size_t at = 0, frames = 1; ok && frames > 0; at += frames) {
         frames = clip->frames - at < BLOCK_FRAMES ? clip->frames - at : BLOCK_FRAMES;
         encode(&e, clip->samples + at * (size_t)clip->channels, frames);
@@ -97,7 +98,7 @@ static bool convert(rp_portable_song *song, rp_audio *audio, rp_error *err)
     encoder e = {0};
     float samples[BLOCK_FRAMES * MOST_CHANNELS];
     rp_converter *converter = rp_converter_new(audio, song->rate_hz, channels, err);
-    bool ok = converter && open_encoder(&e, &song->bytes, song->rate_hz, channels, err);
+    bool ok = converter && open_encoder(&e, &song->bytes, song->rate_hz, channels, SONG_QUALITY, err);
     for (size_t frames = 1; ok && frames > 0;)
         if ((ok = rp_converter_read(converter, samples, BLOCK_FRAMES, &frames, err)))
             encode(&e, samples, frames);

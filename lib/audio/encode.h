@@ -6,7 +6,8 @@
 #include "audio/clip.h"
 #include "base/text.h"
 
-/* Appends an Ogg Vorbis file. The clip has one or two channels, at 8 to 48 kHz. */
+/* Appends a small Ogg Vorbis file, fit for sound effects. The clip has one or two channels, at 8 to 48 kHz.
+ */
 bool rp_vorbis_encode(rp_text *out, const rp_clip *clip, rp_error *err);
 
 typedef struct rp_portable_song {

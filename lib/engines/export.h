@@ -12,7 +12,8 @@
     OUT(COURSE,        "course",        rp_course_write) \
     OUT(UNREAL,        "unreal",        rp_unreal_csv_write) \
     OUT(UNREAL_JSON,   "unreal-json",   rp_unreal_json_write) \
-    OUT(UNREAL_STRUCT, "unreal-struct", rp_unreal_struct_write)
+    OUT(UNREAL_STRUCT, "unreal-struct", rp_unreal_struct_write) \
+    OUT(HTML,          "html",          rp_page_write)
 /* clang-format on */
 RP_ENGINE_FORMATS(RP_DECLARE_WRITER)
 

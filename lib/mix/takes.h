@@ -5,9 +5,6 @@
 #include "mix/score.h"
 #include "runtime/run.h"
 
-/* How long a fall is heard, and seen, before the music goes back. */
-#define RP_FALL_S 0.7
-
 typedef struct rp_take {
     double from_s, to_s;
     rp_score score; /* owned; not yet sorted */

@@ -5,6 +5,9 @@
 
 #include "runtime/geometry.h"
 
+/* How long a fall is heard, and seen, before the music goes back. No result depends on it. */
+#define RP_FALL_S 0.7
+
 typedef struct rp_move {
     double time_s; /* in the song; kept to a microsecond */
     rp_control control;

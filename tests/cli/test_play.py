@@ -124,7 +124,7 @@ class Desk:
         command += ["-screen", "0", "320x180x24", "-fbdir", "."]
         self.server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.game = self.speaker = self.drain = None
-        Path("leaks").write_text("leak:libdbus\n")  # SDL never shuts it down
+        Path("leaks").write_text("leak:libdbus\nleak:libfontconfig\n")  # nothing ever shuts them down
         self.env = {
             "DISPLAY": ":" + self.server.stdout.readline().decode().strip(),
             "SDL_VIDEODRIVER": "x11",

@@ -47,6 +47,11 @@ START_TEST(a_gamepad_that_is_plugged_in_plays)
     ck_assert_int_eq(set_axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MIN).move,
                      MOVE_STOP_ACTING);
 
+    ck_assert_int_eq(set_axis(SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MAX).move, MOVE_SLIDE);
+    ck_assert_int_eq(set_button(SDL_CONTROLLER_BUTTON_DPAD_DOWN, true).device, RP_DEVICE_GAMEPAD);
+    ck_assert_int_eq(set_axis(SDL_CONTROLLER_AXIS_LEFTY, 0).move, MOVE_NONE);
+    ck_assert_int_eq(set_button(SDL_CONTROLLER_BUTTON_DPAD_DOWN, false).move, MOVE_STAND);
+
     SDL_JoystickDetachVirtual(index);
     ck_assert_int_eq(next_press().move, MOVE_PAUSE);
     SDL_Quit();
