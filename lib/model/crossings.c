@@ -102,8 +102,8 @@ static bool lay_on_grid(rp_crossings *c, uint64_t seed, rp_error *err)
     rp_box bounds = rp_mesh_bounds(mesh);
     double scale = GRID_SIZE / rp_box_diagonal(bounds);
     rp_random random = {seed};
-    for (uint32_t i = 0, shells = 0; c->grid && i < mesh->point_count; i++) {
-        sets[i] = sets[i] == i ? shells++ : sets[sets[i]];
+    for (uint32_t i = 0; c->grid && i < mesh->point_count; i++) {
+        sets[i] = sets[i] == i ? (uint32_t)c->shell_count++ : sets[sets[i]];
         double spread = sets[i] * 0.6180339887498949, amount = 1 + spread - floor(spread);
         rp_vec3 at = rp_vec3_add_scaled(rp_vec3_scale(rp_vec3_sub(mesh->points[i], bounds.low), scale),
                                         swell(fans[i]), amount * RP_SWELLING * GRID_SIZE);

@@ -44,6 +44,7 @@ typedef struct rp_crossings {
         rp_seam *items; /* by their faces */
         size_t count, capacity;
     } seams;
+    size_t shell_count;
     bool is_unlucky; /* something lined up after all: try another seed */
 } rp_crossings;
 

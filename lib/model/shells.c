@@ -209,6 +209,13 @@ static rp_vec3 point_on(const rp_mesh *mesh, size_t triangle, rp_vec3 weights)
     return rp_vec3_blend(mesh->points[point[0]], mesh->points[point[1]], mesh->points[point[2]], weights);
 }
 
+/* Nobody looks into a hole that stands on the ground. Either Y or Z may be up. */
+static bool is_underside(const sorter *s, rp_vec3 at, rp_vec3 out)
+{
+    rp_vec3 above = rp_vec3_sub(at, s->capped.tree.nodes->box.low);
+    return (out.y < -FLAT_CAP && above.y < CONTACT * s->size) || (out.z < -FLAT_CAP && above.z < CONTACT * s->size);
+}
+
 static void look_at_cap(sorter *s, size_t cap)
 {
     static const rp_vec3 spots[] = {
@@ -226,7 +233,7 @@ static void look_at_cap(sorter *s, size_t cap)
         *(rp_vec3_length(h->facing) >= FLAT_CAP * h->area ? &own->flat_cap_area : &own->warped_cap_area) +=
             share;
         rp_mesh_hit hit;
-        if (rp_bvh_ray(&s->bare, rp_vec3_add_scaled(at, out, 10 * hair), in, INFINITY, &hit) &&
+        if (!is_underside(s, at, out) && rp_bvh_ray(&s->bare, rp_vec3_add_scaled(at, out, 10 * hair), in, INFINITY, &hit) &&
             shell_of(s, hit.triangle) != own && rp_vec3_dot(hit.normal, in) < 0)
             own->hiding_area += share;
     }
@@ -243,7 +250,7 @@ static void find_sheets(sorter *s)
             own->flat_cap_area / MOST_FLAT_CAP + own->warped_cap_area / MOST_WARPED_CAP > own->area ||
             ((own->is_clear || own->volume < 0) && in_view > MOST_DOUBTFUL_CAP * own->area) ||
             (own->is_bridged && in_view > MOST_DOUBTFUL_CAP * own->lone_cap_area) ||
-            (own->hiding_area > in_view / 2 && own->hiding_area > MOST_HIDDEN * own->area);
+            (own->hiding_area > in_view / 4 && own->hiding_area > MOST_HIDDEN * own->area);
     }
 }
 

@@ -449,13 +449,14 @@ static bool try_seed(rp_shells *shells, uint64_t seed, bool *is_done, rp_error *
     uniter u = {shells, mesh, .first_new = mesh->point_count,
                 .least = SHORTEST_EDGE * rp_box_diagonal(rp_mesh_bounds(mesh))};
     const bool *is_unlucky = &u.crossings.is_unlucky;
-    bool ok = rp_crossings_find(&u.crossings, mesh, shells->twins, seed, err) &&
-              (u.sides = rp_alloc(3 * mesh->triangle_count, sizeof *u.sides, err)) &&
+    bool ok = rp_crossings_find(&u.crossings, mesh, shells->twins, seed, err);
+    bool has_work = !*is_unlucky && (u.crossings.count > 0 || u.crossings.shell_count > 1);
+    ok = ok && (!has_work || ((u.sides = rp_alloc(3 * mesh->triangle_count, sizeof *u.sides, err)) &&
               (u.is_cut = rp_alloc(mesh->triangle_count, sizeof *u.is_cut, err)) &&
-              (*is_unlucky || (add_crossings(&u, err) && spread_windings(&u, err) && find_stops(&u, err) &&
+              add_crossings(&u, err) && spread_windings(&u, err) && find_stops(&u, err) &&
                                find_borders(&u, err) && fill_faces(&u, err)));
     *is_done = !*is_unlucky;
-    if (ok && *is_done)
+    if (ok && has_work && *is_done)
         ok = add_sheets(&u, err) && replace_faces(&u, err);
     else
         mesh->point_count = u.first_new;

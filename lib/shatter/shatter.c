@@ -11,7 +11,7 @@
 #define TOLERANCE 1e-8
 #define BOX_MARGIN 1e-5
 
-enum { LEAF_CELLS = 2, FEW_EDGES = 48, PROBES = 4 };
+enum { LEAF_CELLS = 2, FEW_EDGES = 48, MANY_EDGES = 1000, PROBES = 4, SAMPLES = 32 };
 
 /* A cell that the surface may pass through. */
 typedef struct rim_cell {
@@ -146,27 +146,61 @@ static bool sort_cell(job *j, rp_voronoi *voronoi, uint32_t seed, rp_error *err)
     return true;
 }
 
+/* A cut takes time by the size of what it cuts. So a few points foretell which planes will take much away. */
+static void take_samples(rp_vec3 samples[SAMPLES], const rp_polyhedron *polyhedron)
+{
+    for (size_t i = 0; i < SAMPLES; i++)
+        samples[i] = polyhedron->points[(2 * i + 1) * polyhedron->point_count / (2 * (size_t)SAMPLES)];
+}
+
+static size_t count_beyond(const rp_vec3 samples[SAMPLES], rp_vec3 point, rp_vec3 normal)
+{
+    size_t count = 0;
+    double level = rp_vec3_dot(point, normal);
+    for (size_t i = 0; i < SAMPLES; i++)
+        count += rp_vec3_dot(samples[i], normal) > level;
+    return count;
+}
+
+/* This only saves work later, so a side that would take little is left. */
 static bool carve_to_box(job *j, rp_polyhedron *polyhedron, rp_box box, rp_error *err)
 {
-    rp_box bounds = rp_polyhedron_bounds(polyhedron);
-    for (int axis = 0; axis < 3; axis++) {
-        rp_vec3 out = rp_vec3_axis(axis);
-        if (rp_vec3_at(bounds.high, axis) > rp_vec3_at(box.high, axis) &&
-            !rp_carve(&j->carver, polyhedron, box.high, out, err))
-            return false;
-        if (rp_vec3_at(bounds.low, axis) < rp_vec3_at(box.low, axis) &&
-            !rp_carve(&j->carver, polyhedron, box.low, rp_vec3_scale(out, -1), err))
+    for (int side = 0; side < 6 && polyhedron->edge_count > FEW_EDGES; side++) {
+        rp_vec3 samples[SAMPLES], point = side % 2 ? box.high : box.low;
+        rp_vec3 out = rp_vec3_scale(rp_vec3_axis(side / 2), side % 2 ? 1 : -1);
+        take_samples(samples, polyhedron);
+        if (count_beyond(samples, point, out) > SAMPLES / 5 && !rp_carve(&j->carver, polyhedron, point, out, err))
             return false;
     }
     return true;
 }
 
+static void put_deepest_first(const job *j, rp_vec3 seed, uint32_t *neighbours, size_t count,
+                              const rp_polyhedron *polyhedron)
+{
+    rp_vec3 samples[SAMPLES];
+    take_samples(samples, polyhedron);
+    size_t best = 0, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        rp_vec3 other = j->seeds[neighbours[i]];
+        size_t beyond = count_beyond(samples, rp_vec3_lerp(seed, other, 0.5), rp_vec3_sub(other, seed));
+        best = beyond > most ? i : best;
+        most = beyond > most ? beyond : most;
+    }
+    uint32_t deepest = neighbours[best];
+    neighbours[best] = neighbours[0];
+    neighbours[0] = deepest;
+}
+
 static bool carve_cell(job *j, rim_cell *cell, rp_polyhedron *polyhedron, rp_error *err)
 {
-    for (size_t i = cell->first; i < cell->end; i++)
-        if (!rp_voronoi_cut(&j->carver, polyhedron, j->seeds[cell->seed], j->seeds[j->neighbours.items[i]],
-                            err))
+    rp_vec3 seed = j->seeds[cell->seed];
+    for (size_t i = cell->first; i < cell->end; i++) {
+        if (polyhedron->edge_count > MANY_EDGES)
+            put_deepest_first(j, seed, j->neighbours.items + i, cell->end - i, polyhedron);
+        if (!rp_voronoi_cut(&j->carver, polyhedron, seed, j->seeds[j->neighbours.items[i]], err))
             return false;
+    }
     return polyhedron->point_count == 0 ||
            (rp_mesher_run(&j->mesher, polyhedron, &j->carver, j->source, err) &&
             (j->mesher.is_sheet ? add_sheets : add_shards)(j, cell, err));
@@ -175,17 +209,18 @@ static bool carve_cell(job *j, rim_cell *cell, rp_polyhedron *polyhedron, rp_err
 /* Shares out polyhedra[depth] among the cells below a node. */
 static bool carve_node(job *j, const rp_tree_node *node, size_t depth, rp_error *err)
 {
-    rp_polyhedron *polyhedron = &j->polyhedra[depth], *part = &j->polyhedra[depth + 1];
-    if (!rp_box_overlaps(rp_polyhedron_bounds(polyhedron), node->box))
+    rp_polyhedron *polyhedron = &j->polyhedra[depth];
+    if (polyhedron->edge_count <= MANY_EDGES && !rp_box_overlaps(rp_polyhedron_bounds(polyhedron), node->box))
         return true;
-    if (polyhedron->edge_count > FEW_EDGES && !carve_to_box(j, polyhedron, node->box, err))
+    if (!carve_to_box(j, polyhedron, node->box, err))
         return false;
     size_t cut_count = j->carver.cut_count;
     bool is_leaf = node->count > 0, ok = true;
-    for (uint32_t i = node->first; ok && i < node->first + (is_leaf ? node->count : 2); i++) {
-        ok = rp_polyhedron_copy(part, polyhedron, err) &&
-             (is_leaf ? carve_cell(j, &j->cells[j->tree.items[i]], part, err)
-                      : carve_node(j, &j->tree.nodes[i], depth + 1, err));
+    for (uint32_t i = node->first, end = i + (is_leaf ? node->count : 2); ok && i < end; i++) {
+        bool is_copied = i + 1 < end; /* the last one may use it up */
+        ok = (!is_copied || rp_polyhedron_copy(polyhedron + 1, polyhedron, err)) &&
+             (is_leaf ? carve_cell(j, &j->cells[j->tree.items[i]], polyhedron + is_copied, err)
+                      : carve_node(j, &j->tree.nodes[i], depth + is_copied, err));
         j->carver.cut_count = cut_count;
     }
     return ok;
