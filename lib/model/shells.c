@@ -27,7 +27,7 @@
 
 #define OFF_CENTRE ((rp_vec3){0.3, 0.33, 0.37}) /* weights of a point that lines up with nothing */
 
-enum { CAVITY_PROBES = 64, MOST_TRIMS = 2 };
+enum { CAVITY_PROBES = 64, MOST_TRIMS = 2, MOST_ROUNDS = 4 };
 
 typedef struct shell {
     rp_vec3 origin;
@@ -213,7 +213,8 @@ static rp_vec3 point_on(const rp_mesh *mesh, size_t triangle, rp_vec3 weights)
 static bool is_underside(const sorter *s, rp_vec3 at, rp_vec3 out)
 {
     rp_vec3 above = rp_vec3_sub(at, s->capped.tree.nodes->box.low);
-    return (out.y < -FLAT_CAP && above.y < CONTACT * s->size) || (out.z < -FLAT_CAP && above.z < CONTACT * s->size);
+    return (out.y < -FLAT_CAP && above.y < CONTACT * s->size) ||
+           (out.z < -FLAT_CAP && above.z < CONTACT * s->size);
 }
 
 static void look_at_cap(sorter *s, size_t cap)
@@ -233,7 +234,8 @@ static void look_at_cap(sorter *s, size_t cap)
         *(rp_vec3_length(h->facing) >= FLAT_CAP * h->area ? &own->flat_cap_area : &own->warped_cap_area) +=
             share;
         rp_mesh_hit hit;
-        if (!is_underside(s, at, out) && rp_bvh_ray(&s->bare, rp_vec3_add_scaled(at, out, 10 * hair), in, INFINITY, &hit) &&
+        if (!is_underside(s, at, out) &&
+            rp_bvh_ray(&s->bare, rp_vec3_add_scaled(at, out, 10 * hair), in, INFINITY, &hit) &&
             shell_of(s, hit.triangle) != own && rp_vec3_dot(hit.normal, in) < 0)
             own->hiding_area += share;
     }
@@ -362,19 +364,31 @@ static bool trim_brims(sorter *s, bool *is_trimmed, rp_error *err)
     return ok;
 }
 
-/* A cap may run along an edge that the shell has already. */
-static bool separate_again(sorter *s, rp_error *err)
+static bool separate(rp_shells *shells, rp_error *err)
 {
-    rp_shells *shells = s->shells;
-    size_t before = s->mesh->triangle_count;
     free(shells->twins);
-    shells->twins = rp_mesh_separate(s->mesh, err);
-    if (!shells->twins || before == s->first_cap)
-        return shells->twins;
-    shells->is_cap = rp_alloc(s->mesh->triangle_count, sizeof *shells->is_cap, err);
-    for (size_t i = s->first_cap; shells->is_cap && i < before; i++)
-        shells->is_cap[i] = true;
-    return shells->is_cap;
+    shells->twins = rp_mesh_separate(&shells->mesh, err);
+    return shells->twins;
+}
+
+/* Separating can leave two triangles back to back over the same points, which no swelling would part. */
+static bool move_pillows(sorter *s, rp_error *err)
+{
+    const rp_mesh *mesh = s->mesh;
+    bool ok = true, any = true;
+    for (int round = 0; ok && any && round < MOST_ROUNDS; round++) {
+        bool *is_loose = rp_alloc(mesh->triangle_count, sizeof *is_loose, err);
+        any = false;
+        for (uint32_t side = 0; is_loose && side < 3 * mesh->triangle_count; side++) {
+            uint32_t twin = s->shells->twins[side];
+            if (side < twin && rp_corner_point(mesh, rp_corner_previous(side)) ==
+                                   rp_corner_point(mesh, rp_corner_previous(twin)))
+                any = is_loose[side / 3] = is_loose[twin / 3] = true;
+        }
+        ok = is_loose && (!any || (move_loose(s, is_loose, err) && separate(s->shells, err)));
+        free(is_loose);
+    }
+    return ok;
 }
 
 static void forget_shells(sorter *s)
@@ -446,11 +460,10 @@ bool rp_shells_close(rp_shells *shells, rp_error *err)
     bool ok = true, is_trimmed = true;
     for (int trims = 0; ok && is_trimmed; trims++) {
         forget_shells(&s);
-        free(shells->twins);
-        shells->twins = rp_mesh_separate(mesh, err);
+        ok = separate(shells, err);
         s.first_cap = mesh->triangle_count;
         is_trimmed = false;
-        ok = shells->twins && sort_shells(&s, err) &&
+        ok = ok && sort_shells(&s, err) &&
              (trims == MOST_TRIMS || mesh->triangle_count == s.first_cap || trim_brims(&s, &is_trimmed, err));
     }
     ok = ok && (!s.is_changed || bridge_sheets(&s, err));
@@ -460,7 +473,8 @@ bool rp_shells_close(rp_shells *shells, rp_error *err)
         ok = (i < s.first_cap || own->is_sheet || dress_cap(&s, i, err)) &&
              (!own->is_turned || rp_mesh_turn(mesh, i, err));
     }
-    ok = ok && (!s.is_changed || (move_sheets(&s, err) && separate_again(&s, err)));
+    ok = ok && (!s.is_changed || (move_sheets(&s, err) && separate(shells, err))) && move_pillows(&s, err);
+    shells->first_cap = s.first_cap;
     forget_shells(&s);
     free(s.lone_cap_areas);
     return ok;

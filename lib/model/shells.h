@@ -6,10 +6,10 @@
 
 /* Closed shells, which may pass through each other and themselves. */
 typedef struct rp_shells {
-    rp_mesh mesh;    /* each point has one fan of faces, and each edge two faces */
-    uint32_t *twins; /* owned; as from rp_twins_find */
-    bool *is_cap;    /* owned; for each triangle, whether it was added to close a hole; NULL if none was */
-    rp_mesh sheets;  /* what encloses nothing, or would look different if it were closed */
+    rp_mesh mesh;         /* each point has one fan of faces, and each edge two faces */
+    uint32_t *twins;      /* owned; as from rp_twins_find */
+    size_t first_cap;     /* the triangles from here on were added to close holes */
+    rp_mesh sheets;       /* what encloses nothing, or would look different if it were closed */
     const bool *is_clear; /* borrowed; for each material, whether it can be seen through; may be NULL */
     bool has_clear;       /* one of those is on a closed shell, so that what is buried may be seen */
 } rp_shells;
@@ -22,7 +22,7 @@ static inline bool rp_shells_is_clear(const rp_shells *shells, uint32_t material
 /* Starts from a welded mesh in shells->mesh. Caps its holes, turns outwards what is inside out and is no
  * cavity, and moves the sheets away. */
 bool rp_shells_close(rp_shells *shells, rp_error *err);
-/* Leaves in shells->mesh only the surface of what the shells enclose; `twins` and `is_cap` go stale.
+/* Leaves in shells->mesh only the surface of what the shells enclose; `twins` and `first_cap` go stale.
  * Faces that are no part of it but may be seen join the sheets. */
 bool rp_shells_unite(rp_shells *shells, rp_error *err);
 

@@ -209,7 +209,7 @@ bool rp_solid_make_with_clear(rp_solid *out, const rp_mesh *mesh, const bool *is
     rp_shells shells = {.is_clear = is_clear};
     bool ok = rp_mesh_copy(&shells.mesh, mesh, err) && rp_mesh_weld(&shells.mesh, err) &&
               rp_shells_close(&shells, err);
-    out->is_watertight = !shells.is_cap && shells.sheets.triangle_count == 0;
+    out->is_watertight = shells.first_cap == shells.mesh.triangle_count && shells.sheets.triangle_count == 0;
     for (size_t i = 0; ok && i < shells.mesh.triangle_count; i++)
         shells.has_clear |= rp_shells_is_clear(&shells, shells.mesh.triangles[i].material);
     ok = ok && rp_shells_unite(&shells, err);
@@ -220,7 +220,6 @@ bool rp_solid_make_with_clear(rp_solid *out, const rp_mesh *mesh, const bool *is
           rp_fail(err, "none of its faces has any area"));
     rp_mesh_clear(&shells.mesh);
     free(shells.twins);
-    free(shells.is_cap);
     if (!ok)
         rp_solid_clear(out);
     return ok;

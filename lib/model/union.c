@@ -242,7 +242,7 @@ static fate fate_of(const uniter *u, uint32_t face, int winding)
         return SURFACE;
     bool may_show = winding < 0 || (u->shells->has_clear &&
                                     !rp_shells_is_clear(u->shells, u->mesh->triangles[face].material));
-    return may_show && !(u->shells->is_cap && u->shells->is_cap[face]) ? SHEET : DROPPED;
+    return may_show && face < u->shells->first_cap ? SHEET : DROPPED;
 }
 
 /* What is kept lies to its left. */
@@ -452,9 +452,9 @@ static bool try_seed(rp_shells *shells, uint64_t seed, bool *is_done, rp_error *
     bool ok = rp_crossings_find(&u.crossings, mesh, shells->twins, seed, err);
     bool has_work = !*is_unlucky && (u.crossings.count > 0 || u.crossings.shell_count > 1);
     ok = ok && (!has_work || ((u.sides = rp_alloc(3 * mesh->triangle_count, sizeof *u.sides, err)) &&
-              (u.is_cut = rp_alloc(mesh->triangle_count, sizeof *u.is_cut, err)) &&
-              add_crossings(&u, err) && spread_windings(&u, err) && find_stops(&u, err) &&
-                               find_borders(&u, err) && fill_faces(&u, err)));
+                              (u.is_cut = rp_alloc(mesh->triangle_count, sizeof *u.is_cut, err)) &&
+                              add_crossings(&u, err) && spread_windings(&u, err) && find_stops(&u, err) &&
+                              find_borders(&u, err) && fill_faces(&u, err)));
     *is_done = !*is_unlucky;
     if (ok && has_work && *is_done)
         ok = add_sheets(&u, err) && replace_faces(&u, err);

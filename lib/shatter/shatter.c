@@ -169,7 +169,8 @@ static bool carve_to_box(job *j, rp_polyhedron *polyhedron, rp_box box, rp_error
         rp_vec3 samples[SAMPLES], point = side % 2 ? box.high : box.low;
         rp_vec3 out = rp_vec3_scale(rp_vec3_axis(side / 2), side % 2 ? 1 : -1);
         take_samples(samples, polyhedron);
-        if (count_beyond(samples, point, out) > SAMPLES / 5 && !rp_carve(&j->carver, polyhedron, point, out, err))
+        if (count_beyond(samples, point, out) > SAMPLES / 5 &&
+            !rp_carve(&j->carver, polyhedron, point, out, err))
             return false;
     }
     return true;
