@@ -10,7 +10,7 @@ BUILD_PACKAGES += libpango1.0-dev fonts-lato zlib1g-dev clang lld wasi-libc libc
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \
 	xauth xdotool zsh locales assimp-utils chromium godot3-server tiled dpkg-dev g++
-BENCH_PACKAGES := python3-numpy jq sox libsox-fmt-mp3 lame vorbis-tools time aubio-tools voro++ assimp-utils tmux
+BENCH_PACKAGES := chromium python3-numpy jq sox libsox-fmt-mp3 lame vorbis-tools time aubio-tools voro++ assimp-utils tmux
 FUZZ_PACKAGES := clang libclang-rt-dev
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)

@@ -42,7 +42,10 @@ typedef struct page {
 /* The file has a piece for each event but the locks, in the order of the whole course. */
 static bool load_course(page *p)
 {
-    rp_export inner = {.level = p->level};
+    /* A page is published, so it does not tell where its song was kept. */
+    rp_level unplaced = *p->level;
+    unplaced.audio.path = NULL;
+    rp_export inner = {.level = &unplaced};
     rp_course whole = {0};
     bool ok = rp_course_write(&inner, p->err) && rp_text_ok(&inner.bytes, p->err) &&
               rp_fight_course(&whole, p->level, true, p->err);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { STAR_COUNT = 44 };
+enum { STAR_COUNT = 44, MOST_CLOUDS = 40, MOST_TREES = 200 };
 
 typedef struct layer {
     int seed;
@@ -50,7 +50,7 @@ static void draw_clouds(const rp_view *view, rp_pen pen, double horizon_y)
 {
     const double spacing = 330;
     double travel = shift_of(view, 0.025).x, first = floor(travel / spacing) - 1;
-    for (int i = 0; i < view->picture->size.x / spacing + 2; i++) {
+    for (int i = 0; i < view->picture->size.x / spacing + 2 && i < MOST_CLOUDS; i++) {
         double cell = first + i, x = (cell + 0.5 * rp_chance(3, cell)) * spacing - travel;
         double up = rp_chance(4, cell), y = horizon_y - 150 - 170 * up,
                length = 110 + 130 * rp_chance(5, cell);
@@ -81,7 +81,7 @@ static double height_of(const layer *l, double place)
 static void draw_trees(const rp_view *view, const layer *l, double travel, double base_y, rp_ink ink)
 {
     double spacing = 0.62 * l->tree_height, first = floor(travel / spacing) - 1;
-    for (int i = 0; i < view->picture->size.x / spacing + 2 && i < 200; i++) {
+    for (int i = 0; i < view->picture->size.x / spacing + 2 && i < MOST_TREES; i++) {
         double cell = first + i, x = (cell + 0.6 * rp_chance(l->seed + 2, cell)) * spacing;
         if (noise(l->seed + 3, cell / 4, true) < 0.52)
             continue;

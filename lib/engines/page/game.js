@@ -97,7 +97,7 @@ class Game {
         element("watch").hidden = !this.core.settings.beatable;
         this.input = new Input(this);
         new ResizeObserver(() => this.resize()).observe(this.canvas);
-        this.calm.onchange = () => this.resize();
+        this.calm.onchange = () => this.setView();
         document.addEventListener("visibilitychange", () => document.hidden && this.pause());
         addEventListener("hashchange", () => location.hash === "#auto" && this.start(-Infinity, true));
         // Such as a telephone call.
@@ -118,8 +118,13 @@ class Game {
 
     refresh() {
         document.body.dataset.device = ["keyboard", "gamepad", "touch"][this.device];
-        this.resize();
+        this.setView();
         fillLegend(this.core, this.painter);
+    }
+
+    setView() {
+        const isSmall = Math.min(innerWidth, innerHeight) < 520;
+        this.c.set_view(this.device, this.calm.matches, isSmall ? 1.45 : 1);
     }
 
     resize() {
@@ -128,7 +133,7 @@ class Game {
         const density = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (width * height)));
         canvas.width = Math.max(1, Math.round(width * density));
         canvas.height = Math.max(1, Math.round(height * density));
-        this.c.set_view(this.device, this.calm.matches, Math.min(width, height) < 520 ? 1.45 : 1);
+        this.setView();
         this.draw();
     }
 

@@ -14,7 +14,10 @@ class Sound {
     constructor(settings) {
         this.settings = settings;
         // At the song's own rate, it is decoded without resampling.
-        this.context = new AudioContext({ sampleRate: settings.songRateHz >= 32000 ? settings.songRateHz : 48000 });
+        const rateHz = settings.songRateHz;
+        this.context = new AudioContext({ sampleRate: rateHz >= 32000 && rateHz <= 96000 ? rateHz : 48000 });
+        // Or an iPhone's ring switch would silence it.
+        if ("audioSession" in navigator) Object.assign(navigator.audioSession ?? {}, { type: "playback" });
         this.output = new GainNode(this.context, { gain: HEADROOM });
         this.output.connect(this.context.destination);
         /** @type {AudioBuffer | null} */
