@@ -98,8 +98,8 @@ $(BUILD)/obj/lib/pulse/weights.o: $(wildcard lib/pulse/*.bin)
 wasm_objects = $(patsubst %.c,build/wasm/%.o,$(wildcard $(1)))
 WASM_LINK = $(call show,LINK) mkdir -p $(@D) && $(WASM_CC) -s -Wl,--stack-first,-z,stack-size=262144 -o $@ $^
 build/wasm/%.o: %.c
-	$(call show,WASM) mkdir -p $(@D) && $(WASM_CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra -ffp-contract=off -Ilib -Os \
-		-mbulk-memory -mnontrapping-fptoint -fvisibility=hidden -MMD -MP -c -o $@ $<
+	$(call show,WASM) mkdir -p $(@D) && $(WASM_CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra -ffp-contract=off -Ilib \
+		$(if $(filter %/raster.c,$<),-O3,-Os) -mbulk-memory -mnontrapping-fptoint -fvisibility=hidden -MMD -MP -c -o $@ $<
 build/wasm/page.wasm: $(call wasm_objects,lib/runtime/*.c lib/scene/*.c lib/game/*.c lib/engines/page/*.c)
 	$(WASM_LINK) -mexec-model=reactor -Wl,--export-dynamic,--allow-undefined
 $(BUILD)/obj/lib/engines/page_files.o: $(wildcard lib/engines/page/*) $(if $(NO_WASM),,build/wasm/page.wasm)

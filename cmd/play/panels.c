@@ -72,7 +72,10 @@ static void draw_histogram(rp_pen pen, const rp_summary *s)
     if (s->presses > 0)
         rp_pen_print(pen, 0, -52, lettering(18, RP_ALIGN_CENTER, RP_INK_WHITE),
                      "%.0f ms %s on average, spread %.0f ms", fabs(s->mean_error_ms),
-                     s->mean_error_ms < 0 ? "early" : "late", s->deviation_ms);
+                     fabs(s->mean_error_ms) < 0.5 ? "off"
+                     : s->mean_error_ms < 0       ? "early"
+                                                  : "late",
+                     s->deviation_ms);
 }
 
 /* One of a row of `count`. */

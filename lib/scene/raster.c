@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#define SAMPLES_PER_PIXEL 1.5 /* along a side: the painter's scaling smooths the edges */
-#define MOST_SAMPLES_PER_UNIT 1.5
+#define SAMPLES_PER_PIXEL 1.3 /* along a side: the painter's scaling smooths the edges */
+#define MOST_SAMPLES_PER_UNIT 1.3
 
 /* The part of the atlas that is being drawn. */
 typedef struct tile {
@@ -49,8 +49,34 @@ static float value_at(plane p, int x, int y)
 
 static uint32_t wrapped(float place, uint32_t size)
 {
-    float share = place - floorf(place);
-    return share >= 0 && share < 1 ? (uint32_t)(share * (float)size) % size : 0;
+    uint32_t texel = (uint32_t)greater(0, (place - floorf(place)) * (float)size);
+    return texel < size ? texel : 0;
+}
+
+/* A facet's colour in 256ths: a factor of each channel, and what is then added. */
+typedef struct paint {
+    uint32_t factors[3], tints[3];
+} paint;
+
+static paint paint_of(const rp_facet *facet)
+{
+    paint p;
+    uint32_t cover = facet->tint & 255;
+    for (int i = 0; i < 3; i++) {
+        p.factors[i] = (facet->ink >> (24 - 8 * i) & 255) * (255 - cover) / 254;
+        p.tints[i] = (facet->tint >> (24 - 8 * i) & 255) * cover / 255;
+    }
+    return p;
+}
+
+static void shade(uint8_t *pixel, const paint *p, const uint8_t *texel, float light)
+{
+    uint32_t lit = (uint32_t)(256 * lesser(16, greater(0, light)));
+    for (int i = 0; i < 3; i++) {
+        uint32_t value = (texel[i] * p->factors[i] * lit >> 16) + p->tints[i];
+        pixel[i] = (uint8_t)(value < 255 ? value : 255);
+    }
+    pixel[3] = 255;
 }
 
 /* The first sample whose middle is at or after a place. */
@@ -89,20 +115,21 @@ static void draw_facet(const tile *t, const rp_facet *facet)
           u = plane_of(x, y, 1 / area, c[0]->u, c[1]->u, c[2]->u),
           v = plane_of(x, y, 1 / area, c[0]->v, c[1]->v, c[2]->v),
           light = plane_of(x, y, 1 / area, c[0]->light, c[1]->light, c[2]->light);
-    float cover = (float)(facet->tint & 255) / 255, factors[3], tints[3];
-    for (int i = 0; i < 3; i++) {
-        factors[i] = (float)(facet->ink >> (24 - 8 * i) & 255) / 255 * (1 - cover);
-        tints[i] = (float)(facet->tint >> (24 - 8 * i) & 255) * cover;
-    }
-
+    const paint color = paint_of(facet);
     const rp_texture *texture = facet->texture;
+    bool is_flat = !texture && c[0]->light == c[1]->light && c[0]->light == c[2]->light;
+    uint8_t flat[4];
+    shade(flat, &color, PLAIN, c[0]->light);
+
     for (int row = top; row < bottom; row++) {
         float middle = (float)row + 0.5f, one = edge_x(x, y, 0, 2, middle);
         float other = middle < y[1] ? edge_x(x, y, 0, 1, middle) : edge_x(x, y, 1, 2, middle);
-        int end = first_sample(greater(one, other), t->width);
-        for (int column = first_sample(lesser(one, other), t->width); column < end; column++) {
-            float here = value_at(depth, column, row), *nearest = &t->depths[row * t->width + column];
-            if (here >= *nearest)
+        int column = first_sample(lesser(one, other), t->width),
+            end = first_sample(greater(one, other), t->width);
+        float *nearest = t->depths + row * t->width, here = value_at(depth, column, row);
+        uint8_t(*pixels)[4] = t->picture->atlas.pixels[t->top + row] + t->left;
+        for (; column < end; column++, here += depth.per_x) {
+            if (here >= nearest[column])
                 continue;
             const uint8_t *texel = PLAIN;
             if (texture)
@@ -111,12 +138,11 @@ static void draw_facet(const tile *t, const rp_facet *facet)
                                      wrapped(value_at(u, column, row), texture->width));
             if (texel[3] < 128)
                 continue;
-            *nearest = here;
-            uint8_t *pixel = t->picture->atlas.pixels[t->top + row][t->left + column];
-            float lit = greater(0, value_at(light, column, row));
-            for (int i = 0; i < 3; i++)
-                pixel[i] = (uint8_t)lesser(255, (float)texel[i] * factors[i] * lit + tints[i]);
-            pixel[3] = 255;
+            nearest[column] = here;
+            if (is_flat)
+                memcpy(pixels[column], flat, sizeof flat);
+            else
+                shade(pixels[column], &color, texel, value_at(light, column, row));
         }
     }
 }
@@ -140,8 +166,7 @@ static bool make_room(tile *t)
         picture->atlas.height = t->top + t->height;
     for (int row = 0; row < t->height; row++)
         memset(picture->atlas.pixels[t->top + row][t->left], 0, 4 * (size_t)t->width);
-    for (int i = 0; i < t->width * t->height; i++)
-        t->depths[i] = INFINITY;
+    memset(t->depths, 0x7f, (size_t)(t->width * t->height) * sizeof *t->depths); /* 3e38 in each */
     return true;
 }
 
