@@ -67,13 +67,18 @@ static void report(const rp_import *import, const request *r)
 
 static bool write_level(rp_import *import, rp_level *level, const request *r, rp_error *err)
 {
-    bool ok = (r->audio ? rp_import_set_audio(level, r->audio, err)
-                        : rp_import_find_audio(import, level, r->config.folder, err)) &&
+    char *folder = rp_level_folder_of(r->output, r->base, err);
+    bool ok = folder &&
+              (r->audio ? rp_import_set_audio(level, r->config.song, err)
+                        : rp_import_find_audio(import, level, folder, err)) &&
               (!r->audio_path || rp_level_set_audio_path(level, r->audio_path, err)) &&
               (!r->thin || rp_import_thin(import, level, err)) &&
               rp_level_save(level, r->output, r->base, err);
     if (ok)
         report(import, r);
+    else if (import->unpacked_path)
+        remove(import->unpacked_path);
+    free(folder);
     return ok;
 }
 
@@ -116,13 +121,13 @@ int main(int argc, char **argv)
         RP_OPT_OUTPUT(&r.output),
         RP_OPT_BASE(&r.base),
         RP_OPT_END};
-    const rp_tool tool = {.name = "rp-import",
-                          .usage = "[options] [FILE]",
-                          .purpose =
-                              "Make a level from an osu!, StepMania, MIDI, Audacity, CSV or Tiled file.",
-                          .example = "rp-import song.sm --chart 2 --thin -o level.json",
-                          .options = options,
-                          .max_files = 1};
+    const rp_tool tool = {
+        .name = "rp-import",
+        .usage = "[options] [FILE]",
+        .purpose = "Make a level from a rhythm game's chart, MIDI, markers, a table or a Tiled map.",
+        .example = "rp-import song.sm --chart 2 --thin -o level.json",
+        .options = options,
+        .max_files = 1};
     r.path = rp_cli_parse(&tool, argc, argv).items[0];
     check_usage(&r);
     rp_cli_expect_input(r.path);
@@ -135,9 +140,16 @@ int main(int argc, char **argv)
     r.config.tempo = tempo;
     r.config.merges = r.into != NULL;
     r.config.folder = folder;
-    bool ok = folder && start_level(&level, &r, &err) && read_chart(&import, &level, &r, &err) &&
+    r.config.name = rp_path_is_stream(r.path) ? NULL : rp_path_name(r.path);
+    r.config.lists = r.list;
+    rp_input song = {0};
+    r.config.song = r.audio && !r.list ? &song : NULL;
+    bool ok = folder && start_level(&level, &r, &err) &&
+              (!r.config.song || (rp_input_open(&song, r.audio, &err) && rp_input_spool(&song, &err))) &&
+              read_chart(&import, &level, &r, &err) &&
               (r.list ? write_list(&import, r.output, &err) : write_level(&import, &level, &r, &err));
     free(folder);
+    rp_input_close(&song);
     rp_import_clear(&import);
     rp_level_clear(&level);
     return rp_cli_finish(ok, &err);

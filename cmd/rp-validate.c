@@ -8,7 +8,10 @@
 #include "document/replay.h"
 #include "sync/change.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -71,6 +74,26 @@ static bool write_results(const settings *set, const rp_text *report, rp_error *
     return ok;
 }
 
+/* Other commands of the step may have written to it, and GitHub drops all of one that is too long. */
+static bool add_step_summary(const rp_text *report, rp_error *err)
+{
+    enum { MOST_BYTES = 1 << 20 };
+    const char *path = getenv("GITHUB_STEP_SUMMARY");
+    if (!report->length || !path || !*path)
+        return true;
+    rp_text markdown = {0};
+    int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    off_t used = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
+    rp_report_github_summary(&markdown, report->bytes, used < MOST_BYTES ? (size_t)(MOST_BYTES - used) : 0);
+    bool ok = rp_text_ok(&markdown, err);
+    if (ok && (fd < 0 || !rp_write_all(fd, markdown.bytes, markdown.length)))
+        rp_cli_remark("%s: cannot write the step's summary: %s", path, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    rp_text_clear(&markdown);
+    return ok;
+}
+
 static void expect_sensible_files(const settings *set)
 {
     size_t streams = set->batch.settings.audio && rp_path_is_stream(set->batch.settings.audio);
@@ -126,7 +149,8 @@ int main(int argc, char **argv)
 
     rp_error err;
     rp_batch_result result = {0};
-    bool ok = rp_batch_run(&set.batch, &result, &err) && write_results(&set, &result.report, &err);
+    bool ok = rp_batch_run(&set.batch, &result, &err) && write_results(&set, &result.report, &err) &&
+              add_step_summary(&result.summary, &err);
     bool is_in_sight = format == RP_REPORT_TEXT && rp_path_is_stream(set.output) && isatty(STDOUT_FILENO);
     for (size_t i = 0; ok && !is_in_sight && i < result.unusable.count; i++)
         rp_cli_remark("%s", result.unusable.items[i]);

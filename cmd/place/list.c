@@ -11,7 +11,7 @@ enum { ID_WIDTH = 10, TYPE_WIDTH = 11, COLOR_WIDTH = 6 };
 static void add_padded(rp_text *text, const char *name, size_t width)
 {
     size_t start = text->length, characters = 0;
-    rp_escape_terminal(text, name);
+    rp_escape_line_start(text, name, "\\");
     for (size_t i = start; i < text->length; i++)
         characters += (text->bytes[i] & 0xC0) != 0x80;
     rp_text_repeat(text, " ", characters < width ? width - characters + 1 : 1);

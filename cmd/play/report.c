@@ -7,7 +7,7 @@
 void report_write_text(rp_text *text, const rp_summary *s, const char *name)
 {
     const rp_course *course = s->course;
-    rp_escape_terminal(text, name);
+    rp_escape_line_start(text, name, "./");
     rp_text_printf(text, ": %s, score %lld, best combo %zu, falls %zu",
                    s->won            ? "won"
                    : s->out_of_lives ? "lost, out of lives"

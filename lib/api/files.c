@@ -128,6 +128,7 @@ static bool import(rp_level *level, rp_text *remarks, const char *path, rp_impor
     rp_text bytes = {0};
     char *folder = rp_level_folder_of(path, NULL, err);
     config.folder = folder;
+    config.name = rp_path_is_stream(path) ? NULL : rp_path_name(path);
     bool ok = folder && rp_file_read(path, &bytes, err) &&
               (rp_import_run(&found, level, &bytes, &config, err) || rp_fail_in(err, "%s", path)) &&
               rp_import_find_audio(&found, level, folder, err) &&

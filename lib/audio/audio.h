@@ -26,6 +26,7 @@ typedef struct rp_audio_info {
     int channels;        /* samples a frame */
     int bits;            /* of a stored sample; 0 in a lossy format */
     int64_t frames_hint; /* for progress and first guesses only; 0 if the file does not say */
+    int skipped_frames;  /* of an MP3: its Info header and its delay, which come before time 0 */
 } rp_audio_info;
 
 typedef struct rp_audio rp_audio;

@@ -4,9 +4,11 @@
 
 #include <inttypes.h>
 #include <mpg123.h>
+#include <string.h>
 
 enum {
     FRAME_HEADER = 4,
+    DECODER_DELAY = 529,
     /* Other bytes look like a frame or two by chance, but not like this many in a row. */
     CONVINCING_RUN = 4,
     MAX_LEADING_JUNK = 65536
@@ -154,6 +156,20 @@ static void close_decoder(rp_decoder *base)
     free(base);
 }
 
+/* A Xing header is no sound to any decoder, but some take one that is called Info for a silent frame. */
+static int count_skipped(mpeg_decoder *decoder, const survey *found)
+{
+    long delay = 0;
+    char head[64];
+    mpg123_getstate(decoder->handle, MPG123_ENC_DELAY, &delay, NULL);
+    rp_source_peek(decoder->source, rp_source_skip_padding(decoder->source, decoder->source->start), head,
+                   sizeof head);
+    if (found->declared <= 1)
+        return 0;
+    return (memmem(head, sizeof head, "Info", 4) ? found->frame_length : 0) + (delay > 0 ? (int)delay : 0) +
+           DECODER_DELAY;
+}
+
 bool rp_mpeg_open(rp_decoder **base, rp_source *source, rp_audio_info *info, rp_error *err)
 {
     mpeg_decoder *decoder = rp_alloc(1, sizeof *decoder, err);
@@ -170,6 +186,7 @@ bool rp_mpeg_open(rp_decoder **base, rp_source *source, rp_audio_info *info, rp_
     info->rate_hz = (int)found.first.rate;
     info->channels = channel_count(&found.first);
     info->frames_hint = found.count * found.frame_length;
+    info->skipped_frames = count_skipped(decoder, &found);
     decoder->frame_bytes = (size_t)info->channels * sizeof(float);
     return decoder->base.declines || start_stream(decoder, source->start, found.end) || rp_fail_memory(err);
 }

@@ -75,8 +75,8 @@ bool rp_vorbis_wav_open(rp_decoder **base, rp_source *source, rp_audio_info *inf
     int64_t start = data + 8 - decoder->window,
             size = data[4] | data[5] << 8 | data[6] << 16 | (int64_t)data[7] << 24;
     rp_source_select(source, start, start + size < source->size ? start + size : source->size);
-    *info =
-        (rp_audio_info){info->name, "Vorbis in WAV", (int)decoder->info.rate, decoder->info.channels, 0, 0};
+    *info = (rp_audio_info){info->name, "Vorbis in WAV", (int)decoder->info.rate, decoder->info.channels,
+                            .bits = 0};
     decoder->base.declines = false;
     return start + size <= source->size || size == UINT32_MAX ||
            rp_source_fail_broken(source, err, "is cut short");

@@ -98,9 +98,12 @@ static bool add_terminal_special(rp_text *text, uint32_t code_point)
 {
     bool turns_the_line =
         (code_point >= 0x2028 && code_point <= 0x202E) || (code_point >= 0x2066 && code_point <= 0x2069);
+    /* GitHub's runner also obeys ##[command], anywhere in a line. */
+    bool ends_old_command =
+        code_point == '[' && text->length >= 2 && strcmp(text->bytes + text->length - 2, "##") == 0;
     if (turns_the_line)
         rp_text_printf(text, "\\u%04x", code_point);
-    else if (is_control(code_point))
+    else if (is_control(code_point) || ends_old_command)
         add_hex(text, (unsigned char)code_point);
     else
         return false;
@@ -110,6 +113,16 @@ static bool add_terminal_special(rp_text *text, uint32_t code_point)
 void rp_escape_terminal(rp_text *text, const char *string)
 {
     escape(text, string, add_terminal_special, add_hex);
+}
+
+/* The runner passes over any of Unicode's spaces first. */
+void rp_escape_line_start(rp_text *text, const char *string, const char *guard)
+{
+    const char *start = string;
+    while (*start == ' ' || (unsigned char)*start > 0x7F)
+        start++;
+    rp_text_add(text, strncmp(start, "::", 2) == 0 ? guard : "");
+    rp_escape_terminal(text, string);
 }
 
 /* A raw control byte would act on the terminal that shows the command, so printf makes it. */

@@ -299,6 +299,9 @@ static bool spell_number(const sheet *s, const char *cell, heading found, char *
     char *comma = strchr(number, ',');
     if (comma && (s->has_decimal_commas || s->csv.separator == ';') && !s->has_decimal_points)
         *comma = '.';
+    char *point = strchr(number, '.'); /* pandas writes bar 3 as 3.0 */
+    if (found.column >= RP_COLUMN_BAR && point && !point[1 + strspn(point + 1, "0")])
+        *point = '\0';
     if (!found.unit || !*cell || strpbrk(cell, "sSbBxX"))
         return true;
     if (!is_in(found, "ms")) {

@@ -16,10 +16,11 @@ enum {
 
 static bool hear_echo(const rp_intake *intake, rp_level *echo, rp_error *err)
 {
-    rp_export export = {.level = intake->level};
+    rp_export export = {.level = intake->level, .ignores_song = true};
     rp_import import = {0};
     rp_import_config config = rp_import_defaults();
     config.format = intake->format;
+    config.ignores_songs = true;
     config.hold_beats = intake->config->hold_beats;
     bool ok = intake->echo(&export, err) && rp_text_ok(&export.bytes, err) &&
               rp_import_run(&import, echo, &export.bytes, &config, err);

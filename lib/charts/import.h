@@ -2,6 +2,7 @@
 #ifndef RP_CHARTS_IMPORT_H
 #define RP_CHARTS_IMPORT_H
 
+#include "base/input.h"
 #include "charts/formats.h"
 #include "charts/remarks.h"
 #include "level/level.h"
@@ -32,6 +33,10 @@ typedef struct rp_import_config {
     bool merges;          /* the level is the user's, not a blank one */
     rp_tempo_source tempo;
     const char *folder; /* where the file lies; NULL is the current folder */
+    const char *name;   /* of the file in that folder; NULL for a pipe */
+    rp_input *song;     /* borrowed and seekable: the user's word on the chart's song; or NULL */
+    bool ignores_songs; /* opens no other file */
+    bool lists;         /* only the list of charts is wanted */
 } rp_import_config;
 
 typedef struct rp_chart {
@@ -39,15 +44,21 @@ typedef struct rp_chart {
     size_t notes;
 } rp_chart;
 
+typedef struct rp_charts {
+    rp_chart *items;
+    size_t count, capacity;
+} rp_charts;
+
 /* What an import found besides the level. Starts zeroed. */
 typedef struct rp_import {
-    struct {
-        rp_chart *items; /* the file's charts, or MIDI tracks with notes */
-        size_t count, capacity;
-    } charts;
+    rp_charts charts; /* the file's charts, or MIDI tracks with notes */
     bool took_all_charts;
     char *audio_name; /* owned: the audio file that a chart names, or NULL */
-    size_t own_count; /* the level had this many events; those that came in have no lower source_index */
+    char *song_path;  /* owned: where that was found, in the folder or the pack; or NULL */
+    bool is_packed;
+    rp_text packed_song;
+    char *unpacked_path; /* owned: a file that rp_import_find_audio made, for a caller that fails to remove */
+    size_t own_count;    /* the level had this many events; those that came in have no lower source_index */
     rp_remarks remarks;
 } rp_import;
 
@@ -58,10 +69,12 @@ bool rp_import_run(rp_import *import, rp_level *level, rp_text *bytes, const rp_
                    rp_error *err);
 /* Afterwards: takes out, of what came in, as little as lets a person beat the level. */
 bool rp_import_thin(rp_import *import, rp_level *level, rp_error *err);
-/* Afterwards: gives a level with no audio the file that the chart names, if it lies in `folder`. */
+/* Afterwards: gives a level with no audio the file that the chart names, if that was found. A packed one is
+ * first written into `folder`, where it replaces nothing. */
 bool rp_import_find_audio(rp_import *import, rp_level *level, const char *folder, rp_error *err);
-/* Makes `path` the level's audio, with its length and hash, and its analysis if the level has none. */
-bool rp_import_set_audio(rp_level *level, const char *path, rp_error *err);
+/* Makes a seekable input the level's audio, with its length and hash, and its analysis if the level has none.
+ */
+bool rp_import_set_audio(rp_level *level, rp_input *song, rp_error *err);
 void rp_import_clear(rp_import *import);
 
 /* Fills a blank level from the file at `path`, which must have a tempo map. Messages name the file. */

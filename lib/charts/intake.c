@@ -1,7 +1,9 @@
 #include "charts/intake.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "charts/placing.h"
+#include "charts/regrid.h"
 
 static bool fill(rp_intake *intake, rp_event *event, rp_caption caption, rp_position start, double end,
                  rp_error *err)
@@ -39,9 +41,23 @@ bool rp_intake_describe(rp_intake *intake, const char *key, const char *text, rp
     return rp_object_put(&intake->about, key, rp_value_of_text(text), err);
 }
 
-bool rp_intake_name_audio(rp_intake *intake, const char *name, rp_error *err)
+rp_tempo_segment *rp_intake_segment_from(rp_intake *intake, double beat, rp_error *err)
 {
-    return !name || !*name || (intake->import->audio_name = rp_strdup(name, err));
+    rp_tempo_map *tempo = &intake->found.tempo;
+    const rp_tempo_segment *last = &tempo->items[tempo->count - 1];
+    rp_tempo_segment next = {.beat = rp_round(beat, RP_TIME_DECIMALS), .bpm = last->bpm};
+    return next.beat <= last->beat || rp_tempo_add(tempo, next, err) ? &tempo->items[tempo->count - 1] : NULL;
+}
+
+bool rp_intake_finish_tempo(rp_intake *intake, rp_error *err)
+{
+    rp_tempo_drop_idle_segments(&intake->found.tempo);
+    return rp_tempo_update(&intake->found.tempo, err);
+}
+
+const char *rp_intake_file_name(const rp_intake *intake)
+{
+    return intake->packed_chart ? rp_path_name(intake->packed_chart->name) : intake->config->name;
 }
 
 bool rp_intake_add_chart(rp_intake *intake, char *name, size_t notes, rp_error *err)

@@ -50,7 +50,7 @@ bool rp_lanes_lay(rp_lane_notes *lanes, rp_export *export, rp_step_finder *step_
                   rp_error *err)
 {
     *lanes = (rp_lane_notes){0};
-    size_t moves = 0;
+    size_t moves = 0, short_holds = 0;
     for (size_t i = 0; i < export->level->events.count; i++) {
         const rp_event *event = &export->level->events.items[i];
         if (!rp_kind_is_played(event->kind))
@@ -66,11 +66,14 @@ bool rp_lanes_lay(rp_lane_notes *lanes, rp_export *export, rp_step_finder *step_
         if (note.end_step < note.step)
             note.end_step = note.step;
         moves += note.color < 0;
+        short_holds += rp_kind_is(event->kind, RP_JUDGING_HOLD) && note.end_step == note.step;
         if (!RP_APPEND(lanes, note, err))
             return false;
     }
     rp_remarks_count(&export->remarks, "wrote plain taps for", moves, "event",
                      "of the types gap, pad and shot");
+    rp_remarks_count(&export->remarks, "wrote plain taps for", short_holds, "hold",
+                     "too short for the format");
     arrange(lanes, &export->remarks);
     return true;
 }

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "charts/intake.h"
 #include "charts/midi_stems.h"
-#include "charts/regrid.h"
 
 #include <math.h>
 #include <string.h>
@@ -161,25 +160,18 @@ static bool apply_meta(rp_tempo_segment *segment, const rp_midi_meta *meta, rp_e
 
 static bool build_tempo(song *s, rp_error *err)
 {
-    rp_tempo_map *tempo = &s->intake->found.tempo;
-    rp_tempo_segment segment = {.bpm = DEFAULT_BPM, .meter = RP_DEFAULT_METER};
+    if (!rp_tempo_set_constant(&s->intake->found.tempo, DEFAULT_BPM, 0, RP_DEFAULT_METER, err))
+        return false;
     for (size_t i = 0; i < s->file.metas.count; i++) {
         const rp_midi_meta *meta = &s->file.metas.items[i];
         if (!applies(s, meta) || (meta->type != RP_MIDI_TEMPO && meta->type != RP_MIDI_TIME_SIGNATURE))
             continue;
-        double beat = (double)meta->tick / s->file.ticks_per_beat;
-        if (beat > segment.beat) {
-            if (!rp_tempo_add(tempo, segment, err))
-                return false;
-            segment = (rp_tempo_segment){.beat = beat, .bpm = segment.bpm};
-        }
-        if (!apply_meta(&segment, meta, err))
+        rp_tempo_segment *segment =
+            rp_intake_segment_from(s->intake, (double)meta->tick / s->file.ticks_per_beat, err);
+        if (!segment || !apply_meta(segment, meta, err))
             return false;
     }
-    if (!rp_tempo_add(tempo, segment, err))
-        return false;
-    rp_tempo_drop_idle_segments(tempo);
-    return rp_tempo_update(tempo, err);
+    return rp_intake_finish_tempo(s->intake, err);
 }
 
 static rp_event *add(song *s, rp_caption caption, int64_t tick, int64_t end_tick, rp_error *err)

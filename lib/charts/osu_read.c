@@ -132,7 +132,7 @@ static bool read_version(beatmap *map, const char *line, rp_error *err)
     if (strncasecmp(line, opening, strlen(opening)) != 0 ||
         !rp_number_parse(line + strlen(opening), &version, err))
         return rp_fail(err, "\"%.60s\", expected \"%s14\" or another version", line, opening);
-    map->shift_ms = version < FIRST_UNSHIFTED_VERSION ? OLD_SHIFT_MS : 0;
+    map->shift_ms = RP_OSU_LATENCY_MS + (version < FIRST_UNSHIFTED_VERSION ? OLD_SHIFT_MS : 0);
     return true;
 }
 
@@ -308,8 +308,10 @@ static bool read_object(beatmap *map, const object_line *line, rp_error *err)
 static void remark(const beatmap *map)
 {
     rp_remarks *remarks = map->intake->remarks;
-    if (map->shift_ms)
-        rp_remarks_add(remarks, "added %d ms to all times, as osu! does for a file this old", OLD_SHIFT_MS);
+    rp_remarks_add(remarks, "added %d ms to all times, for the latency that osu! maps allow for",
+                   RP_OSU_LATENCY_MS);
+    if (map->shift_ms > RP_OSU_LATENCY_MS)
+        rp_remarks_add(remarks, "added %d ms more, as osu! does for a file this old", OLD_SHIFT_MS);
     if (!map->objects.count)
         rp_remarks_add(remarks, "found no objects: if there should be some, the file is cut short");
     else if (map->objects.items[map->objects.count - 1].is_open)

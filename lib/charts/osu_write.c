@@ -12,7 +12,7 @@ static int64_t nearest_ms(void *largest_error_s, double time_s)
 {
     int64_t ms = llround(time_s * 1000);
     *(double *)largest_error_s = fmax(*(double *)largest_error_s, fabs((double)ms / 1000 - time_s));
-    return ms;
+    return ms - RP_OSU_LATENCY_MS;
 }
 
 static void write_setting(rp_text *text, const char *name, const char *value)
@@ -57,8 +57,9 @@ static void write_timing(rp_text *text, const rp_tempo_map *flat)
     rp_text_add(text, "\n[TimingPoints]\n");
     for (size_t i = 0; i < flat->count; i++) {
         const rp_tempo_segment *segment = &flat->items[i];
-        rp_text_printf(text, "%s,%.15g,%.0f,1,0,100,1,%d\n", rp_decimal(segment->time_s * 1000, 6).text,
-                       60000 / segment->bpm, segment->grid_meter, segment->meter ? 0 : RP_OSU_NO_BAR_LINE);
+        rp_text_printf(text, "%s,%.15g,%.0f,1,0,100,1,%d\n",
+                       rp_decimal(segment->time_s * 1000 - RP_OSU_LATENCY_MS, 6).text, 60000 / segment->bpm,
+                       segment->grid_meter, segment->meter ? 0 : RP_OSU_NO_BAR_LINE);
     }
 }
 
@@ -88,11 +89,9 @@ bool rp_osu_write(rp_export *export, rp_error *err)
         write_head(&export->bytes, export->level, lanes.width);
         write_timing(&export->bytes, &flat);
         write_objects(&export->bytes, &lanes);
-        size_t unplayed = 0;
-        for (size_t i = 0; i < export->level->events.count; i++)
-            unplayed += !rp_kind_is_played(export->level->events.items[i].kind);
-        rp_remarks_count(&export->remarks, "left out", unplayed, "event",
-                         "with nothing to press, such as cues");
+        rp_export_report_unplayed(export, "with nothing to press, such as cues");
+        rp_remarks_add(&export->remarks, "took %d ms off all times, for the latency that osu! maps allow for",
+                       RP_OSU_LATENCY_MS);
         rp_export_report_bars(export, &flat,
                               "osu! counts bars of whole beats from its first tempo, and has no warps");
         rp_export_report_losses(export);

@@ -60,6 +60,7 @@ typedef struct rp_sm_tags {
 
 typedef struct rp_sm_file {
     rp_sm_tags song;
+    bool is_ssc;
     struct {
         rp_sm_tags *items;
         size_t count, capacity;
@@ -81,6 +82,10 @@ typedef struct rp_sm_ranges {
     rp_sm_range *items;
     size_t count, capacity;
 } rp_sm_ranges;
+
+/* How much later the game plays the song than we do. The first follows rp_intake_name_audio. */
+bool rp_sm_find_import_lag(rp_intake *intake, double *lag_s, rp_error *err);
+bool rp_sm_find_export_lag(rp_export *export, double *lag_s, rp_error *err);
 
 /* Gives intake->found its tempo map and cues. The caller frees fakes->items, even after a failure. */
 bool rp_sm_read_timing(rp_intake *intake, const rp_sm_tags *timing, rp_sm_ranges *fakes, rp_error *err);

@@ -96,6 +96,18 @@ static bool read_chart(rp_intake *intake, const rp_sm_tags *song, const rp_sm_ta
     return ok;
 }
 
+/* The game's loader of .sm files does not know these two. */
+static void drop_ssc_timing(rp_intake *intake, rp_sm_tags *song)
+{
+    static const rp_sm_tag tags[] = {RP_SM_WARPS, RP_SM_FAKES};
+    for (size_t i = 0; i < RP_COUNT(tags); i++) {
+        if (has(song, tags[i]))
+            rp_remarks_add(intake->remarks, "left out #%s, as StepMania does in an .sm file",
+                           rp_sm_tag_names[tags[i]]);
+        song->values[tags[i]] = (rp_sm_value){0};
+    }
+}
+
 bool rp_sm_recognize(const char *text, const rp_level *level, rp_error *err)
 {
     (void)level, (void)err;
@@ -116,6 +128,8 @@ bool rp_sm_read(rp_intake *intake, rp_text *content, rp_error *err)
     rp_sm_file file;
     size_t index;
     bool ok = rp_sm_parse(&file, content->bytes, err);
+    if (!file.is_ssc)
+        drop_ssc_timing(intake, &file.song);
     for (size_t i = 0; ok && i < file.charts.count; i++)
         ok = list_chart(intake, &file.charts.items[i], err);
     ok = ok && rp_intake_choose_chart(intake, &index, err);

@@ -142,6 +142,7 @@ bool rp_sm_parse(rp_sm_file *file, char *text, rp_error *err)
     while (find_record(&s))
         if (!read_record(file, &s, &in_chart, err))
             return false;
+    file->is_ssc = in_chart || (!file->charts.count && file->song.values[RP_SM_VERSION].text);
     if (file->charts.count && !file->charts.items[file->charts.count - 1].values[RP_SM_NOTES].text)
         return rp_fail(err, "line %zu: the file ends before the chart's #NOTES: is it cut short?", s.line);
     return true;

@@ -42,8 +42,12 @@ static bool parse_mark(mark *m, char *entry, rp_error *err)
     char *fields[2];
     if (rp_split(entry, '=', fields, 2) < 2)
         return rp_fail(err, "\"%.60s\", expected a beat, = and a value, with points for decimals", entry);
+    char *rows = strpbrk(fields[0], "rR"); /* 96r is row 96 */
+    if (rows && !*rp_trim(rows + 1))
+        *rows = '\0';
     if (!rp_number_parse(fields[0], &m->beat, err))
         return false;
+    m->beat /= rows ? RP_SM_ROWS_PER_BEAT : 1;
     if (fabs(m->beat) > RP_MAX_BEAT)
         return rp_fail(err, "the beat is %s, past the limit of %.0f", fields[0], RP_MAX_BEAT);
     m->beat = rp_sm_on_row(m->beat);
@@ -176,12 +180,13 @@ bool rp_sm_read_timing(rp_intake *intake, const rp_sm_tags *timing, rp_sm_ranges
 {
     marks all = {0};
     rp_tempo_map *tempo = &intake->found.tempo;
-    double offset_s;
-    bool ok = read_offset(timing->values[RP_SM_OFFSET], &offset_s, err);
+    double offset_s, lag_s = 0;
+    bool ok = read_offset(timing->values[RP_SM_OFFSET], &offset_s, err) &&
+              rp_sm_find_import_lag(intake, &lag_s, err);
     for (int tag = RP_SM_BPMS; ok && tag <= RP_SM_FAKES; tag++)
         ok = read_marks(intake, &all, timing->values[tag], tag, err);
     rp_sort(all.items, all.count, sizeof *all.items, compare_marks);
-    if (ok && !build_tempo(tempo, &all, offset_s, err))
+    if (ok && !build_tempo(tempo, &all, offset_s + lag_s, err))
         ok = timing->values[RP_SM_BPMS].line && rp_fail_in(err, "line %zu", timing->values[RP_SM_BPMS].line);
     for (size_t i = 0; ok && i < all.count; i++) {
         if (all.items[i].tag == RP_SM_FAKES)

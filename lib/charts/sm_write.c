@@ -18,7 +18,7 @@ typedef struct song {
     bool is_ssc;
     rp_tempo_map tempo; /* on rows, with no event before beat 0 */
     rp_lane_notes lanes;
-    double largest_error_s;
+    double largest_error_s, lag_s;
     const char *comma; /* what goes before the next entry of a list */
 } song;
 
@@ -209,14 +209,16 @@ static bool write_song(song *s, rp_error *err)
     write_tag(s->text, "ARTIST", level->about.artist);
     write_tag(s->text, "CREDIT", level->about.author);
     write_tag(s->text, "MUSIC", rp_audio_path(level));
-    write_tag(s->text, "OFFSET", rp_decimal(-s->tempo.items[0].time_s, RP_TIME_DECIMALS).text);
+    write_tag(s->text, "OFFSET", rp_decimal(-s->tempo.items[0].time_s - s->lag_s, RP_TIME_DECIMALS).text);
     write_bpms(s);
     write_lengths(s, RP_SM_STOPS);
     write_lengths(s, RP_SM_DELAYS);
     if (s->is_ssc)
         write_lengths(s, RP_SM_WARPS);
     write_meters(s);
-    if (!write_labels(s, err))
+    if (!s->is_ssc)
+        rp_export_report_unplayed(s->export, "with nothing to press, which only .ssc can hold");
+    else if (!write_labels(s, err))
         return false;
     if (s->is_ssc)
         rp_text_printf(s->text, "\n#NOTEDATA:;\n#STEPSTYPE:%s;\n#DIFFICULTY:Medium;\n#METER:1;\n#NOTES:\n",
@@ -246,8 +248,8 @@ static bool fit_tempo(song *s, rp_error *err)
 static bool write_file(rp_export *export, bool is_ssc, rp_error *err)
 {
     song s = {.export = export, .text = &export->bytes, .is_ssc = is_ssc};
-    bool ok =
-        fit_tempo(&s, err) && rp_lanes_lay(&s.lanes, export, nearest_row, &s, err) && write_song(&s, err);
+    bool ok = rp_sm_find_export_lag(export, &s.lag_s, err) && fit_tempo(&s, err) &&
+              rp_lanes_lay(&s.lanes, export, nearest_row, &s, err) && write_song(&s, err);
     if (ok)
         rp_export_report_bars(export, &s.tempo,
                               "StepMania has no bar before the first, nor one shorter than a row");

@@ -66,6 +66,14 @@ void rp_export_report_bars(rp_export *export, const rp_tempo_map *written, const
     }
 }
 
+void rp_export_report_unplayed(rp_export *export, const char *detail)
+{
+    size_t unplayed = 0;
+    for (size_t i = 0; i < export->level->events.count; i++)
+        unplayed += !rp_kind_is_played(export->level->events.items[i].kind);
+    rp_remarks_count(&export->remarks, "left out", unplayed, "event", detail);
+}
+
 void rp_export_report_losses(rp_export *export)
 {
     size_t own_types = 0;

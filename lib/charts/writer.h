@@ -9,10 +9,11 @@
 
 #define RP_MAX_EXPORTED_BEATS 250000 /* in StepMania, MIDI and Tiled, where empty beats take room too */
 
-/* Set the first two members and zero the rest. */
+/* Set the first three members and zero the rest. */
 typedef struct rp_export {
     const rp_level *level; /* settled; its paths are written as they are */
     const rp_peaks *peaks; /* the waveform of a Tiled map, or NULL */
+    bool ignores_song;     /* leaves out what depends on the song's file */
 
     rp_text bytes;
     rp_remarks remarks;
@@ -36,6 +37,8 @@ bool rp_export_check_beats(double beats, rp_error *err);
 void rp_export_report_rounding(rp_export *export, const char *resolution, double largest_error_s);
 /* Names the first bar with an event that has another number in the `written` map, if there is one. */
 void rp_export_report_bars(rp_export *export, const rp_tempo_map *written, const char *cause);
+/* Counts the events with nothing to press as left out. */
+void rp_export_report_unplayed(rp_export *export, const char *detail);
 /* For formats that hold times and little else. */
 void rp_export_report_losses(rp_export *export);
 

@@ -5,7 +5,9 @@
 
 /* What is kept of a level once it has been checked. */
 typedef struct entry {
-    rp_text report;
+    rp_text report; /* for GitHub, as text */
+    rp_text commands;
+    rp_annotations annotations;
     rp_test_counts counts;
     bool passes;
     char *unusable;
@@ -34,7 +36,10 @@ static bool write_entry(entry *kept, const rp_batch *batch, const rp_verdict *ve
         kept->counts = rp_report_junit(&kept->report, verdict, batch->settings.strict);
         break;
     case RP_REPORT_GITHUB:
-        rp_report_github(&kept->report, verdict, batch->settings.strict);
+        rp_report_text(&kept->report, verdict, false);
+        if (!rp_report_github(&kept->commands, &kept->annotations, verdict, batch->settings.strict, err) ||
+            !rp_text_ok(&kept->commands, err))
+            return false;
         break;
     }
     kept->passes = verdict->passes;
@@ -72,6 +77,26 @@ static void check_one(void *context, size_t job)
     pthread_mutex_unlock(&state->lock);
 }
 
+/* The text report becomes the summary. */
+static bool annotate(rp_batch_result *result, const entry *entries, size_t count, rp_error *err)
+{
+    rp_annotations all = {0};
+    bool ok = rp_text_ok(&result->report, err);
+    result->summary = result->report;
+    result->report = (rp_text){0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; ok && k < entries[i].annotations.count; k++) {
+            rp_annotation annotation = entries[i].annotations.items[k];
+            annotation.level = i;
+            annotation.lines = entries[i].commands.bytes;
+            ok = RP_APPEND(&all, annotation, err);
+        }
+    }
+    rp_report_github_in_order(&result->report, &all);
+    free(all.items);
+    return ok;
+}
+
 static bool gather(rp_batch_result *result, const rp_batch *batch, entry *entries, rp_error *err)
 {
     rp_test_counts all = {0};
@@ -89,10 +114,11 @@ static bool gather(rp_batch_result *result, const rp_batch *batch, entry *entrie
         rp_text_add(&result->report, rp_text_string(&entries[i].report));
     if (batch->format == RP_REPORT_JUNIT)
         rp_report_junit_closing(&result->report);
-    if (batch->format == RP_REPORT_TEXT && batch->count > 1)
+    if ((batch->format == RP_REPORT_TEXT || batch->format == RP_REPORT_GITHUB) && batch->count > 1)
         rp_text_printf(&result->report, "%zu levels: %zu ok, %zu failed\n", batch->count,
                        batch->count - result->failed, result->failed);
-    return rp_text_ok(&result->report, err);
+    return (batch->format != RP_REPORT_GITHUB || annotate(result, entries, batch->count, err)) &&
+           rp_text_ok(&result->report, err);
 }
 
 bool rp_batch_run(const rp_batch *batch, rp_batch_result *result, rp_error *err)
@@ -112,6 +138,8 @@ bool rp_batch_run(const rp_batch *batch, rp_batch_result *result, rp_error *err)
     bool ok = state.first_failure == batch->count && gather(result, batch, state.entries, err);
     for (size_t i = 0; i < batch->count; i++) {
         rp_text_clear(&state.entries[i].report);
+        rp_text_clear(&state.entries[i].commands);
+        free(state.entries[i].annotations.items);
         free(state.entries[i].unusable);
     }
     free(state.entries);
@@ -124,5 +152,6 @@ void rp_batch_result_clear(rp_batch_result *result)
         free(result->unusable.items[i]);
     free(result->unusable.items);
     rp_text_clear(&result->report);
+    rp_text_clear(&result->summary);
     *result = (rp_batch_result){0};
 }

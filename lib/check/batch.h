@@ -18,7 +18,8 @@ typedef struct rp_batch {
 /* Starts zeroed. */
 typedef struct rp_batch_result {
     rp_text report;
-    size_t failed; /* levels, those that could not be read included */
+    rp_text summary; /* for GitHub: the text report too */
+    size_t failed;   /* levels, those that could not be read included */
     struct {
         char **items; /* for each level that could not be read, its name and why */
         size_t count, capacity;

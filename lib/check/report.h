@@ -18,6 +18,19 @@ typedef struct rp_test_counts {
     size_t tests, failures, errors;
 } rp_test_counts;
 
+typedef struct rp_annotation {
+    rp_check check;
+    size_t turn;       /* how many of its level's findings, of its severity, matter more */
+    size_t level;      /* for the caller to set, with the next: its place among the levels */
+    const char *lines; /* borrowed: the level's commands */
+    size_t start, length;
+} rp_annotation;
+
+typedef struct rp_annotations {
+    rp_annotation *items;
+    size_t count, capacity;
+} rp_annotations;
+
 void rp_report_text(rp_text *text, const rp_verdict *verdict, bool with_color);
 /* One line. */
 void rp_report_json(rp_text *text, const rp_verdict *verdict);
@@ -25,8 +38,14 @@ void rp_report_json(rp_text *text, const rp_verdict *verdict);
 rp_test_counts rp_report_junit(rp_text *text, const rp_verdict *verdict, bool strict);
 void rp_report_junit_opening(rp_text *text, rp_test_counts all);
 void rp_report_junit_closing(rp_text *text);
-/* Workflow commands, which GitHub shows on the lines of the file. */
-void rp_report_github(rp_text *text, const rp_verdict *verdict, bool strict);
+/* A workflow command for each finding, which GitHub shows on the line of the file. The caller frees `items`.
+ */
+bool rp_report_github(rp_text *text, rp_annotations *annotations, const rp_verdict *verdict, bool strict,
+                      rp_error *err);
+/* GitHub shows ten of each severity, so this appends those of all levels with the most important first. */
+void rp_report_github_in_order(rp_text *text, rp_annotations *all);
+/* A text report as Markdown for the step's summary, in at most `room` bytes. */
+void rp_report_github_summary(rp_text *text, const char *report, size_t room);
 /* An SVG of the error along the song. */
 void rp_report_plot(rp_text *text, const rp_verdict *verdict, double tolerance_ms);
 

@@ -18,7 +18,7 @@ static void add_finding(rp_text *text, const rp_verdict *verdict, size_t index, 
 {
     const rp_finding *finding = &verdict->findings.items[index];
     rp_text raw = {0};
-    rp_escape_terminal(text, verdict->name);
+    rp_escape_line_start(text, verdict->name, "./");
     rp_text_printf(text, ":%zu: %s%s: %s:%s ", finding->line,
                    !with_color                           ? ""
                    : rp_check_is_warning(finding->check) ? YELLOW
@@ -36,7 +36,7 @@ void rp_report_text(rp_text *text, const rp_verdict *verdict, bool with_color)
     for (size_t i = 0; i < verdict->findings.count; i++)
         add_finding(text, verdict, i, with_color);
     rp_text_add(text, !with_color ? "" : verdict->passes ? GREEN : RED);
-    rp_escape_terminal(text, verdict->name);
+    rp_escape_line_start(text, verdict->name, "./");
     rp_text_printf(text, ":%s ", with_color ? PLAIN : "");
     rp_verdict_tell(text, verdict, "\n    ");
     rp_text_add_char(text, '\n');

@@ -21,7 +21,7 @@ static size_t add_name(rp_text *text, const char *name, size_t room)
     const char *folder_end = strrchr(name, '/');
     for (const char *rest = name;;) {
         rp_text_add(text, rest > name ? "..." : "");
-        rp_escape_terminal(text, rest);
+        rp_escape_line_start(text, rest, rest > name ? "" : "./");
         size_t width = rp_terminal_measure(rp_text_string(text) + start);
         if (width <= room || text->failed)
             return width;
@@ -103,7 +103,7 @@ void rp_table_add_tsv(rp_text *text, const rp_table_row *rows, size_t count)
         /* A spreadsheet would take these for the start of a formula or of a quoted field. */
         if (strchr("=+-@\"", rows[i].name[0]))
             rp_text_add(text, "./");
-        rp_escape_terminal(text, rows[i].name);
+        rp_escape_line_start(text, rows[i].name, "./");
         rp_text_printf(text, "\t%s\t%s\t%" PRId64 "\t%d\t%d\t%s\t%s\t%" PRId64 "\t%s\n", peaks->info.format,
                        rp_decimal(rp_peaks_duration_s(peaks), 6).text, peaks->frames, peaks->info.rate_hz,
                        peaks->info.channels, rp_decibels(peaks->loudness.peak, 2).text,

@@ -90,7 +90,7 @@ static void add_heading(page *sheet)
 {
     rp_text_add(sheet->text, sheet->terminal->has_color ? "\033[1m" : "");
     size_t start = sheet->text->length;
-    rp_escape_terminal(sheet->text, sheet->view->title);
+    rp_escape_line_start(sheet->text, sheet->view->title, "./");
     sheet->phrase_end = rp_terminal_measure(rp_text_string(sheet->text) + start);
     rp_text_add(sheet->text, sheet->terminal->has_color ? "\033[0m" : "");
     add_facts(sheet, rp_facts_of_sound(sheet->view), 0);

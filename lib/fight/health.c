@@ -121,7 +121,7 @@ static void add_hit(const table *t, const rp_attack *attack)
 static void add_boss(const table *t)
 {
     const rp_fighter *fighter = fighter_of(t);
-    rp_escape_terminal(t->text, fighter->name);
+    rp_escape_line_start(t->text, fighter->name, "\\");
     rp_text_add(t->text, " (");
     rp_escape_terminal(t->text, fighter->body->name);
     rp_text_printf(t->text, ") at %s %s\n\n",

@@ -35,6 +35,7 @@ def environment(**extra: str) -> dict[str, str]:
         **os.environ,
         "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}",
         "LC_ALL": "C.UTF-8",
+        "GITHUB_STEP_SUMMARY": "",
         "ASAN_OPTIONS": options + ":detect_stack_use_after_return=1",
         "UBSAN_OPTIONS": options,
         "TSAN_OPTIONS": options,

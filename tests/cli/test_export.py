@@ -151,11 +151,11 @@ def test_overlapping_notes_get_more_columns_and_losses_are_told():
     assert "1 note with no free column" in result.err and "1 event with nothing to press" in result.err
 
 
-@pytest.mark.parametrize("form", ["osu", "sm", "midi", "audacity", "csv", "tiled"])
+@pytest.mark.parametrize("form", ["osu", "ssc", "midi", "audacity", "csv", "tiled"])
 def test_names_stay_text(form):
     back = run("rp-import", stdin=exported(course(), form).raw).json
     one_line = NASTY.replace("\n", " ")
-    label = {"osu": None, "sm": re.sub("[,=]", " ", one_line).strip(), "csv": NASTY, "tiled": NASTY}.get(
+    label = {"osu": None, "ssc": re.sub("[,=]", " ", one_line).strip(), "csv": NASTY, "tiled": NASTY}.get(
         form, one_line
     )
     assert [e["label"] for e in back["events"] if "label" in e] == [label] * bool(label)

@@ -41,12 +41,12 @@ def midi(*tracks, form=1, division=96):
 def test_osu_objects_and_tempo():
     result = run("rp-import", SEEDS / "osu/all.osu")
     assert brief(result.json) == [
-        (0.6, "block", "red", 0),
-        (1.1, "hold", "blue", 1.6),  # two passes at double velocity
-        (2.231, "hold", "green", 3.03),
-        (4, "hold", "black", 5),
+        (0.62, "block", "red", 0),
+        (1.12, "hold", "blue", 1.62),  # two passes at double velocity
+        (2.251, "hold", "green", 3.05),
+        (4.02, "hold", "black", 5.02),
     ]
-    assert result.json["tempo"][1] == {"beat": 4.261, "time": 2.2305, "bpm": 150, "meter": 3}
+    assert result.json["tempo"][1] == {"beat": 4.261, "time": 2.2505, "bpm": 150, "meter": 3}
     assert "1 spinner" in result.err and "NaN" in result.err and "--audio" in result.err
 
 
@@ -71,16 +71,29 @@ def test_snap_puts_rounded_milliseconds_on_the_grid():
         ("#BPMS:0=120;#STOPS:1=0.3;", [0, 0.5, 1.3, 1.8]),
         ("#BPMS:0=120;#DELAYS:1=0.3;", [0, 0.8, 1.3, 1.8]),
         ("#BPMS:0=120;#FREEZES:-1=0.3;", [0.3, 0.8, 1.3, 1.8]),
-        ("#BPMS:0=120;#WARPS:1=1;", [0, 0.5, 1]),
+        ("#BPMS:0=120,96r=60;", [0, 0.5, 1, 2]),
+        ("#BPMS:0=120;#WARPS:1=1;#FAKES:0=1;", [0, 0.5, 1, 1.5]),  # only .ssc has these
         ("#BPMS:0=120;#STOPS:1=-0.5;", [0, 0.5, 1]),
         ("#BPMS:0=120,1=-120,1.5=120;", [0, 0.5, 1]),
         ("#BPMS:0=120,1=99999999,2=120;", [0, 0.5, 1]),
-        ("#BPMS:0=120;#WARPS:1=1;#STOPS:1=0.25;", [0, 0.5, 0.75, 1.25]),
-        ("#BPMS:0=120,1=0\n#FAKES:1=2", [0, 1.5]),
+        ("#BPMS:0=120,1=0\n", [0, 0.5, 1, 1.5]),
     ],
 )
 def test_stepmania_timing(timing, times):
     assert [event["time"] for event in imported(stepmania(timing))["events"]] == times
+
+
+@pytest.mark.parametrize(
+    ("timing", "times"),
+    [
+        ("#WARPS:1=1;", [0, 0.5, 1]),
+        ("#WARPS:1=1;#STOPS:1=0.25;", [0, 0.5, 0.75, 1.25]),
+        ("#FAKES:1=2;", [0, 1.5]),
+    ],
+)
+def test_timing_of_ssc_alone(timing, times):
+    chart = f"#VERSION:0.83;\n#BPMS:0=120;{timing}\n#NOTEDATA:;\n#NOTES:\n1000\n0100\n0010\n0001\n;\n"
+    assert [event["time"] for event in imported(chart)["events"]] == times
 
 
 def test_charts_are_listed_and_chosen():
@@ -314,16 +327,16 @@ def test_failing_allocations_in_a_thinned_merge():
 @needs_shared
 def test_osu_samples():
     tempo = sample("osu/overlapping-control-points.osu")["tempo"]
-    assert [(s["time"], s["bpm"]) for s in tempo] == [(0, 120), (1, 120), (2, 240), (3, 120)]
-    assert [(s["time"], s["bpm"]) for s in sample("osu/nan-control-points.osu")["tempo"]] == [(1, 120)]
+    assert [(s["time"], s["bpm"]) for s in tempo] == [(0.02, 120), (1.02, 120), (2.02, 240), (3.02, 120)]
+    assert [(s["time"], s["bpm"]) for s in sample("osu/nan-control-points.osu")["tempo"]] == [(1.02, 120)]
     assert sample("osu/empty-lines-at-start.osu")["about"]["title"] == "Empty lines at start"
     mania = brief(sample("osu/mania-last-object-not-latest.osu"))
-    assert (mania[-1][0], max(e[3] for e in mania)) == (2.494, 2.582)
+    assert (mania[-1][0], max(e[3] for e in mania)) == (2.514, 2.602)
     expected = load(CHARTS / "osu/old-stacking-expected-conversion.json")["Mappings"]
     for event, mapping in zip(brief(sample("osu/old-stacking.osu")), expected, strict=True):
-        assert event[0] * 1000 == pytest.approx(mapping["StartTime"] + 24, abs=1e-3)
+        assert event[0] * 1000 == pytest.approx(mapping["StartTime"] + 44, abs=1e-3)
         if event[1] == "hold":  # the game judges a slider's tail up to 36 ms before its end
-            assert 0 <= event[3] * 1000 - 24 - max(o["EndTime"] for o in mapping["Objects"]) < 37
+            assert 0 <= event[3] * 1000 - 44 - max(o["EndTime"] for o in mapping["Objects"]) < 37
 
 
 @needs_shared

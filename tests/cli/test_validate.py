@@ -250,6 +250,29 @@ def test_github_annotates_the_line_of_each_event():
     assert "%0Afix: rp-place" in error and "\x1b" not in error
 
 
+def test_github_shows_what_matters_first_and_sums_up_the_rest():
+    many = [{"type": "cue", "id": "same", "beat": n} for n in range(30)]
+    names = [save("many.json", level(*many, {"type": "dragon", "beat": 40})), faulty_level()[0]]
+    Path("summary.md").write_text("before\n")
+    words = ["rp-validate", *names, "--format", "github", "--strict"]
+    lines = run(*words, code=1, env={"GITHUB_STEP_SUMMARY": "summary.md"}).out.splitlines()
+    titles = [line.split("title=")[1].split("::")[0] for line in lines]
+    assert titles[:3] == ["outside-song", "duplicate-id", "unknown-type"] and titles[-1] == "off-grid"
+    report = run("rp-validate", *names, "--strict", code=1).out.splitlines()
+    assert Path("summary.md").read_text().splitlines() == [
+        *("before", "", "### rp-validate", ""),
+        *(f"    {line}" for line in report),
+    ]
+
+
+@pytest.mark.parametrize("name", ["::error::x", " ::stop-commands::x", "\u00a0::x", "a ##[error]x"])
+def test_no_name_becomes_a_command_of_the_runner(name):
+    save(name, level({"type": "block", "id": name, "beat": 4.01}))
+    for words in ("rp-validate", name), ("rp-place", name, "--list"), ("rp-wave", name):
+        lines = run(*words).out.splitlines()
+        assert lines and not any(line.strip().startswith("::") or "##[" in line for line in lines), words
+
+
 def test_junit_counts_its_cases():
     names = [faulty_level()[0], save("good.json", level()), "absent.json"]
     for options, failures in (([], 1), (["--strict"], 2)):
