@@ -1,4 +1,4 @@
-# make [all] | deps | demo | check | bench | fuzz | install | uninstall | dist | deb | clean
+# make [all] | deps | demo | check | check-engines | bench | fuzz | install | uninstall | dist | deb | clean
 # Honours CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR. V=1 shows the commands.
 # SANITIZE=address,undefined (or thread) builds and tests in a folder of its own.
 
@@ -9,8 +9,9 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-
 BUILD_PACKAGES += libpango1.0-dev fonts-lato zlib1g-dev clang lld wasi-libc libclang-rt-dev-wasm32
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \
-	xauth xdotool zsh locales assimp-utils chromium godot3-server tiled dpkg-dev g++
+	xauth xdotool zsh locales assimp-utils chromium godot3-server mono-mcs nodejs tiled dpkg-dev g++
 BENCH_PACKAGES := chromium python3-numpy jq sox libsox-fmt-mp3 lame vorbis-tools time aubio-tools voro++ assimp-utils tmux
+ENGINE_PACKAGES := $(CHECK_PACKAGES) godot3 libgl1-mesa-dri love gcc-mingw-w64-x86-64-win32 wine wine64 npm
 FUZZ_PACKAGES := clang libclang-rt-dev
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -19,7 +20,7 @@ GOALS := $(filter-out deps,$(MAKECMDGOALS))
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 PACKAGES := $(BUILD_PACKAGES) $(EXTRA_PACKAGES) $(if $(filter check,$(or $(GOALS),check)),$(CHECK_PACKAGES)) \
 	$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES)) $(if $(filter fuzz%,$(GOALS)),$(FUZZ_PACKAGES)) \
-	$(if $(filter deb,$(GOALS)),dpkg-dev)
+	$(if $(filter check-engines,$(GOALS)),$(ENGINE_PACKAGES)) $(if $(filter deb,$(GOALS)),dpkg-dev)
 
 deps:
 	@if dpkg-query -W -f '$${db:Status-Status}\n' $(PACKAGES) 2>&1 | grep -qvx installed; then \
@@ -92,6 +93,7 @@ $(BUILD)/obj/%.o: %.c
 $(BUILD)/obj/tests/%.o: RP_CFLAGS += -Itests
 # One object serves both libraries. Hidden names cost a tool nothing, and rptools.h shows its own.
 $(BUILD)/obj/lib/%.o: RP_CFLAGS += -fPIC -fvisibility=hidden
+$(BUILD)/obj/lib/engines/godot_project.o: $(wildcard lib/engines/godot/*.* lib/engines/godot/*/*)
 $(BUILD)/obj/lib/pulse/weights.o: $(wildcard lib/pulse/*.bin)
 
 # The web page's WebAssembly, which every variety of build shares.
@@ -159,6 +161,10 @@ check check-cli: all $(BUILD)/tests/faults.so
 check-threads: $(filter-out %-import %-export %-mix %-play,$(PROGRAMS)) unit/test_player
 	$(PYTEST) tests/cli/test_threads.py tests/cli/test_edit.py -k 'thread or starts or playback'
 
+# The runtime under Wine and LÖVE too, Godot's exported pack, and the syntax of Godot 4: slow to install.
+check-engines: all
+	RP_ALL_ENGINES=1 $(PYTEST) tests/cli/test_conformance.py tests/cli/test_godot.py
+
 bench: all
 	@for script in tests/bench/bench_*.py; do RP_BUILD=$(BUILD) $(PYTHON) -B $$script || exit; done
 
@@ -177,8 +183,8 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/librp.a
 
 FILES = $(wildcard cmd/*.c cmd/*/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c samples/*/*.c)
 tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
-tidy/tests/cli/embedded_game.c: RP_CFLAGS += -I$(BUILD)/runtime
-tidy/tests/cli/embedded_game.c: $(RUNTIME)
+tidy/tests/cli/embedded_game.c tidy/tests/conformance/driver.c: RP_CFLAGS += -I$(BUILD)/runtime
+tidy/tests/cli/embedded_game.c tidy/tests/conformance/driver.c: $(RUNTIME)
 tidy/%:
 	@clang-tidy --quiet $* -- $(RP_CFLAGS) -Itests -fno-caret-diagnostics
 
@@ -224,7 +230,7 @@ deb: all
 clean:
 	rm -rf build
 
-.PHONY: all demo test-programs check check-cli check-threads bench fuzz fuzz-library tidy install uninstall dist deb clean
+.PHONY: all demo test-programs check check-cli check-threads check-engines bench fuzz fuzz-library tidy install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d build/wasm/*/*/*.d build/wasm/*/*/*/*.d)

@@ -6,6 +6,7 @@
 #include "cli/report.h"
 #include "document/document.h"
 #include "engines/export.h"
+#include "engines/godot.h"
 #include "level/paths.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@
 enum { WAVEFORM_POINTS = 32768 };
 
 typedef struct request {
-    const char *path, *audio, *output, *base;
+    const char *path, *audio, *output, *project, *base;
 } request;
 
 static bool read_peaks(rp_peaks *peaks, const char *path, rp_error *err)
@@ -77,9 +78,23 @@ static bool read_level(rp_level *level, const request *r, rp_error *err)
     char *folder = rp_level_folder_of(r->output, r->base, err);
     bool ok = folder && rp_level_load(level, r->path, r->base, err) && check_song(level, r, err) &&
               (!r->audio || rp_level_set_audio_path(level, r->audio, err)) &&
-              rp_level_move(level, folder, err);
+              (r->project || rp_level_move(level, folder, err));
     free(folder);
     return ok;
+}
+
+/* 0 for any other format. */
+static int godot_version(rp_export_format format)
+{
+    return format == RP_EXPORT_GODOT3 ? 3 : format == RP_EXPORT_GODOT4 ? 4 : 0;
+}
+
+static bool write_file(rp_export *export, rp_export_format format, const request *r, rp_error *err)
+{
+    return (!godot_version(format) || rp_godot_expect_song(export->level, godot_version(format), err)) &&
+           (rp_export_run(export, format, err) ||
+            rp_fail_in(err, "%s", rp_path_is_stream(r->path) ? "stdin" : r->path)) &&
+           rp_file_write(r->output, &export->bytes, err);
 }
 
 int main(int argc, char **argv)
@@ -88,12 +103,15 @@ int main(int argc, char **argv)
     int format = -1;
     const rp_option options[] = {
         RP_OPT_CHOICE("format", &format, rp_export_format_names, "what to write"),
+        RP_OPT_STRING("project", "DIR", &r.project, "with godot3 or godot4: a whole game, in this folder"),
         RP_OPT_STRING("audio", "FILE", &r.audio, "the song, in place of the one that the level names"),
-        RP_OPT_OUTPUT(&r.output), RP_OPT_BASE(&r.base), RP_OPT_END};
+        RP_OPT_OUTPUT(&r.output),
+        RP_OPT_BASE(&r.base),
+        RP_OPT_END};
     const rp_tool tool = {.name = "rp-export",
                           .usage = "--format FORMAT [options] [LEVEL]",
                           .purpose = "Write a level for an engine, an editor or a rhythm game.",
-                          .example = "rp-export level.json --format godot4 -o level.tscn",
+                          .example = "rp-export level.json --format godot4 --project game",
                           .options = options,
                           .max_files = 1};
     r.path = rp_cli_parse(&tool, argc, argv).items[0];
@@ -102,6 +120,8 @@ int main(int argc, char **argv)
         rp_cli_expect_input(r.path);
     if (format < 0)
         rp_cli_misuse("give --format, such as godot4, unreal, tiled or csv");
+    if (r.project && (!godot_version(format) || r.output || !*r.project))
+        rp_cli_misuse("--project takes a folder in place of -o, with --format godot3 or godot4");
     if (r.audio && rp_path_is_stream(r.audio))
         rp_cli_misuse("--audio must be a file, because the result names it");
     if (format == RP_EXPORT_UNREAL && r.output && strcasecmp(rp_path_extension(r.output), "json") == 0)
@@ -113,9 +133,9 @@ int main(int argc, char **argv)
     rp_export export = {.level = &level};
     bool ok = (!needs_level || read_level(&level, &r, &err)) &&
               (format != RP_EXPORT_TILED || find_waveform(&export, &peaks, &r, &err)) &&
-              (rp_export_run(&export, format, &err) ||
-               rp_fail_in(&err, "%s", rp_path_is_stream(r.path) ? "stdin" : r.path)) &&
-              rp_file_write(r.output, &export.bytes, &err);
+              (r.project ? rp_godot_write_project(&export, godot_version(format), r.project,
+                                                  rp_cli_given("overwrite"), &err)
+                         : write_file(&export, format, &r, &err));
     for (const char *remark = NULL; ok && (remark = rp_remarks_next(&export.remarks, remark));)
         rp_cli_remark("%s", remark);
     rp_export_clear(&export);
