@@ -72,6 +72,13 @@ rp_mass rp_mass_weighing(rp_mass shape, double mass)
     return shape;
 }
 
+rp_mass rp_mass_mapped(rp_mass mass, rp_affine map)
+{
+    rp_mat3 m = map.linear;
+    return (rp_mass){mass.volume * rp_mat3_determinant(m), mass.mass, rp_affine_apply(map, mass.centre),
+                     rp_mat3_multiply(rp_mat3_multiply(m, mass.inertia), rp_mat3_transpose(m))};
+}
+
 rp_mass rp_mass_join(rp_mass a, rp_mass b)
 {
     double mass = a.mass + b.mass, share = mass != 0 ? b.mass / mass : 0;

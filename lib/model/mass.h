@@ -20,6 +20,8 @@ rp_mass rp_mass_of_sheets(const rp_mesh *mesh, double thickness);
 rp_mass rp_mass_of_box(rp_box box);
 /* The same shape at the density that gives it this mass. */
 rp_mass rp_mass_weighing(rp_mass shape, double mass);
+/* The same body in other axes and units. The map turns and scales evenly. */
+rp_mass rp_mass_mapped(rp_mass mass, rp_affine map);
 /* Two bodies joined rigidly. A zeroed rp_mass adds nothing. */
 rp_mass rp_mass_join(rp_mass a, rp_mass b);
 

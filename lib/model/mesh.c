@@ -193,7 +193,7 @@ static int compare_keys(const void *left, const void *right)
 bool rp_mesh_sort_by_material(rp_mesh *mesh, rp_error *err)
 {
     size_t count = mesh->triangle_count, run = 1;
-    while (run < count && mesh->triangles[run].material == mesh->triangles[0].material)
+    while (run < count && mesh->triangles[run].material >= mesh->triangles[run - 1].material)
         run++;
     if (run >= count)
         return true;

@@ -46,7 +46,7 @@ static rp_mass total_mass(const rp_scene *scene)
     return total;
 }
 
-static bool write_and_clear(rp_text *text, FILE *stream, rp_error *err)
+bool rp_report_write(rp_text *text, FILE *stream, rp_error *err)
 {
     bool ok = rp_text_ok(text, err);
     if (ok)
@@ -81,7 +81,7 @@ bool rp_scene_report_text(const rp_scene *scene, const rp_mass *whole, FILE *str
     add_row(&text, "total", triangles, &total);
     rp_text_printf(&text, "%zu shard%s, with %.4f%% of the model's volume\n", scene->count,
                    scene->count == 1 ? "" : "s", 100 * total.volume / whole->volume);
-    return write_and_clear(&text, stream, err);
+    return rp_report_write(&text, stream, err);
 }
 
 bool rp_scene_report_json(const rp_scene *scene, const rp_mass *whole, FILE *stream, rp_error *err)
@@ -99,5 +99,5 @@ bool rp_scene_report_json(const rp_scene *scene, const rp_mass *whole, FILE *str
         rp_text_add_char(&text, '}');
     }
     rp_text_add(&text, "\n  ]\n}\n");
-    return write_and_clear(&text, stream, err);
+    return rp_report_write(&text, stream, err);
 }

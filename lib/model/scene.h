@@ -37,6 +37,8 @@ bool rp_scene_write_glb(const rp_scene *scene, FILE *stream, rp_error *err);
 bool rp_scene_report_text(const rp_scene *scene, const rp_mass *whole, FILE *stream, rp_error *err);
 bool rp_scene_report_json(const rp_scene *scene, const rp_mass *whole, FILE *stream, rp_error *err);
 
+/* Writes the text, and clears it. */
+bool rp_report_write(rp_text *text, FILE *stream, rp_error *err);
 /* Appends the JSON members "mass", "volume", "centre" and "inertia", without braces. */
 void rp_mass_write(rp_text *text, const rp_mass *mass);
 /* Appends a JSON array, to 9 significant digits. */

@@ -40,11 +40,8 @@ static bool add_object(rp_glb *glb, const rp_scene *scene, const rp_scene_object
         node.mesh = rp_glb_add_mesh(
             glb, &(rp_glb_mesh){object->mesh, object->pivot, to_gltf, scene->look, .inside = scene->inside});
     if (object->mass) {
-        rp_mat3 m = to_gltf.linear;
-        rp_mass mass = {object->mass->volume * rp_mat3_determinant(m), object->mass->mass,
-                        rp_affine_apply(to_gltf, object->mass->centre),
-                        rp_mat3_multiply(rp_mat3_multiply(m, object->mass->inertia), rp_mat3_transpose(m))};
-        rp_mass_write(&extras, &mass);
+        rp_mass mass = rp_mass_mapped(*object->mass, to_gltf);
+rp_mass_write(&extras, &mass);
         node.extras = extras.bytes;
     }
     uint32_t index = rp_glb_add_node(glb, &node);
