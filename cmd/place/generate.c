@@ -60,7 +60,12 @@ static bool find_loadout(rp_level *level, rp_error *err)
     bool ok = !typed.bodies_path || (rp_level_load(&source, typed.bodies_path, NULL, err) &&
                                      rp_loadout_copy(&typed.loadout, level, &source, typed.bodies_path, err));
     rp_level_clear(&source);
-    return ok && rp_loadout_find(&typed.loadout, level, err);
+    ok = ok && rp_loadout_find(&typed.loadout, level, err);
+    const rp_loadout *boss = &typed.loadout;
+    if (ok && boss->scale > 0)
+        rp_cli_remark("%s is %.4g units tall: fitted to %.2g m with \"scale\": %g, which you may change in the level's bodies",
+                      boss->body, boss->height, boss->height * boss->scale, boss->scale);
+    return ok;
 }
 
 bool rp_generate_run(rp_level *level, double from_s, double to_s, rp_error *err)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define USUAL_MASS_KG 50
+#define FLESH_KG_M3 1000
 
 typedef struct builder {
     rp_body *body;
@@ -33,6 +34,9 @@ static bool add_entry(builder *b, const rp_part_form *form, const rp_where *plac
     size_t index = known ? *known : body->parts.count;
     if (known && index >= RP_MAX_PARTS)
         return rp_fail(err, "\"%s\" is a node with no mesh: name a part instead", form->name) ||
+               rp_fail_in_field(err, place);
+    if (known && b->forms[index] && strcmp(b->forms[index]->name, form->name) != 0)
+        return rp_fail(err, "\"%s\" and \"%s\" are the same limb: keep one", b->forms[index]->name, form->name) ||
                rp_fail_in_field(err, place);
     if (known && b->forms[index])
         return rp_fail(err, "there is a part called \"%s\" already: rename one", form->name) ||
@@ -89,10 +93,10 @@ static bool measure_depths(rp_body *body, rp_error *err)
     return true;
 }
 
-static bool finish_shapes(rp_body *body, rp_error *err)
+static bool finish_shapes(rp_body *body, const rp_body_cache *cache, rp_error *err)
 {
     for (rp_part *part = body->parts.items; part < body->parts.items + body->parts.count; part++) {
-        if (!rp_shape_finish(part, err))
+        if (!rp_shape_finish(part, cache, err))
             return rp_fail_in(err, "part \"%s\"", part->name);
         body->bounds = rp_box_union(body->bounds, part->bounds);
     }
@@ -115,17 +119,24 @@ static bool weigh(builder *b, rp_error *err)
                        b->form->mass_kg);
     for (size_t i = 0; i < b->body->parts.count; i++) {
         double mass_kg = form_of(b, i)->mass_kg;
-        if (isnan(mass_kg))
+        if (isnan(mass_kg) && isnan(left_kg) && parts[i].skin)
+            mass_kg = FLESH_KG_M3 * parts[i].mass.volume / pow(b->cache->level->units_per_metre, 3);
+        else if (isnan(mass_kg))
             mass_kg = isnan(left_kg) ? USUAL_MASS_KG : left_kg * parts[i].mass.volume / shared_volume;
         parts[i].mass = rp_mass_weighing(parts[i].mass, fmax(mass_kg, RP_MIN_MASS_KG));
     }
     return true;
 }
 
-/* A model cannot say what is vital. Unless the level does, that is the largest part that hangs from none. */
+/* A model cannot say what is vital. Unless the level does, that is the trunk, or the largest part that
+ * hangs from none. */
 static void choose_vital(builder *b)
 {
     rp_part *largest = NULL;
+    if (b->body->has_limbs) {
+        b->body->parts.items[0].vital |= !form_of(b, 0)->says_vital;
+        return;
+    }
     for (size_t i = 0; i < b->body->parts.count; i++) {
         rp_part *part = &b->body->parts.items[i];
         if (form_of(b, i)->says_vital)
@@ -142,12 +153,12 @@ static bool build(builder *b, rp_error *err)
     const rp_shape_file *model = &b->form->model;
     if (model->path && !b->cache->has_shapes)
         return true;
-    if (model->path && !rp_shape_from_nodes(b->body, b->cache, model, err))
+    if (model->path && !rp_shape_from_model(b->body, b->cache, model, err))
         return rp_fail_in_field(err, RP_IN_KEY(b->in, "model"));
     if (!add_entries(b, err))
         return false;
     if (!measure_depths(b->body, err) ||
-        (b->cache->has_shapes && !(finish_shapes(b->body, err) && weigh(b, err))))
+        (b->cache->has_shapes && !(finish_shapes(b->body, b->cache, err) && weigh(b, err))))
         return rp_fail_in_field(err, b->in);
     choose_vital(b);
     return true;
@@ -157,12 +168,16 @@ static void clear_body(rp_body *body)
 {
     for (size_t i = 0; i < body->parts.count; i++) {
         free(body->parts.items[i].name);
+free(body->parts.items[i].skin);
         rp_bvh_clear(&body->parts.items[i].bvh);
         rp_mesh_clear(&body->parts.items[i].mesh);
     }
     for (size_t i = 0; i < body->sockets.count; i++)
         free(body->sockets.items[i].name);
-    free(body->parts.items);
+    if (body->model)
+rp_model_clear(body->model);
+free(body->model);
+free(body->parts.items);
     free(body->sockets.items);
     rp_index_clear(&body->names);
     *body = (rp_body){0};

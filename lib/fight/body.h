@@ -6,6 +6,7 @@
 #include "level/level.h"
 #include "model/bvh.h"
 #include "model/mass.h"
+#include "model/model.h"
 
 #define RP_NO_PART SIZE_MAX
 #define RP_MAX_PART_DEPTH 100
@@ -18,11 +19,13 @@ typedef struct rp_part {
     double hp, break_impulse;
     bool vital;
     rp_motion motion;
-    rp_mesh mesh; /* a box is 12 triangles */
+    rp_mesh mesh;  /* a box is 12 triangles; its materials are those of the body's model */
+    rp_skin *skin; /* owned; of a limb, one for each point; otherwise NULL */
+    uint32_t bone; /* the node of the body's model that it is named after, or RP_MESH_NONE */
     rp_bvh bvh;
     rp_box bounds;
     bool is_closed;
-    rp_mass mass; /* an open mesh weighs as the box around it */
+    rp_mass mass;
 } rp_part;
 
 /* A named node that has no shape: a place on a part. */
@@ -42,14 +45,21 @@ typedef struct rp_body {
         rp_socket *items;
         size_t count, capacity;
     } sockets;
-    rp_index names; /* to the index of a part, or to RP_MAX_PARTS more than that of a socket */
+    rp_index names; /* to the index of a part, which may have several, or RP_MAX_PARTS more than a socket's */
     rp_box bounds;
+    rp_model *model;      /* owned; what it was made from, or NULL */
+    rp_affine to_body;    /* from the model's axes */
+    bool has_limbs;       /* its parts come from a skeleton */
+    double front_degrees; /* the way that it faces, anticlockwise from X */
 } rp_body;
 
 /* A level's bodies, each loaded once, when it is first asked for. */
 typedef struct rp_body_cache {
     const rp_level *level; /* borrowed: its bodies and weapons must stay as they are */
     bool has_shapes;
+    /* The rules of fights that were baked before there were limbs: every mesh is a part, an open one weighs as the
+     * box around it, and shells that overlap count twice. */
+    bool has_first_rules;
     rp_body *bodies; /* with room for all of the level's */
     size_t count, triangles;
 } rp_body_cache;

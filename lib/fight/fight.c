@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "fight/baked.h"
 
 #define MOMENT_S 1e-3 /* over which a boss's speed is taken */
 
@@ -43,6 +44,8 @@ static bool add_boss(rp_fight *fight, const rp_event *event, rp_index *ids, rp_e
     rp_boss boss = {event, traits.lead_beats, traits.heading_degrees, {.name = event->id}};
     const rp_body *body =
         rp_body_cache_body(&fight->body_cache, traits.body, RP_IN_KEY(RP_EVENT_PLACE(event), "body"), err);
+    if (body && body->has_limbs)
+        boss.heading_degrees = (rp_field(event->members, "heading") ? traits.heading_degrees : 180) - body->front_degrees;
     return body && (rp_index_has(ids, event->id) || rp_index_put(ids, event->id, fight->bosses.count, err)) &&
            RP_APPEND(&fight->bosses, boss, err) &&
            rp_fighter_equip(&fight->bosses.items[fight->bosses.count - 1].fighter, body, err);
@@ -97,11 +100,12 @@ static bool check_strike(const rp_fight *fight, const rp_event *event, const rp_
     return true;
 }
 
-static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, rp_index *ids, rp_error *err)
+static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, bool has_first_rules, rp_index *ids, rp_error *err)
 {
     *fight = (rp_fight){0};
     const rp_events *events = &level->events;
     bool ok = rp_body_cache_open(&fight->body_cache, level, has_shapes, err);
+fight->body_cache.has_first_rules = has_first_rules;
     for (size_t i = 0; ok && i < events->count; i++)
         ok = !rp_kind_has(events->items[i].kind, RP_MEMBER_BODY) ||
              add_boss(fight, &events->items[i], ids, err);
@@ -174,10 +178,10 @@ static bool carry_out(rp_fight *fight, size_t index, const rp_index *ids, rp_err
     return !attack->blow.breaks || add_falls(fight, index, err);
 }
 
-bool rp_fight_plan(rp_fight *fight, const rp_level *level, rp_error *err)
+static bool plan(rp_fight *fight, const rp_level *level, bool has_first_rules, rp_error *err)
 {
     rp_index ids = {0};
-    bool ok = read_fight(fight, level, true, &ids, err) &&
+    bool ok = read_fight(fight, level, true, has_first_rules, &ids, err) &&
               (ids.count == 0 || (rp_course_build(&fight->course, level, err) && list_attacks(fight, err)));
     for (size_t i = 0; ok && i < fight->attacks.count; i++)
         ok = carry_out(fight, i, &ids, err);
@@ -185,11 +189,33 @@ bool rp_fight_plan(rp_fight *fight, const rp_level *level, rp_error *err)
     return ok;
 }
 
+/* A fight that the first rules baked, and that has not been changed since, keeps its results. */
+bool rp_fight_plan(rp_fight *fight, const rp_level *level, rp_error *err)
+{
+    bool ok = plan(fight, level, false, err), is_fresh = false;
+    if (!level->fracture.digest || fight->body_cache.triangles == 0 || (!ok && err->out_of_memory))
+        return ok;
+    if (ok && !rp_baked_is_fresh(level, fight, &is_fresh, err))
+        return false;
+    if (is_fresh)
+        return true;
+    rp_fight first;
+    rp_error why_not = {0};
+    if (plan(&first, level, true, &why_not))
+        rp_baked_is_fresh(level, &first, &is_fresh, &why_not);
+    rp_fight_clear(&first);
+    if (why_not.out_of_memory)
+        return rp_fail_memory(err);
+    if (is_fresh)
+        rp_fight_clear(fight);
+    return is_fresh ? plan(fight, level, true, err) : ok;
+}
+
 bool rp_fight_check(const rp_level *level, rp_error *err)
 {
     rp_fight fight;
     rp_index ids = {0};
-    bool ok = read_fight(&fight, level, false, &ids, err) && rp_body_cache_load_all(&fight.body_cache, err) &&
+    bool ok = read_fight(&fight, level, false, false, &ids, err) && rp_body_cache_load_all(&fight.body_cache, err) &&
               rp_threats_read(&fight, NULL, err);
     rp_index_clear(&ids);
     rp_fight_clear(&fight);

@@ -1,10 +1,9 @@
 #include "fight/shapes.h"
 
-#include "base/escape.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "level/paths.h"
-#include "model/model.h"
+#include "model/limbs.h"
 #include "model/solid.h"
 
 #define THINNEST 1e-3 /* of a part's diagonal: a flat one still needs a volume and an inertia */
@@ -21,7 +20,7 @@ bool rp_body_add_part(rp_body *body, const char *name, rp_error *err)
     size_t index = body->parts.count;
     if (index == RP_MAX_PARTS)
         return rp_fail(err, "it has more than %d parts, which is the limit: join some", RP_MAX_PARTS);
-    return RP_APPEND(&body->parts, (rp_part){.parent = RP_NO_PART}, err) &&
+    return RP_APPEND(&body->parts, ((rp_part){.parent = RP_NO_PART, .bone = RP_MESH_NONE}), err) &&
            add_name(body, name, index, &body->parts.items[index].name, err);
 }
 
@@ -70,29 +69,12 @@ static void find_owners(node_role *roles, const rp_model *model)
     }
 }
 
-/* A name that is taken gets a number: leg, leg#2. `repeats` keeps the last one tried for each. */
-static char *unique_name(const rp_body *body, const char *wanted, rp_index *repeats, rp_error *err)
-{
-    rp_text valid = {0};
-    rp_escape_invalid(&valid, wanted[0] ? wanted : "part");
-    const char *stem = rp_text_string(&valid);
-    const size_t *tried = rp_index_find(repeats, stem);
-    size_t number = tried ? *tried : 1;
-    char *name = rp_text_ok(&valid, err) ? rp_strdup(stem, err) : NULL;
-    while (name && rp_index_has(&body->names, name)) {
-        free(name);
-        name = rp_index_put(repeats, stem, ++number, err) ? rp_format(err, "%s#%zu", stem, number) : NULL;
-    }
-    rp_text_clear(&valid);
-    return name;
-}
-
 /* A socket above every part, such as the model's root, goes to the first. */
 static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_affine upright,
-                     rp_index *repeats, rp_error *err)
+                     rp_index *taken, rp_error *err)
 {
     size_t above = role->part;
-    char *name = unique_name(body, node->name, repeats, err);
+    char *name = rp_name_uniquely(taken, node->name[0] ? node->name : "part", err);
     bool ok = name && (role->has_shape ? rp_body_add_part(body, name, err)
                                        : add_socket(body, name, above == RP_NO_PART ? 0 : above,
                                                     rp_affine_apply(upright, node->world.offset), err));
@@ -104,28 +86,72 @@ static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_aff
     return ok;
 }
 
-bool rp_shape_from_nodes(rp_body *body, rp_body_cache *cache, const rp_shape_file *file, rp_error *err)
+static bool add_nodes(rp_body *body, rp_error *err)
 {
-    rp_model model = {0};
-    rp_affine upright;
-    rp_index repeats = {0};
-    node_role *roles = open_model(&model, &upright, cache, file, err)
-                           ? rp_alloc(model.node_count, sizeof *roles, err)
-                           : NULL;
+    const rp_model *model = body->model;
+    rp_index taken = {0};
+    node_role *roles = rp_alloc(model->node_count, sizeof *roles, err);
     bool ok = roles;
     if (ok)
-        find_owners(roles, &model);
-    for (size_t i = 0; ok && i < model.node_count; i++) {
-        const rp_node *node = &model.nodes[i];
+        find_owners(roles, model);
+    for (uint32_t i = 0; ok && i < model->node_count; i++) {
+        const rp_node *node = &model->nodes[i];
         roles[i].part = node->parent == RP_MESH_NONE ? RP_NO_PART : roles[node->parent].part;
-        ok = (roles[i].owner != i || add_node(body, node, &roles[i], upright, &repeats, err)) &&
+        ok = (roles[i].owner != i || add_node(body, node, &roles[i], body->to_body, &taken, err)) &&
              (node->mesh.triangle_count == 0 ||
-              rp_mesh_append(&body->parts.items[roles[i].part].mesh, &node->mesh, upright, err));
+              rp_mesh_append(&body->parts.items[roles[i].part].mesh, &node->mesh, body->to_body, err));
+        if (ok && roles[i].has_shape)
+            body->parts.items[roles[i].part].bone = i;
     }
-    rp_index_clear(&repeats);
+    rp_index_clear(&taken);
     free(roles);
-    rp_model_clear(&model);
     return ok;
+}
+
+/* Takes the limb's skin. */
+static bool add_limb(rp_body *body, rp_limbs *limbs, size_t index, rp_error *err)
+{
+    rp_limb *limb = &limbs->items[index];
+    if (!rp_body_add_part(body, rp_limb_name_of(limbs, index), err))
+        return false;
+    rp_part *part = &body->parts.items[index];
+    part->parent = limb->parent == RP_MESH_NONE ? RP_NO_PART : limb->parent;
+    part->bone = limb->node;
+    part->skin = limb->skin;
+    limb->skin = NULL;
+    return rp_mesh_append(&part->mesh, &limb->mesh, body->to_body, err) && rp_limb_mass(&part->mass, limb, &part->mesh, err);
+}
+
+/* In glTF a character faces +Z, which is the body's -Y; but many do not. */
+static double front_of(const rp_body *body, const rp_limbs *limbs)
+{
+    rp_vec3 left = rp_mat3_apply(body->to_body.linear, limbs->left);
+    return fabs(left.y) > fabs(left.x) ? (left.y > 0 ? 0 : 180) : left.x >= 0 ? -90 : 90;
+}
+
+static bool add_limbs(rp_body *body, rp_error *err)
+{
+    rp_limbs limbs;
+    bool ok = rp_limbs_cut(&limbs, body->model, err);
+    for (size_t i = 0; ok && i < limbs.count; i++)
+        ok = add_limb(body, &limbs, i, err);
+    for (size_t i = 0; ok && i < limbs.name_count; i++) {
+        const rp_limb_name *known = &limbs.names[i];
+        if (known->name && !rp_index_has(&body->names, known->name))
+            ok = known->is_socket ? add_socket(body, known->name, known->limb, rp_affine_apply(body->to_body, body->model->nodes[i].world.offset), err)
+                                  : rp_index_put(&body->names, known->name, known->limb, err);
+    }
+    body->has_limbs = true;
+    body->front_degrees = front_of(body, &limbs);
+    rp_limbs_clear(&limbs);
+    return ok;
+}
+
+bool rp_shape_from_model(rp_body *body, rp_body_cache *cache, const rp_shape_file *file, rp_error *err)
+{
+    body->model = rp_alloc(1, sizeof *body->model, err);
+    return body->model && open_model(body->model, &body->to_body, cache, file, err) &&
+           (rp_model_is_skinned(body->model) && !cache->has_first_rules ? add_limbs(body, err) : add_nodes(body, err));
 }
 
 static double stretch(double wanted, double found)
@@ -150,6 +176,8 @@ static rp_affine placing_of(const rp_mesh *mesh, const rp_part_form *form)
 bool rp_shape_from_form(rp_part *part, rp_body_cache *cache, const rp_part_form *form, rp_error *err)
 {
     rp_mesh_clear(&part->mesh);
+free(part->skin);
+part->skin = NULL;
     if (!form->mesh.path) {
         rp_vec3 at = rp_vec3_of(form->at), half = rp_vec3_scale(rp_vec3_of(form->size), 0.5);
         return rp_mesh_add_box(&part->mesh, (rp_box){rp_vec3_sub(at, half), rp_vec3_add(at, half)}, err);
@@ -160,12 +188,27 @@ bool rp_shape_from_form(rp_part *part, rp_body_cache *cache, const rp_part_form 
     bool ok = open_model(&model, &upright, cache, &form->mesh, err) &&
               rp_model_merge(&mesh, &model, upright, err) &&
               rp_mesh_append(&part->mesh, &mesh, placing_of(&mesh, form), err);
+    for (size_t i = 0; i < part->mesh.triangle_count; i++)
+        part->mesh.triangles[i].material = RP_MESH_NONE;
     rp_mesh_clear(&mesh);
     rp_model_clear(&model);
     return ok;
 }
 
-bool rp_shape_finish(rp_part *part, rp_error *err)
+static bool weigh(rp_part *part, bool has_first_rules, rp_error *err)
+{
+    rp_solid solid;
+    rp_error why_not = {0};
+    bool is_solid = rp_solid_make(&solid, &part->mesh, &why_not) && (solid.is_watertight || !has_first_rules);
+    part->is_closed = solid.is_watertight;
+    part->mass = is_solid ? solid.mass : rp_mass_of_box(rp_box_grow(part->bounds, THINNEST * rp_box_diagonal(part->bounds) / 2));
+    if (is_solid && has_first_rules && rp_mass_of_mesh(&part->mesh).volume > (1 + 1e-9) * solid.mass.volume)
+        part->mass = rp_mass_of_mesh(&part->mesh);
+    rp_solid_clear(&solid);
+    return !why_not.out_of_memory || rp_fail_memory(err);
+}
+
+bool rp_shape_finish(rp_part *part, const rp_body_cache *cache, rp_error *err)
 {
     part->bounds = rp_mesh_bounds(&part->mesh);
     double diagonal = rp_box_diagonal(part->bounds);
@@ -173,11 +216,5 @@ bool rp_shape_finish(rp_part *part, rp_error *err)
         !rp_vec3_within(part->bounds.high, 2 * RP_MAX_BODY_UNITS) || diagonal < SHORTEST_DIAGONAL)
         return rp_fail(err, "it is %g units across, expected %g to %g: check its scale", diagonal,
                        SHORTEST_DIAGONAL, RP_MAX_BODY_UNITS);
-    rp_solid solid;
-    rp_error why_open = {0};
-    bool has_area = rp_solid_make(&solid, &part->mesh, &why_open);
-    part->is_closed = solid.is_watertight;
-    part->mass = has_area ? solid.mass : rp_mass_of_box(rp_box_grow(part->bounds, THINNEST * diagonal / 2));
-    rp_solid_clear(&solid);
-    return why_open.out_of_memory ? rp_fail_memory(err) : rp_bvh_build(&part->bvh, &part->mesh, err);
+    return (part->skin || weigh(part, cache->has_first_rules, err)) && rp_bvh_build(&part->bvh, &part->mesh, err);
 }

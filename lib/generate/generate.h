@@ -29,6 +29,7 @@ typedef struct rp_weight {
 typedef struct rp_loadout {
     const char *body;   /* NULL for no fight */
     const char *weapon; /* NULL for the built-in one */
+double height, scale; /* of a model that was fitted: in its own units, and what it was given; or 0 */
 } rp_loadout;
 
 typedef struct rp_auto_config {
@@ -58,7 +59,8 @@ bool rp_auto_generate(rp_level *level, const rp_auto_config *config, rp_auto_res
 /* Copies the body and the weapon from `source`, whose paths it rewrites. Messages call that `source_name`. */
 bool rp_loadout_copy(rp_loadout *loadout, rp_level *level, rp_level *source, const char *source_name,
                      rp_error *err);
-/* Finds them in the level. The body may also be the path of a model, which becomes a new body. */
+/* Finds them in the level. The body may also be the path of a model, which becomes a new body.
+ * A model with no scale is fitted to a sensible height. */
 bool rp_loadout_find(rp_loadout *loadout, rp_level *level, rp_error *err);
 
 #endif

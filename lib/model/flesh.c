@@ -306,19 +306,6 @@ bool rp_flesh_cut(rp_flesh *flesh, rp_cutting *body, rp_cutting *limb, const boo
     return ok;
 }
 
-/* The generalised winding number: near 1 inside a mesh, even an open one, and near 0 outside. */
-static double winding_at(const rp_mesh *mesh, rp_vec3 point)
-{
-    double sum = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        const uint32_t *corner = mesh->triangles[i].point;
-        rp_vec3 a = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[0]], point)), b = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[1]], point)),
-                c = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[2]], point));
-        sum += atan2(rp_vec3_dot(a, rp_vec3_cross(b, c)), 1 + rp_vec3_dot(a, b) + rp_vec3_dot(b, c) + rp_vec3_dot(c, a));
-    }
-    return sum / (2 * M_PI);
-}
-
 /* Whether a cap on a loop would be in the limb on the other side of a joint nearby. Counts the tries down. */
 static bool is_hidden(const rp_limbs *limbs, size_t limb, const rp_model *model, const rp_rim_edge *loop, size_t count, int *tries)
 {
@@ -340,7 +327,7 @@ static bool is_hidden(const rp_limbs *limbs, size_t limb, const rp_model *model,
         size_t hidden = 0;
         --*tries;
         while (hidden < HOLE_SAMPLES &&
-               fabs(winding_at(neighbour, rp_vec3_add(rp_vec3_lerp(centre, points[loop[hidden * count / HOLE_SAMPLES].from], 0.6), step))) > 0.35)
+               fabs(rp_mesh_winding(neighbour, rp_vec3_add(rp_vec3_lerp(centre, points[loop[hidden * count / HOLE_SAMPLES].from], 0.6), step))) > 0.35)
             hidden++;
         if (hidden == HOLE_SAMPLES)
             return true;

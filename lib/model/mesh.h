@@ -86,6 +86,8 @@ bool rp_mesh_sort_by_material(rp_mesh *mesh, rp_error *err);
 
 /* The box around all points. */
 rp_box rp_mesh_bounds(const rp_mesh *mesh);
+/* The generalised winding number: near 1 inside a mesh, even an open one, and near 0 outside. */
+double rp_mesh_winding(const rp_mesh *mesh, rp_vec3 point);
 /* Points out of a triangle's front, and is twice as long as the triangle's area. */
 rp_vec3 rp_mesh_face_vector(const rp_mesh *mesh, size_t triangle);
 
