@@ -15,15 +15,16 @@ int main(int argc, char **argv)
                       "frames a second of debris"),
         RP_OPT_BASE(&common.base),
         RP_OPT_FLAG("stream", &streams, "be the referee: answer JSON lines about hits and a match"),
-        RP_OPT_HEADING("Shattering"),
+        RP_OPT_HEADING("Cutting a model"),
         RP_OPT_GROUP(shatter_options),
         RP_OPT_END};
     const rp_tool tool = {.name = "rp-fracture",
                           .usage = "[LEVEL] [options]\n"
                                    "--stream LEVEL\n"
-                                   "--mesh FILE --shards N [options] -o OUT.obj|OUT.glb",
+                                   "--mesh FILE --shards N [options] -o OUT.obj|OUT.glb\n"
+                                   "--mesh FILE --limbs [options] -o OUT.glb",
                           .purpose =
-                              "Bake a level's hits, breaks and debris, referee a match, or shatter a model.",
+                              "Bake a level's hits, breaks and debris, referee a match, or cut up a model.",
                           .example = "rp-fracture level.json -o level.json",
                           .options = options,
                           .max_files = 1};

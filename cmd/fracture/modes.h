@@ -18,7 +18,7 @@ typedef struct settings {
 bool bake_run(const settings *common, rp_error *err);
 /* The referee, between standard input and standard output. */
 bool stream_run(const settings *common, rp_error *err);
-/* Cuts a model into shards, and lets them fall. */
+/* Cuts a model into shards, and lets them fall; or into limbs. */
 bool shatter_run(const settings *common, rp_error *err);
 
 /* The options of shattering, --mesh first. */

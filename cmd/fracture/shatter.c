@@ -1,21 +1,17 @@
 #include "fracture/modes.h"
 
 #include "base/memory.h"
-#include "base/names.h"
 #include "base/number.h"
-#include "base/output.h"
 #include "base/path.h"
 #include "cli/report.h"
 #include "debris/debris.h"
+#include "fracture/results.h"
+#include "level/bodies.h"
 #include "model/inside.h"
-#include "model/scene.h"
 #include "shatter/shatter.h"
 
 #include <string.h>
-#include <unistd.h>
 
-static const char *const EXTENSIONS[] = {
-    [FORMAT_JSON] = "json", [FORMAT_TEXT] = "txt", [FORMAT_OBJ] = "obj", [FORMAT_GLB] = "glb", NULL};
 static const char *const UP_AXES[] = {[RP_UP_Z] = "z", [RP_UP_Y] = "y", NULL};
 
 static struct {
@@ -24,7 +20,7 @@ static struct {
     long shards, seed;
     double focus, radius, density_kg_m3, mass_kg, units_per_metre;
     int up;
-    bool no_simulate, no_collide;
+    bool limbs, no_simulate, no_collide;
     double speed_m_s, duration_s, gravity_m_s2, ground, friction, bounce;
 } given = {.shards = 30,
            .focus = 0.7,
@@ -43,20 +39,22 @@ static struct {
 const rp_option shatter_options[] = {
     RP_OPT_STRING("mesh", "FILE", &given.mesh, "the model: glTF, GLB, FBX, STL or OBJ"),
     RP_OPT_ENCODING(&given.encoding.name, "--mesh"),
-    RP_OPT_INTEGER("shards", "N", &given.shards, 1, RP_SHATTER_MAX_SHARDS,
-                   "how many; a few more where one falls apart"),
-    RP_OPT_SEED(&given.seed),
+    RP_OPT_FLAG("limbs", &given.limbs, "cut a skinned character at its joints, not into shards"),
     RP_OPT_STRING("inside", "LOOK", &given.inside, "of cut faces: #RRGGBB, or one of the model's materials"),
-    RP_OPT_STRING("impact", "X,Y,Z", &given.impact,
-                  "make smaller shards near this point, and throw them from it"),
-    RP_OPT_NUMBER("focus", "SHARE", &given.focus, 0, 1, "the share of the shards that gather at the impact"),
-    RP_OPT_NUMBER("radius", "UNITS", &given.radius, 1e-9, 1e12, "how far from it; else a third of the model"),
     RP_OPT_NUMBER("density", "KG/M3", &given.density_kg_m3, 1e-3, 1e6,
                   "what a cubic metre of the model weighs"),
     RP_OPT_NUMBER("mass", "KG", &given.mass_kg, 1e-9, 1e12, "what all of it weighs, in place of a density"),
     RP_OPT_NUMBER("units-per-metre", "N", &given.units_per_metre, 1e-3, 1e6, "the model's scale"),
     RP_OPT_CHOICE("up", &given.up, UP_AXES, "the model's upward axis"),
-    RP_OPT_RESULT("report", "FILE", &given.report, "also list each shard's mass, centre and inertia in FILE"),
+    RP_OPT_RESULT("report", "FILE", &given.report,
+                  "also list the shards or limbs, with their masses, in FILE"),
+    RP_OPT_INTEGER("shards", "N", &given.shards, 1, RP_SHATTER_MAX_SHARDS,
+                   "how many; a few more where one falls apart"),
+    RP_OPT_SEED(&given.seed),
+    RP_OPT_STRING("impact", "X,Y,Z", &given.impact,
+                  "make smaller shards near this point, and throw them from it"),
+    RP_OPT_NUMBER("focus", "SHARE", &given.focus, 0, 1, "the share of the shards that gather at the impact"),
+    RP_OPT_NUMBER("radius", "UNITS", &given.radius, 1e-9, 1e12, "how far from it; else a third of the model"),
     RP_OPT_FLAG("no-simulate", &given.no_simulate, "write a GLB without the animation"),
     RP_OPT_NUMBER("speed", "M/S", &given.speed_m_s, 0, 1000, "how fast the shards fly apart"),
     RP_OPT_SECONDS("duration", &given.duration_s, 0, RP_DEBRIS_MAX_DURATION_S,
@@ -85,21 +83,10 @@ static const char *first_given(const char *from)
 
 bool shatter_wanted(void)
 {
-    const char *stray = given.mesh ? NULL : first_given("shards");
+    const char *stray = given.mesh ? NULL : first_given("limbs");
     if (stray)
         rp_cli_misuse("--%s needs --mesh FILE", stray);
     return given.mesh != NULL;
-}
-
-static format choose_format(const settings *common)
-{
-    if (common->format != FORMAT_UNSET)
-        return (format)common->format;
-    const char *extension = rp_path_is_stream(common->output) ? "" : rp_path_extension(common->output);
-    int choice = *extension ? rp_names_find(EXTENSIONS, extension) : FORMAT_OBJ;
-    if (choice < 0)
-        rp_cli_misuse("cannot write %s: end its name in .obj or .glb, or give --format", common->output);
-    return (format)choice;
 }
 
 static rp_vec3 parse_point(const char *text)
@@ -120,6 +107,14 @@ static rp_vec3 parse_point(const char *text)
     return rp_vec3_of(values);
 }
 
+static void check_shared_usage(const settings *common)
+{
+    if (rp_cli_given("mass") && rp_cli_given("density"))
+        rp_cli_misuse("give --mass or --density, not both");
+    if (given.report && rp_path_is_stream(given.report) && rp_path_is_stream(common->output))
+        rp_cli_misuse("the result and the report cannot both go to standard output; give -o FILE");
+}
+
 static void check_usage(const settings *common, bool animated)
 {
     const char *idle = animated ? NULL : rp_cli_given("fps") ? "fps" : first_given(FIRST_MOTION_OPTION);
@@ -130,10 +125,14 @@ static void check_usage(const settings *common, bool animated)
                       RP_DEBRIS_MAX_PIECES);
     if (!given.impact && (rp_cli_given("focus") || rp_cli_given("radius")))
         rp_cli_misuse("--focus and --radius need --impact X,Y,Z");
-    if (rp_cli_given("mass") && rp_cli_given("density"))
-        rp_cli_misuse("give --mass or --density, not both");
-    if (given.report && rp_path_is_stream(given.report) && rp_path_is_stream(common->output))
-        rp_cli_misuse("the shards and the report cannot both go to standard output; give -o FILE");
+    check_shared_usage(common);
+}
+
+/* In kilograms for a cubed unit of the model. */
+static double density_of(double volume)
+{
+    return isnan(given.mass_kg) ? given.density_kg_m3 / pow(given.units_per_metre, 3)
+                                : given.mass_kg / volume;
 }
 
 typedef struct job {
@@ -166,8 +165,7 @@ static bool cut(job *j, const rp_shatter_config *config, rp_error *err)
     if (!rp_inside_material(&j->inside, &j->model, given.inside, err) || !make_solid(j, err) ||
         !rp_shatter(&j->shards, &j->solid, config, err))
         return rp_fail_in(err, "%s", rp_path_is_stream(given.mesh) ? "stdin" : given.mesh);
-    double density = isnan(given.mass_kg) ? given.density_kg_m3 / pow(given.units_per_metre, 3)
-                                          : given.mass_kg / j->solid.mass.volume;
+    double density = density_of(j->solid.mass.volume);
     for (rp_lump *shard = j->shards.items; shard < j->shards.items + j->shards.count; shard++)
         shard->mass = rp_mass_weighing(shard->mass, density * shard->mass.volume);
     return true;
@@ -204,76 +202,64 @@ static bool make_objects(job *j, rp_error *err)
     return j->names != NULL;
 }
 
-/* Appends one name of a model's mtllib, as seen from the folder `to`. */
-static bool add_material_file(rp_text *names, const char *name, const char *from, const char *to,
-                              rp_error *err)
-{
-    char *path = rp_path_join(from, name, err);
-    char *way = !path ? NULL : *name == '/' ? rp_strdup(name, err) : rp_path_relative(to, path, err);
-    bool ok = way != NULL;
-    if (ok)
-        rp_text_printf(names, "%s%s", names->length ? " " : "", way);
-    free(way);
-    free(path);
-    return ok;
-}
-
-/* An mtllib is relative to its OBJ file. */
-static bool rebase_material_file(rp_model *model, const char *output, rp_error *err)
-{
-    if (!model->material_file || rp_path_is_stream(given.mesh) || rp_path_is_stream(output))
-        return true;
-    char *from = rp_path_folder(given.mesh, err), *to = from ? rp_path_folder(output, err) : NULL;
-    rp_text names = {0};
-    bool ok = to != NULL;
-    for (char *rest = model->material_file; ok && *rest;)
-        ok = add_material_file(&names, rp_mtllib_next(&rest), from, to, err);
-    free(model->material_file);
-    model->material_file = ok ? rp_text_take(&names, err) : NULL;
-    rp_text_clear(&names);
-    free(from);
-    free(to);
-    return model->material_file != NULL;
-}
-
-static bool write_as(const job *j, format as, rp_output *output, const char *path, rp_error *err)
+static bool write_shards(const job *j, const char *output, format as, rp_error *err)
 {
     rp_scene scene = {j->objects,      j->shards.count,       &j->model,
                       (rp_up)given.up, given.units_per_metre, &j->inside};
-    if (!rp_output_open(output, path, err))
-        return false;
-    if (as == FORMAT_OBJ)
-        return rp_scene_write_obj(&scene, output->stream, err);
-    if (as == FORMAT_GLB)
-        return rp_scene_write_glb(&scene, output->stream, err);
-    return (as == FORMAT_JSON ? rp_scene_report_json : rp_scene_report_text)(&scene, &j->solid.mass,
-                                                                             output->stream, err);
+    return results_write(&(results){&scene, &j->solid.mass, NULL, given.mesh, output, given.report, as}, err);
 }
 
-/* The shards are put in place last, and the report only if they were written, so that a failure leaves both
- * old files. */
-static bool write_results(const job *j, format as, const char *path, rp_error *err)
+static bool weigh_limbs(rp_mass *masses, const rp_limbs *limbs, rp_error *err)
 {
-    rp_output shards = {0}, report = {0};
-    bool ok = write_as(j, as, &shards, path, err);
-    if (ok && given.report && fflush(shards.stream) == 0 && !ferror(shards.stream)) {
-        bool is_json = rp_names_find(EXTENSIONS, rp_path_extension(given.report)) == FORMAT_JSON;
-        ok = write_as(j, is_json ? FORMAT_JSON : FORMAT_TEXT, &report, given.report, err) &&
-             rp_output_commit(&report, err);
+    double volume = 0;
+    for (size_t i = 0; i < limbs->count; i++) {
+        if (!rp_limb_mass(&masses[i], &limbs->items[i], &limbs->items[i].mesh, err))
+            return false;
+        volume += masses[i].volume;
     }
-    ok = ok && rp_output_commit(&shards, err);
-    rp_output_discard(&shards);
-    rp_output_discard(&report);
+    for (size_t i = 0; i < limbs->count; i++)
+        masses[i] = rp_mass_weighing(masses[i], density_of(volume) * masses[i].volume);
+    return true;
+}
+
+static bool limbs_run(const settings *common, rp_error *err)
+{
+    format as = results_format(common, FORMAT_TEXT);
+    const char *idle = rp_cli_given("fps") ? "fps" : first_given("shards");
+    if (idle)
+        rp_cli_misuse("--%s is for shards, and does not go with --limbs", idle);
+    if (as == FORMAT_OBJ)
+        rp_cli_misuse("an OBJ file cannot hold a skeleton; give -o OUT.glb");
+    check_shared_usage(common);
+    rp_cli_expect_input(given.mesh);
+    rp_model model;
+    if (!rp_model_read(&model, given.mesh, &given.encoding, err))
+        return false;
+    rp_limbs limbs;
+    rp_material inside;
+    rp_mass *masses = NULL;
+    bool ok =
+        (rp_limbs_cut(&limbs, &model, err) &&
+         ((as != FORMAT_GLB && !given.inside) || rp_inside_material(&inside, &model, given.inside, err)) &&
+         (masses = rp_alloc(limbs.count, sizeof *masses, err)) && weigh_limbs(masses, &limbs, err)) ||
+        rp_fail_in(err, "%s", rp_path_is_stream(given.mesh) ? "stdin" : given.mesh);
+    rp_character character = {
+        &model, &limbs, masses, RP_USUAL_HP, &inside, (rp_up)given.up, given.units_per_metre};
+    ok = ok &&
+         results_write(&(results){NULL, NULL, &character, given.mesh, common->output, given.report, as}, err);
+    free(masses);
+    rp_limbs_clear(&limbs);
+    rp_model_clear(&model);
     return ok;
 }
 
 bool shatter_run(const settings *common, rp_error *err)
 {
-    format as = choose_format(common);
+    if (given.limbs)
+        return limbs_run(common, err);
+    format as = results_format(common, FORMAT_OBJ);
     bool animated = as == FORMAT_GLB && !given.no_simulate;
     check_usage(common, animated);
-    if (as == FORMAT_GLB && rp_path_is_stream(common->output) && isatty(STDOUT_FILENO))
-        rp_cli_misuse("a GLB is not for a terminal; give -o OUT.glb");
     rp_shatter_config config = {.count = (size_t)given.shards, .seed = (uint64_t)given.seed};
     if (given.impact) {
         config.impact = parse_point(given.impact);
@@ -284,8 +270,7 @@ bool shatter_run(const settings *common, rp_error *err)
 
     job j = {0};
     bool ok = cut(&j, &config, err) && (!animated || simulate(&j, &config, common->fps, err)) &&
-              make_objects(&j, err) && rebase_material_file(&j.model, common->output, err) &&
-              write_results(&j, as, common->output, err);
+              make_objects(&j, err) && write_shards(&j, common->output, as, err);
     rp_trajectories_free(j.tracks, j.shards.count);
     free(j.objects);
     free(j.names);

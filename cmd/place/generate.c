@@ -63,7 +63,8 @@ static bool find_loadout(rp_level *level, rp_error *err)
     ok = ok && rp_loadout_find(&typed.loadout, level, err);
     const rp_loadout *boss = &typed.loadout;
     if (ok && boss->scale > 0)
-        rp_cli_remark("%s is %.4g units tall: fitted to %.2g m with \"scale\": %g, which you may change in the level's bodies",
+        rp_cli_remark("%s is %.4g units tall: fitted to %.2g m with \"scale\": %g, which you may change in "
+                      "the level's bodies",
                       boss->body, boss->height, boss->height * boss->scale, boss->scale);
     return ok;
 }

@@ -50,8 +50,9 @@ bool rp_fighter_trace(const rp_fighter *fighter, rp_vec3 origin, rp_vec3 travel,
 
 static bool holds(const rp_part *part, rp_vec3 point)
 {
-        return rp_box_distance_squared(part->bounds, point) == 0 &&
-           (part->skin ? rp_mesh_winding(&part->mesh, point) > 0.5 : part->is_closed && rp_bvh_winding(&part->bvh, point) != 0);
+    return rp_box_distance_squared(part->bounds, point) == 0 &&
+           (part->skin ? rp_mesh_winding(&part->mesh, point) > 0.5
+                       : part->is_closed && rp_bvh_winding(&part->bvh, point) != 0);
 }
 
 /* The first part that holds the point, or else the one whose surface is nearest. */

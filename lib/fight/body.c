@@ -36,7 +36,8 @@ static bool add_entry(builder *b, const rp_part_form *form, const rp_where *plac
         return rp_fail(err, "\"%s\" is a node with no mesh: name a part instead", form->name) ||
                rp_fail_in_field(err, place);
     if (known && b->forms[index] && strcmp(b->forms[index]->name, form->name) != 0)
-        return rp_fail(err, "\"%s\" and \"%s\" are the same limb: keep one", b->forms[index]->name, form->name) ||
+        return rp_fail(err, "\"%s\" and \"%s\" are the same limb: keep one", b->forms[index]->name,
+                       form->name) ||
                rp_fail_in_field(err, place);
     if (known && b->forms[index])
         return rp_fail(err, "there is a part called \"%s\" already: rename one", form->name) ||
@@ -168,16 +169,16 @@ static void clear_body(rp_body *body)
 {
     for (size_t i = 0; i < body->parts.count; i++) {
         free(body->parts.items[i].name);
-free(body->parts.items[i].skin);
+        free(body->parts.items[i].skin);
         rp_bvh_clear(&body->parts.items[i].bvh);
         rp_mesh_clear(&body->parts.items[i].mesh);
     }
     for (size_t i = 0; i < body->sockets.count; i++)
         free(body->sockets.items[i].name);
     if (body->model)
-rp_model_clear(body->model);
-free(body->model);
-free(body->parts.items);
+        rp_model_clear(body->model);
+    free(body->model);
+    free(body->parts.items);
     free(body->sockets.items);
     rp_index_clear(&body->names);
     *body = (rp_body){0};

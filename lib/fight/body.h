@@ -57,8 +57,8 @@ typedef struct rp_body {
 typedef struct rp_body_cache {
     const rp_level *level; /* borrowed: its bodies and weapons must stay as they are */
     bool has_shapes;
-    /* The rules of fights that were baked before there were limbs: every mesh is a part, an open one weighs as the
-     * box around it, and shells that overlap count twice. */
+    /* The rules of fights that were baked before there were limbs: every mesh is a part, an open one weighs
+     * as the box around it, and shells that overlap count twice. */
     bool has_first_rules;
     rp_body *bodies; /* with room for all of the level's */
     size_t count, triangles;

@@ -45,7 +45,8 @@ static bool add_boss(rp_fight *fight, const rp_event *event, rp_index *ids, rp_e
     const rp_body *body =
         rp_body_cache_body(&fight->body_cache, traits.body, RP_IN_KEY(RP_EVENT_PLACE(event), "body"), err);
     if (body && body->has_limbs)
-        boss.heading_degrees = (rp_field(event->members, "heading") ? traits.heading_degrees : 180) - body->front_degrees;
+        boss.heading_degrees =
+            (rp_field(event->members, "heading") ? traits.heading_degrees : 180) - body->front_degrees;
     return body && (rp_index_has(ids, event->id) || rp_index_put(ids, event->id, fight->bosses.count, err)) &&
            RP_APPEND(&fight->bosses, boss, err) &&
            rp_fighter_equip(&fight->bosses.items[fight->bosses.count - 1].fighter, body, err);
@@ -100,12 +101,13 @@ static bool check_strike(const rp_fight *fight, const rp_event *event, const rp_
     return true;
 }
 
-static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, bool has_first_rules, rp_index *ids, rp_error *err)
+static bool read_fight(rp_fight *fight, const rp_level *level, bool has_shapes, bool has_first_rules,
+                       rp_index *ids, rp_error *err)
 {
     *fight = (rp_fight){0};
     const rp_events *events = &level->events;
     bool ok = rp_body_cache_open(&fight->body_cache, level, has_shapes, err);
-fight->body_cache.has_first_rules = has_first_rules;
+    fight->body_cache.has_first_rules = has_first_rules;
     for (size_t i = 0; ok && i < events->count; i++)
         ok = !rp_kind_has(events->items[i].kind, RP_MEMBER_BODY) ||
              add_boss(fight, &events->items[i], ids, err);
@@ -215,8 +217,8 @@ bool rp_fight_check(const rp_level *level, rp_error *err)
 {
     rp_fight fight;
     rp_index ids = {0};
-    bool ok = read_fight(&fight, level, false, false, &ids, err) && rp_body_cache_load_all(&fight.body_cache, err) &&
-              rp_threats_read(&fight, NULL, err);
+    bool ok = read_fight(&fight, level, false, false, &ids, err) &&
+              rp_body_cache_load_all(&fight.body_cache, err) && rp_threats_read(&fight, NULL, err);
     rp_index_clear(&ids);
     rp_fight_clear(&fight);
     return ok;

@@ -70,8 +70,8 @@ static void find_owners(node_role *roles, const rp_model *model)
 }
 
 /* A socket above every part, such as the model's root, goes to the first. */
-static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_affine upright,
-                     rp_index *taken, rp_error *err)
+static bool add_node(rp_body *body, const rp_node *node, node_role *role, rp_affine upright, rp_index *taken,
+                     rp_error *err)
 {
     size_t above = role->part;
     char *name = rp_name_uniquely(taken, node->name[0] ? node->name : "part", err);
@@ -119,7 +119,8 @@ static bool add_limb(rp_body *body, rp_limbs *limbs, size_t index, rp_error *err
     part->bone = limb->node;
     part->skin = limb->skin;
     limb->skin = NULL;
-    return rp_mesh_append(&part->mesh, &limb->mesh, body->to_body, err) && rp_limb_mass(&part->mass, limb, &part->mesh, err);
+    return rp_mesh_append(&part->mesh, &limb->mesh, body->to_body, err) &&
+           rp_limb_mass(&part->mass, limb, &part->mesh, err);
 }
 
 /* In glTF a character faces +Z, which is the body's -Y; but many do not. */
@@ -138,8 +139,10 @@ static bool add_limbs(rp_body *body, rp_error *err)
     for (size_t i = 0; ok && i < limbs.name_count; i++) {
         const rp_limb_name *known = &limbs.names[i];
         if (known->name && !rp_index_has(&body->names, known->name))
-            ok = known->is_socket ? add_socket(body, known->name, known->limb, rp_affine_apply(body->to_body, body->model->nodes[i].world.offset), err)
-                                  : rp_index_put(&body->names, known->name, known->limb, err);
+            ok = known->is_socket
+                     ? add_socket(body, known->name, known->limb,
+                                  rp_affine_apply(body->to_body, body->model->nodes[i].world.offset), err)
+                     : rp_index_put(&body->names, known->name, known->limb, err);
     }
     body->has_limbs = true;
     body->front_degrees = front_of(body, &limbs);
@@ -151,7 +154,8 @@ bool rp_shape_from_model(rp_body *body, rp_body_cache *cache, const rp_shape_fil
 {
     body->model = rp_alloc(1, sizeof *body->model, err);
     return body->model && open_model(body->model, &body->to_body, cache, file, err) &&
-           (rp_model_is_skinned(body->model) && !cache->has_first_rules ? add_limbs(body, err) : add_nodes(body, err));
+           (rp_model_is_skinned(body->model) && !cache->has_first_rules ? add_limbs(body, err)
+                                                                        : add_nodes(body, err));
 }
 
 static double stretch(double wanted, double found)
@@ -176,8 +180,8 @@ static rp_affine placing_of(const rp_mesh *mesh, const rp_part_form *form)
 bool rp_shape_from_form(rp_part *part, rp_body_cache *cache, const rp_part_form *form, rp_error *err)
 {
     rp_mesh_clear(&part->mesh);
-free(part->skin);
-part->skin = NULL;
+    free(part->skin);
+    part->skin = NULL;
     if (!form->mesh.path) {
         rp_vec3 at = rp_vec3_of(form->at), half = rp_vec3_scale(rp_vec3_of(form->size), 0.5);
         return rp_mesh_add_box(&part->mesh, (rp_box){rp_vec3_sub(at, half), rp_vec3_add(at, half)}, err);
@@ -201,7 +205,9 @@ static bool weigh(rp_part *part, bool has_first_rules, rp_error *err)
     rp_error why_not = {0};
     bool is_solid = rp_solid_make(&solid, &part->mesh, &why_not) && (solid.is_watertight || !has_first_rules);
     part->is_closed = solid.is_watertight;
-    part->mass = is_solid ? solid.mass : rp_mass_of_box(rp_box_grow(part->bounds, THINNEST * rp_box_diagonal(part->bounds) / 2));
+    part->mass =
+        is_solid ? solid.mass
+                 : rp_mass_of_box(rp_box_grow(part->bounds, THINNEST * rp_box_diagonal(part->bounds) / 2));
     if (is_solid && has_first_rules && rp_mass_of_mesh(&part->mesh).volume > (1 + 1e-9) * solid.mass.volume)
         part->mass = rp_mass_of_mesh(&part->mesh);
     rp_solid_clear(&solid);
@@ -216,5 +222,6 @@ bool rp_shape_finish(rp_part *part, const rp_body_cache *cache, rp_error *err)
         !rp_vec3_within(part->bounds.high, 2 * RP_MAX_BODY_UNITS) || diagonal < SHORTEST_DIAGONAL)
         return rp_fail(err, "it is %g units across, expected %g to %g: check its scale", diagonal,
                        SHORTEST_DIAGONAL, RP_MAX_BODY_UNITS);
-    return (part->skin || weigh(part, cache->has_first_rules, err)) && rp_bvh_build(&part->bvh, &part->mesh, err);
+    return (part->skin || weigh(part, cache->has_first_rules, err)) &&
+           rp_bvh_build(&part->bvh, &part->mesh, err);
 }

@@ -13,10 +13,13 @@
 
 #define FACING_THE_RUNNER_DEGREES 180
 
+#define FASTEST_LIMB_M_S 15 /* a bullet that would throw a hand out of sight is made lighter */
+
 typedef struct encounter {
     rp_level *level;
     const rp_auto_config *config;
     rp_climax climax;
+    rp_weapon weapon;
     rp_damage_plan plan;
     char boss_id[32];
 } encounter;
@@ -91,7 +94,14 @@ static bool aim(const encounter *fight, rp_event *event, const rp_breakage *brea
 static bool aim_blow(const encounter *fight, rp_event *event, size_t index, rp_error *err)
 {
     double rise = 0.3 + 0.6 * rp_music_chance(fight->config->seed, "blow", (long)index);
-    return aim(fight, event, &fight->plan.items[index], err) &&
+    const rp_breakage *breakage = &fight->plan.items[index];
+    double gain_m_s = rp_weapon_impulse(&fight->weapon) / breakage->part->mass.mass;
+    bool is_too_light = breakage->part->skin && !breakage->is_brittle && gain_m_s > FASTEST_LIMB_M_S;
+    return aim(fight, event, breakage, err) &&
+           (!is_too_light ||
+            rp_event_set_member(
+                event, "mass",
+                rp_value_rounded(fmax(fight->weapon.mass_kg * FASTEST_LIMB_M_S / gain_m_s, 1e-4), 4), err)) &&
            rp_event_set_member(
                event, "direction",
                RP_LIST(rp_value_of_integer(1), rp_value_of_integer(0), rp_value_rounded(rise, 1)), err);
@@ -205,14 +215,14 @@ bool rp_boss_add(rp_level *level, const rp_auto_config *config, bool *beatable, 
 {
     encounter fight = {.level = level, .config = config};
     rp_body_cache body_cache;
-    rp_weapon weapon;
+
     const rp_body *body = rp_body_cache_open(&body_cache, level, true, err)
                               ? rp_body_cache_body(&body_cache, config->boss.body, NULL, err)
                               : NULL;
-    bool ok = body && rp_weapon_load(&weapon, level, config->boss.weapon, NULL, err) &&
+    bool ok = body && rp_weapon_load(&fight.weapon, level, config->boss.weapon, NULL, err) &&
               rp_climax_find(&fight.climax, level, config, err);
     if (ok)
-        fight.plan = rp_damage_plan_make(body, &weapon, &fight.climax);
+        fight.plan = rp_damage_plan_make(body, &fight.weapon, &fight.climax);
     ok = ok && write_fight(&fight, beatable, err);
     rp_body_cache_clear(&body_cache);
     return ok;

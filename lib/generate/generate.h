@@ -27,9 +27,9 @@ typedef struct rp_weight {
 
 /* Who fights with what: names in the level. */
 typedef struct rp_loadout {
-    const char *body;   /* NULL for no fight */
-    const char *weapon; /* NULL for the built-in one */
-double height, scale; /* of a model that was fitted: in its own units, and what it was given; or 0 */
+    const char *body;     /* NULL for no fight */
+    const char *weapon;   /* NULL for the built-in one */
+    double height, scale; /* of a model that was fitted: in its own units, and what it was given; or 0 */
 } rp_loadout;
 
 typedef struct rp_auto_config {

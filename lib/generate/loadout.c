@@ -2,8 +2,8 @@
 #include "generate/generate.h"
 
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "level/paths.h"
 #include "model/model.h"
 
@@ -37,13 +37,15 @@ static bool adopt_model(rp_loadout *loadout, rp_level *level, bool *is_new, rp_e
     char *name =
         path ? rp_format(err, "%.*s", (int)(strlen(file) - strlen(extension) - (*extension != '\0')), file)
              : NULL;
-        const rp_value *old = name ? rp_object_get(rp_level_member(level, "bodies"), name) : NULL;
+    const rp_value *old = name ? rp_object_get(rp_level_member(level, "bodies"), name) : NULL;
     const char *old_path = rp_value_text(rp_field(old, "model"));
     char *old_file = old_path ? rp_level_find_file(level, old_path, err) : NULL;
     *is_new = !old_file || !rp_path_same(old_file, loadout->body);
     free(old_file);
-    rp_value *body = !name ? NULL : *is_new ? RP_OBJECT({"model", rp_value_of_text(path)}) : rp_value_clone(old);
-loadout->body = name;
+    rp_value *body = !name     ? NULL
+                     : *is_new ? RP_OBJECT({"model", rp_value_of_text(path)})
+                               : rp_value_clone(old);
+    loadout->body = name;
     bool ok = name && (body ? adopt(level, "bodies", &loadout->body, body, err) : rp_fail_memory(err));
     rp_value_free(body);
     free(name);
@@ -65,7 +67,8 @@ static bool fit(rp_loadout *loadout, rp_level *level, bool is_new, rp_error *err
     char *path = rp_level_find_file(level, form->model.path, err), digits[32];
     bool ok = path && (!rp_path_is_file(path) || rp_model_read(&model, path, NULL, err));
     rp_vec3 size = rp_box_size(rp_model_bounds(&model));
-    double height = form->model.has_z_up ? size.z : size.y, longest = rp_vec3_at(size, rp_vec3_longest_axis(size));
+    double height = form->model.has_z_up ? size.z : size.y,
+           longest = rp_vec3_at(size, rp_vec3_longest_axis(size));
     snprintf(digits, sizeof digits, "%.3g", fmin(BOSS_HEIGHT_M / height, LONGEST_BOSS_M / longest));
     double scale = rp_clamp(strtod(digits, NULL), 1e-6, 1e6);
     bool is_read = model.node_count > 0;
@@ -75,7 +78,8 @@ static bool fit(rp_loadout *loadout, rp_level *level, bool is_new, rp_error *err
         return ok;
     rp_value *body = rp_value_clone(written);
     char *name = rp_strdup(loadout->body, err);
-    if (!name || !(body ? rp_object_set(body, "scale", rp_value_rounded(scale, 9), err) : rp_fail_memory(err)))
+    if (!name ||
+        !(body ? rp_object_set(body, "scale", rp_value_rounded(scale, 9), err) : rp_fail_memory(err)))
         rp_value_free(body);
     else if (rp_level_set_entry(level, "bodies", name, body, err))
         *loadout = (rp_loadout){rp_body_form_find(level, name)->name, loadout->weapon, height, scale};

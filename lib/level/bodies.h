@@ -9,6 +9,7 @@ typedef struct rp_level rp_level;
 #define RP_MAX_BODIES 1000
 #define RP_MAX_PARTS 1000 /* of one body */
 #define RP_MAX_BODY_UNITS 1e9
+#define RP_USUAL_HP 100
 #define RP_MAX_HP 1e12
 #define RP_MIN_MASS_KG 1e-6
 #define RP_MAX_MASS_KG 1e9

@@ -228,7 +228,7 @@ static const char *const UP_AXES[] = {"y", "z", NULL};
 /* The members that a body gives to all of its parts, and a part to itself. */
 /* clang-format off */
 #define SOLID(part) \
-    {NUMBER("hp", part hp, 0, RP_MAX_HP), .usual = 100}, \
+    {NUMBER("hp", part hp, 0, RP_MAX_HP), .usual = RP_USUAL_HP}, \
     {NUMBER("break_impulse", part break_impulse, 0, 1e18), .usual = INFINITY}, \
     {NUMBER("scale", part mesh.scale, 1e-6, 1e6), .usual = 1}, \
     {CHOICE("up", part mesh.has_z_up, UP_AXES)}, \

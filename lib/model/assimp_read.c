@@ -219,7 +219,7 @@ static bool read_clip(reader *r, const struct aiAnimation *clip, rp_error *err)
         const size_t *node = rp_index_find(&r->names, clip->mChannels[i]->mNodeName.data);
         for (int property = RP_TRANSLATION; ok && node && property <= RP_SCALE; property++)
             ok = read_channel(r, clip->mChannels[i],
-                              (rp_channel){.node = (uint32_t)*node, .property = (rp_property)property},
+                              (rp_channel){.node = (uint32_t)*node, .property = (rp_animated)property},
                               clip->mTicksPerSecond > 0 ? clip->mTicksPerSecond : 25, err);
     }
     return ok;

@@ -38,7 +38,8 @@ static void add_members(rp_text *text, const rp_character *character, size_t ind
         rp_text_add(text, "null");
     else
         rp_escape_json(text, rp_limb_name_of(character->limbs, limb->parent));
-    rp_text_printf(text, ", \"vital\": %s, \"hp\": %.15g, \"joint\": ", index == 0 ? "true" : "false", character->hp);
+    rp_text_printf(text, ", \"vital\": %s, \"hp\": %.15g, \"joint\": ", index == 0 ? "true" : "false",
+                   character->hp);
     rp_vec3_write(text, rp_affine_apply(map, character->model->nodes[limb->node].world.offset));
     rp_text_add(text, ", ");
     rp_mass_write(text, &mass);
@@ -81,10 +82,13 @@ static bool add_skeleton(writer *w, rp_error *err)
         if (w->joints[i] == RP_MESH_NONE)
             continue;
         joints[count] = w->nodes[i];
-        unbinds[count] = rp_affine_compose(rp_affine_inverse(source->world), rp_affine_compose(source->from_bind, rp_affine_inverse(w->to_gltf)));
+        unbinds[count] =
+            rp_affine_compose(rp_affine_inverse(source->world),
+                              rp_affine_compose(source->from_bind, rp_affine_inverse(w->to_gltf)));
         w->joints[i] = count++;
     }
-    bool ok = unbinds && (count <= UINT16_MAX || rp_fail(err, "more than the %d bones that a GLB can hold", UINT16_MAX));
+    bool ok = unbinds &&
+              (count <= UINT16_MAX || rp_fail(err, "more than the %d bones that a GLB can hold", UINT16_MAX));
     if (ok)
         rp_glb_add_skin(w->glb, joints, unbinds, count);
     free(joints);
@@ -105,7 +109,8 @@ static rp_vec3 shift_of(const rp_morph *morph, const rp_origin *origin)
 /* The node whose morphs move a triangle, or RP_MESH_NONE. */
 static uint32_t morpher_of(const writer *w, const rp_limb *limb, size_t triangle)
 {
-    uint32_t node = limb->origins ? limb->origins[limb->mesh.triangles[triangle].point[0]].node : RP_MESH_NONE;
+    uint32_t node =
+        limb->origins ? limb->origins[limb->mesh.triangles[triangle].point[0]].node : RP_MESH_NONE;
     return node != RP_MESH_NONE && w->model->nodes[node].morph_count > 0 ? node : RP_MESH_NONE;
 }
 
@@ -118,14 +123,18 @@ typedef struct piece {
     float (*shifts)[3];
 } piece;
 
-static void unpose_point(const writer *w, piece *p, uint32_t point, const rp_limb *limb, uint32_t was, uint32_t morpher, rp_affine back)
+static void unpose_point(const writer *w, piece *p, uint32_t point, const rp_limb *limb, uint32_t was,
+                         uint32_t morpher, rp_affine back)
 {
-    const rp_node *source = morpher != RP_MESH_NONE && limb->origins[was].node == morpher ? &w->model->nodes[morpher] : NULL;
+    const rp_node *source =
+        morpher != RP_MESH_NONE && limb->origins[was].node == morpher ? &w->model->nodes[morpher] : NULL;
     rp_vec3 at = limb->mesh.points[was];
     for (size_t m = 0; source && m < source->morph_count; m++) {
-        rp_vec3 shift = shift_of(&source->morphs[m], &limb->origins[was]), own = rp_mat3_apply(back.linear, shift);
+        rp_vec3 shift = shift_of(&source->morphs[m], &limb->origins[was]),
+                own = rp_mat3_apply(back.linear, shift);
         at = rp_vec3_add_scaled(at, shift, -source->morphs[m].weight);
-        memcpy(p->morphs[m].shifts[point], (float[]){(float)own.x, (float)own.y, (float)own.z}, sizeof *p->shifts);
+        memcpy(p->morphs[m].shifts[point], (float[]){(float)own.x, (float)own.y, (float)own.z},
+               sizeof *p->shifts);
         p->morph_count = rp_vec3_within(shift, 0) ? p->morph_count : source->morph_count;
     }
     p->mesh.points[point] = rp_affine_apply(back, at);
@@ -135,13 +144,15 @@ static void unpose_point(const writer *w, piece *p, uint32_t point, const rp_lim
 }
 
 /* A mesh that was picked numbers its items in the order in which its corners come to them. */
-static void unpose(const writer *w, piece *p, const rp_limb *limb, const uint32_t *triangles, uint32_t morpher)
+static void unpose(const writer *w, piece *p, const rp_limb *limb, const uint32_t *triangles,
+                   uint32_t morpher)
 {
     rp_mesh *mesh = &p->mesh;
     uint32_t points = 0, normals = 0, paints = 0;
     for (size_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
         const rp_triangle *triangle = &mesh->triangles[corner / 3];
-        bool has_point = triangle->point[corner % 3] == points, has_normal = triangle->normal[corner % 3] == normals;
+        bool has_point = triangle->point[corner % 3] == points,
+             has_normal = triangle->normal[corner % 3] == normals;
         bool has_paint = triangle->uv[corner % 3] == paints && paints < mesh->paint_count;
         if (!has_point && !has_normal && !has_paint)
             continue;
@@ -150,7 +161,8 @@ static void unpose(const writer *w, piece *p, const rp_limb *limb, const uint32_
         if (has_point)
             unpose_point(w, p, points++, limb, was, morpher, back);
         if (has_normal)
-            mesh->normals[normals] = rp_vec3_unit(rp_mat3_apply(rp_mat3_transpose(posed.linear), mesh->normals[normals]));
+            mesh->normals[normals] =
+                rp_vec3_unit(rp_mat3_apply(rp_mat3_transpose(posed.linear), mesh->normals[normals]));
         if (has_paint)
             mesh->paints[paints] = rp_paint_mapped(mesh->paints[paints], back.linear);
         normals += has_normal;
@@ -158,12 +170,14 @@ static void unpose(const writer *w, piece *p, const rp_limb *limb, const uint32_
     }
 }
 
-static bool make_piece(const writer *w, piece *p, const rp_limb *limb, const uint32_t *triangles, size_t count, uint32_t morpher, rp_error *err)
+static bool make_piece(const writer *w, piece *p, const rp_limb *limb, const uint32_t *triangles,
+                       size_t count, uint32_t morpher, rp_error *err)
 {
     rp_mesh_picker picker = {0};
     size_t morph_count = morpher == RP_MESH_NONE ? 0 : w->model->nodes[morpher].morph_count;
     bool ok = rp_mesh_pick(&p->mesh, &picker, &limb->mesh, triangles, count, err) &&
-              (p->skin = rp_alloc(p->mesh.point_count, sizeof *p->skin, err)) && (p->morphs = rp_alloc(morph_count, sizeof *p->morphs, err)) &&
+              (p->skin = rp_alloc(p->mesh.point_count, sizeof *p->skin, err)) &&
+              (p->morphs = rp_alloc(morph_count, sizeof *p->morphs, err)) &&
               (p->shifts = rp_alloc(morph_count * p->mesh.point_count, sizeof *p->shifts, err));
     for (size_t m = 0; ok && m < morph_count; m++) {
         p->morphs[m] = w->model->nodes[morpher].morphs[m];
@@ -175,7 +189,8 @@ static bool make_piece(const writer *w, piece *p, const rp_limb *limb, const uin
     return ok;
 }
 
-static bool add_piece(writer *w, size_t index, const uint32_t *triangles, size_t count, uint32_t morpher, int number, rp_error *err)
+static bool add_piece(writer *w, size_t index, const uint32_t *triangles, size_t count, uint32_t morpher,
+                      int number, rp_error *err)
 {
     piece p = {0};
     rp_text name = {0}, extras = {0};
@@ -183,11 +198,19 @@ static bool add_piece(writer *w, size_t index, const uint32_t *triangles, size_t
     if (number > 1)
         rp_text_printf(&name, "_%d", number);
     rp_text_add(&extras, "\"part\": ");
-add_members(&extras, w->character, index, w->to_gltf);
-    bool ok = make_piece(w, &p, &w->character->limbs->items[index], triangles, count, morpher, err) && rp_text_ok(&name, err) && rp_text_ok(&extras, err);
+    add_members(&extras, w->character, index, w->to_gltf);
+    bool ok = make_piece(w, &p, &w->character->limbs->items[index], triangles, count, morpher, err) &&
+              rp_text_ok(&name, err) && rp_text_ok(&extras, err);
     if (ok) {
         rp_glb_node node = RP_GLB_NODE(name.bytes);
-        node.mesh = rp_glb_add_mesh(w->glb, &(rp_glb_mesh){&p.mesh, {0, 0, 0}, w->to_gltf, w->model, w->character->inside, p.skin, p.morphs, p.morph_count});
+        node.mesh = rp_glb_add_mesh(w->glb, &(rp_glb_mesh){&p.mesh,
+                                                           {0, 0, 0},
+                                                           w->to_gltf,
+                                                           w->model,
+                                                           w->character->inside,
+                                                           p.skin,
+                                                           p.morphs,
+                                                           p.morph_count});
         node.skin = 0;
         node.extras = extras.bytes;
         morphing added = {morpher, rp_glb_add_node(w->glb, &node)};
@@ -239,7 +262,8 @@ static void add_channel(writer *w, rp_channel channel, uint32_t node, uint32_t *
         known[channel.times_s] = 1 + rp_glb_add_keys(w->glb, times->numbers, times->count, 1);
     if (!known[channel.values])
         known[channel.values] = 1 + rp_glb_add_keys(w->glb, values->numbers, values->count / width, width);
-    rp_glb_add_channel(w->glb, (rp_channel){node, channel.property, channel.interpolation, known[channel.times_s] - 1, known[channel.values] - 1});
+    rp_glb_add_channel(w->glb, (rp_channel){node, channel.property, channel.interpolation,
+                                            known[channel.times_s] - 1, known[channel.values] - 1});
 }
 
 static bool add_clips(writer *w, rp_error *err)
@@ -266,8 +290,10 @@ static bool add_clips(writer *w, rp_error *err)
 bool rp_character_write_glb(const rp_character *character, FILE *stream, rp_error *err)
 {
     size_t count = character->model->node_count;
-    writer w = {character, character->model, rp_glb_new(err), .to_gltf = rp_affine_upright(character->up, RP_UP_Y, 1 / character->units_per_metre)};
-    bool ok = w.glb && (w.nodes = rp_alloc(count, sizeof *w.nodes, err)) && (w.joints = rp_alloc(count, sizeof *w.joints, err)) &&
+    writer w = {character, character->model, rp_glb_new(err),
+                .to_gltf = rp_affine_upright(character->up, RP_UP_Y, 1 / character->units_per_metre)};
+    bool ok = w.glb && (w.nodes = rp_alloc(count, sizeof *w.nodes, err)) &&
+              (w.joints = rp_alloc(count, sizeof *w.joints, err)) &&
               (w.from_binds = rp_alloc(count, sizeof *w.from_binds, err)) && add_skeleton(&w, err);
     for (size_t i = 0; ok && i < character->limbs->count; i++)
         ok = add_limb(&w, i, err);
@@ -325,13 +351,14 @@ bool rp_character_report_text(const rp_character *character, FILE *stream, rp_er
 {
     rp_text text = {0};
     double total_kg = 0;
-    rp_text_printf(&text, "%6s %9s %9s %9s %9s %9s  %s\n", "hp", "kg", "triangles", "joint x", "y", "z", "part");
+    rp_text_printf(&text, "%6s %9s %9s %9s %9s %9s  %s\n", "hp", "kg", "triangles", "joint x", "y", "z",
+                   "part");
     add_rows(&text, character, 0, 0);
     for (size_t i = 0; i < character->limbs->count; i++)
         total_kg += character->masses[i].mass;
     size_t count = character->limbs->count, clips = character->model->clip_count;
     double height = rp_vec3_dot(rp_box_size(rp_model_bounds(character->model)), rp_vec3_up(character->up));
-    rp_text_printf(&text, "%zu part%s, %.4g kg, %.4g m tall, %zu clip%s\n", count, count == 1 ? "" : "s", total_kg,
-                   height / character->units_per_metre, clips, clips == 1 ? "" : "s");
+    rp_text_printf(&text, "%zu part%s, %.4g kg, %.4g m tall, %zu clip%s\n", count, count == 1 ? "" : "s",
+                   total_kg, height / character->units_per_metre, clips, clips == 1 ? "" : "s");
     return rp_report_write(&text, stream, err);
 }

@@ -1,5 +1,5 @@
-/* flesh.c - a cut runs where the skin weights cross one half, through triangles, so that it is smooth on a coarse
- * mesh too. Both sides share its points and their weights, and so stay together in every pose. */
+/* flesh.c - a cut runs where the skin weights cross one half, through triangles, so that it is smooth on a
+ * coarse mesh too. Both sides share its points and their weights, and so stay together in every pose. */
 #include "model/flesh.h"
 
 #include "base/memory.h"
@@ -9,9 +9,10 @@
 
 #include <string.h>
 
-#define HALF 0.501F     /* so that a point that two bones share evenly stays with the body */
-#define NEAREST 0.02    /* of an edge: a cut comes no closer to its end, and leaves no slivers */
-#define WIDEST_SLIT 0.5 /* of a cut's length. A sleeve with a slit is capped; a cape, which is wider, is not */
+#define HALF 0.501F  /* so that a point that two bones share evenly stays with the body */
+#define NEAREST 0.02 /* of an edge: a cut comes no closer to its end, and leaves no slivers */
+#define WIDEST_SLIT \
+    0.5 /* of a cut's length. A sleeve with a slit is capped; a cape, which is wider, is not */
 #define SAME_WEIGHT 0.01
 
 enum { MOST_CHAINS = 1000, MOST_PROBES = 64, MOST_JOINT_HOLES = 16, HOLE_SAMPLES = 4 };
@@ -56,7 +57,8 @@ static bool stay_together(const rp_flesh *flesh, const rp_model *model, uint32_t
         return node->morph_count + model->nodes[to->node].morph_count == 0;
     for (size_t m = 0; m < node->morph_count; m++)
         for (int axis = 0; axis < 3; axis++)
-            if (node->morphs[m].shifts[from->points.bone[0]][axis] != node->morphs[m].shifts[to->points.bone[0]][axis])
+            if (node->morphs[m].shifts[from->points.bone[0]][axis] !=
+                node->morphs[m].shifts[to->points.bone[0]][axis])
                 return false;
     return true;
 }
@@ -87,14 +89,16 @@ bool rp_flesh_weld(rp_flesh *flesh, const rp_cutting *cutting, const rp_model *m
         memcpy(&bits, &key, sizeof bits);
         size_t slot = scatter(bits) & mask;
         int probes = 0;
-        for (; slots[slot] && probes < MOST_PROBES && !stay_together(flesh, model, i, slots[slot] - 1); probes++)
+        for (; slots[slot] && probes < MOST_PROBES && !stay_together(flesh, model, i, slots[slot] - 1);
+             probes++)
             slot = (slot + 1) & mask;
         if (!slots[slot] || probes == MOST_PROBES)
             slots[slot] = i + 1;
         same[i] = slots[slot] - 1;
     }
     for (size_t i = 0; i < cutting->count; i++)
-        for (uint32_t *point = flesh->mesh.triangles[cutting->items[i]].point, corner = 0; corner < 3; corner++)
+        for (uint32_t *point = flesh->mesh.triangles[cutting->items[i]].point, corner = 0; corner < 3;
+             corner++)
             point[corner] = same[point[corner]];
     free(same);
     return true;
@@ -112,7 +116,8 @@ typedef struct rim {
 
 typedef struct knife {
     rp_flesh *flesh;
-    float *beyond; /* for each point that was there, how much it follows the limb; below 0 until it is needed */
+    float
+        *beyond; /* for each point that was there, how much it follows the limb; below 0 until it is needed */
     crossing *crossings;
     size_t mask;
     rim rim; /* as the limb's faces run */
@@ -130,7 +135,8 @@ static rp_skin blend_skins(const rp_skin *a, const rp_skin *b, double t)
 }
 
 /* Makes corner `at` of `piece` the place where the cut crosses the edge between two corners of `whole`. */
-static bool cross_edge(knife *k, const rp_triangle *whole, int near, int far, rp_triangle *piece, int at, rp_error *err)
+static bool cross_edge(knife *k, const rp_triangle *whole, int near, int far, rp_triangle *piece, int at,
+                       rp_error *err)
 {
     rp_flesh *flesh = k->flesh;
     rp_mesh *mesh = &flesh->mesh;
@@ -141,20 +147,26 @@ static bool cross_edge(knife *k, const rp_triangle *whole, int near, int far, rp
         slot = (slot + 1) & k->mask;
     if (!k->crossings[slot].point) {
         uint32_t point = (uint32_t)mesh->point_count;
-        if (!make_room(flesh, (size_t)point + 1, err) || !rp_mesh_add_point(mesh, rp_vec3_lerp(mesh->points[a], mesh->points[b], t), err))
+        if (!make_room(flesh, (size_t)point + 1, err) ||
+            !rp_mesh_add_point(mesh, rp_vec3_lerp(mesh->points[a], mesh->points[b], t), err))
             return false;
         flesh->skin[point] = blend_skins(&flesh->skin[a], &flesh->skin[b], t);
         if (flesh->has_morphs)
-            flesh->origins[point] = (rp_origin){flesh->origins[a].node, blend_skins(&flesh->origins[a].points, &flesh->origins[b].points, t)};
+            flesh->origins[point] = (rp_origin){
+                flesh->origins[a].node, blend_skins(&flesh->origins[a].points, &flesh->origins[b].points, t)};
         k->crossings[slot] = (crossing){a, b, point};
     }
     piece->point[at] = k->crossings[slot].point;
     piece->normal[at] = whole->normal[0] == RP_MESH_NONE ? RP_MESH_NONE : (uint32_t)mesh->normal_count;
     piece->uv[at] = whole->uv[0] == RP_MESH_NONE ? RP_MESH_NONE : (uint32_t)mesh->uv_count;
     return (whole->normal[0] == RP_MESH_NONE ||
-            rp_mesh_add_normal(mesh, rp_vec3_unit(rp_vec3_lerp(mesh->normals[whole->normal[near]], mesh->normals[whole->normal[far]], t)), err)) &&
+            rp_mesh_add_normal(mesh,
+                               rp_vec3_unit(rp_vec3_lerp(mesh->normals[whole->normal[near]],
+                                                         mesh->normals[whole->normal[far]], t)),
+                               err)) &&
            (whole->uv[0] == RP_MESH_NONE ||
-            rp_mesh_add_blended_uv(mesh, mesh, whole->uv, rp_vec3_lerp(rp_vec3_axis(near), rp_vec3_axis(far), t), err));
+            rp_mesh_add_blended_uv(mesh, mesh, whole->uv,
+                                   rp_vec3_lerp(rp_vec3_axis(near), rp_vec3_axis(far), t), err));
 }
 
 static void copy_corner(rp_triangle *to, int at, const rp_triangle *from, int corner)
@@ -186,8 +198,10 @@ static bool split(knife *k, rp_triangle whole, rp_cutting *body, rp_cutting *lim
     copy_corner(&middle, b, &tip, b);
     rp_mesh *mesh = &k->flesh->mesh;
     rp_rim_edge edge = {tip.point[tip_goes ? b : c], tip.point[tip_goes ? c : b]};
-    return add_triangle(mesh, tip_goes ? limb : body, tip, err) && add_triangle(mesh, tip_goes ? body : limb, base, err) &&
-           add_triangle(mesh, tip_goes ? body : limb, middle, err) && (edge.from == edge.to || RP_APPEND(&k->rim, edge, err));
+    return add_triangle(mesh, tip_goes ? limb : body, tip, err) &&
+           add_triangle(mesh, tip_goes ? body : limb, base, err) &&
+           add_triangle(mesh, tip_goes ? body : limb, middle, err) &&
+           (edge.from == edge.to || RP_APPEND(&k->rim, edge, err));
 }
 
 static double length_of(const rp_mesh *mesh, rp_rim_edge edge)
@@ -198,7 +212,10 @@ static double length_of(const rp_mesh *mesh, rp_rim_edge edge)
 /* Leads each loose end of an ordered rim to the nearest loose start, if that is near. */
 static bool bridge_slits(rim *r, const rp_mesh *mesh, rp_error *err)
 {
-    struct { uint32_t start, end; double length; } chains[MOST_CHAINS];
+    struct {
+        uint32_t start, end;
+        double length;
+    } chains[MOST_CHAINS];
     size_t count = 0;
     for (size_t first = 0, end; first < r->count && count < MOST_CHAINS; first = end) {
         end = rp_rim_loop_end(r->items, r->count, first);
@@ -213,7 +230,9 @@ static bool bridge_slits(rim *r, const rp_mesh *mesh, rp_error *err)
         size_t nearest = count;
         double reach = WIDEST_SLIT * chains[i].length;
         for (size_t j = 0; j < count; j++) {
-            double gap = chains[j].start == RP_MESH_NONE ? INFINITY : length_of(mesh, (rp_rim_edge){chains[i].end, chains[j].start});
+            double gap = chains[j].start == RP_MESH_NONE
+                             ? INFINITY
+                             : length_of(mesh, (rp_rim_edge){chains[i].end, chains[j].start});
             nearest = gap < reach ? j : nearest;
             reach = fmin(reach, gap);
         }
@@ -247,7 +266,8 @@ static bool cap_both(knife *k, rp_cutting *body, rp_cutting *limb, rp_error *err
 {
     rp_mesh *mesh = &k->flesh->mesh;
     size_t first = mesh->triangle_count;
-    bool ok = rp_rim_order(k->rim.items, k->rim.count, err) && bridge_slits(&k->rim, mesh, err) && fill_loops(mesh, &k->rim, err);
+    bool ok = rp_rim_order(k->rim.items, k->rim.count, err) && bridge_slits(&k->rim, mesh, err) &&
+              fill_loops(mesh, &k->rim, err);
     for (size_t i = first, end = mesh->triangle_count; ok && i < end; i++) {
         rp_triangle back = mesh->triangles[i];
         rp_triangle_reverse(&back);
@@ -307,18 +327,20 @@ bool rp_flesh_cut(rp_flesh *flesh, rp_cutting *body, rp_cutting *limb, const boo
 }
 
 /* Whether a cap on a loop would be in the limb on the other side of a joint nearby. Counts the tries down. */
-static bool is_hidden(const rp_limbs *limbs, size_t limb, const rp_model *model, const rp_rim_edge *loop, size_t count, int *tries)
+static bool is_hidden(const rp_limbs *limbs, size_t limb, const rp_model *model, const rp_rim_edge *loop,
+                      size_t count, int *tries)
 {
     const rp_vec3 *points = limbs->items[limb].mesh.points;
     rp_box bounds = RP_BOX_EMPTY;
     rp_vec3 inwards = {0};
     for (size_t i = 0; i < count; i++) {
         bounds = rp_box_include(bounds, points[loop[i].from]);
-        inwards = rp_vec3_add(inwards, rp_vec3_cross(rp_vec3_sub(points[loop[i].from], points[loop->from]), rp_vec3_sub(points[loop[i].to], points[loop->from])));
+        inwards = rp_vec3_add(inwards, rp_vec3_cross(rp_vec3_sub(points[loop[i].from], points[loop->from]),
+                                                     rp_vec3_sub(points[loop[i].to], points[loop->from])));
     }
     double size = rp_box_diagonal(bounds);
     rp_vec3 centre = rp_box_centre(bounds), step = rp_vec3_scale(rp_vec3_unit(inwards), -0.02 * size);
-    for (size_t i = 1; i < limbs->count && *tries > 0; i++) {
+    for (size_t i = 1; i<limbs->count && * tries> 0; i++) {
         const rp_limb *outer = &limbs->items[i];
         if ((i != limb && outer->parent != limb) || !model->nodes[outer->node].is_bone ||
             rp_vec3_distance_squared(model->nodes[outer->node].world.offset, centre) > size * size)
@@ -327,7 +349,10 @@ static bool is_hidden(const rp_limbs *limbs, size_t limb, const rp_model *model,
         size_t hidden = 0;
         --*tries;
         while (hidden < HOLE_SAMPLES &&
-               fabs(rp_mesh_winding(neighbour, rp_vec3_add(rp_vec3_lerp(centre, points[loop[hidden * count / HOLE_SAMPLES].from], 0.6), step))) > 0.35)
+               fabs(rp_mesh_winding(
+                   neighbour,
+                   rp_vec3_add(rp_vec3_lerp(centre, points[loop[hidden * count / HOLE_SAMPLES].from], 0.6),
+                               step))) > 0.35)
             hidden++;
         if (hidden == HOLE_SAMPLES)
             return true;
@@ -348,7 +373,9 @@ bool rp_limb_cap_joints(rp_limbs *limbs, size_t limb, const rp_model *model, rp_
         rp_sets_join(sets, side.low, side.high);
         is_one_shell &= run == 2 * rising || side.low == side.high;
         if (run == 1 && side.low != side.high)
-            ok = RP_APPEND(&open, (side.falls ? (rp_rim_edge){side.high, side.low} : (rp_rim_edge){side.low, side.high}), err);
+            ok = RP_APPEND(
+                &open, (side.falls ? (rp_rim_edge){side.high, side.low} : (rp_rim_edge){side.low, side.high}),
+                err);
     }
     for (uint32_t i = 0; ok && i < mesh->point_count; i++)
         is_one_shell &= rp_sets_find(sets, i) == 0;

@@ -65,7 +65,7 @@ static bool read_channel(reader *r, const rp_value *clip, const rp_where *in_cli
         return false;
     const rp_value *sampler = rp_list_at(rp_field(clip, "samplers"), (size_t)number);
     const rp_where *at = RP_IN_INDEX(RP_IN_KEY(in_clip, "samplers"), (size_t)number);
-    rp_channel channel = {.node = r->places[node.at.index], .property = (rp_property)path};
+    rp_channel channel = {.node = r->places[node.at.index], .property = (rp_animated)path};
     size_t width = path == RP_MORPH_WEIGHTS ? r->model->nodes[channel.node].morph_count
                    : path == RP_ROTATION    ? 4
                                             : 3;

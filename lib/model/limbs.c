@@ -20,8 +20,9 @@ typedef struct cutter {
 static bool add_limb(cutter *c, uint32_t node, uint32_t parent, rp_error *err)
 {
     if (c->out->count == RP_MAX_LIMBS)
- return rp_fail(err, "has more than the limit of %d limbs and meshes on them; join some", RP_MAX_LIMBS);
- return RP_APPEND(c->out, ((rp_limb){.node = node, .parent = parent}), err);
+        return rp_fail(err, "has more than the limit of %d limbs and meshes on them; join some",
+                       RP_MAX_LIMBS);
+    return RP_APPEND(c->out, ((rp_limb){.node = node, .parent = parent}), err);
 }
 
 /* A segment with no surface of its own stays part of the limb above. */
@@ -46,8 +47,11 @@ static bool cut_segments(cutter *c, rp_error *err)
 /* Optimisers move a mesh to a nameless node under the one that had it. */
 static uint32_t named_holder(const rp_model *model, uint32_t node)
 {
-    const rp_node *own = &model->nodes[node], *above = own->parent == RP_MESH_NONE ? NULL : &model->nodes[own->parent];
-    return !own->name[0] && above && above->name[0] && !above->is_bone && above->parent != RP_MESH_NONE ? own->parent : node;
+    const rp_node *own = &model->nodes[node],
+                  *above = own->parent == RP_MESH_NONE ? NULL : &model->nodes[own->parent];
+    return !own->name[0] && above && above->name[0] && !above->is_bone && above->parent != RP_MESH_NONE
+               ? own->parent
+               : node;
 }
 
 /* A rigid mesh with a name is a limb of its own, so that a hit can knock it off alone. */
@@ -59,10 +63,12 @@ static bool add_carried(cutter *c, rp_error *err)
     for (uint32_t i = 0; i < model->node_count; i++) {
         const rp_node *node = &model->nodes[i];
         uint32_t above = node->parent, holder = named_holder(model, i);
-        bool is_carried = above != RP_MESH_NONE && !node->is_bone && !roles[i].is_flesh && !model->nodes[above].is_bone && !roles[above].is_flesh &&
+        bool is_carried = above != RP_MESH_NONE && !node->is_bone && !roles[i].is_flesh &&
+                          !model->nodes[above].is_bone && !roles[above].is_flesh &&
                           !model->nodes[c->out->items[names[above].limb].node].is_bone;
         uint32_t carrier = is_carried ? names[above].limb : c->limbs[roles[i].segment];
-        names[i] = (rp_limb_name){.limb = is_carried ? carrier : c->limbs[roles[i].target], .is_socket = !roles[i].is_flesh};
+        names[i] = (rp_limb_name){.limb = is_carried ? carrier : c->limbs[roles[i].target],
+                                  .is_socket = !roles[i].is_flesh};
         if (node->mesh.triangle_count == 0)
             continue;
         if (!roles[i].is_flesh) {
@@ -89,7 +95,8 @@ static bool name_nodes(cutter *c, rp_error *err)
     bool ok = true;
     for (size_t turn = 0; ok && turn < c->out->count + 2 * c->model->node_count; turn++) {
         bool is_limb = turn < c->out->count;
-        size_t place = is_limb ? c->out->items[turn].node : turn - c->out->count, index = place % c->model->node_count;
+        size_t place = is_limb ? c->out->items[turn].node : turn - c->out->count,
+               index = place % c->model->node_count;
         const rp_node *node = &c->model->nodes[index];
         char **name = &c->out->names[index].name, numbered[32];
         if (*name || !(is_limb || node->is_bone || (place >= c->model->node_count && node->name[0])))
@@ -118,15 +125,18 @@ char *rp_name_uniquely(rp_index *taken, const char *wanted, rp_error *err)
     return NULL;
 }
 
-static bool take_mesh(rp_limb *limb, const rp_flesh *flesh, const rp_cutting *cutting, rp_mesh_picker *picker, rp_error *err)
+static bool take_mesh(rp_limb *limb, const rp_flesh *flesh, const rp_cutting *cutting, rp_mesh_picker *picker,
+                      rp_error *err)
 {
     if (!rp_mesh_pick(&limb->mesh, picker, &flesh->mesh, cutting->items, cutting->count, err) ||
         !(limb->skin = rp_alloc(limb->mesh.point_count, sizeof *limb->skin, err)) ||
-        (flesh->has_morphs && !(limb->origins = rp_alloc(limb->mesh.point_count, sizeof *limb->origins, err))))
+        (flesh->has_morphs &&
+         !(limb->origins = rp_alloc(limb->mesh.point_count, sizeof *limb->origins, err))))
         return false;
     for (size_t i = 0; i < cutting->count; i++) {
         for (int corner = 0; corner < 3; corner++) {
-            uint32_t now = limb->mesh.triangles[i].point[corner], was = flesh->mesh.triangles[cutting->items[i]].point[corner];
+            uint32_t now = limb->mesh.triangles[i].point[corner],
+                     was = flesh->mesh.triangles[cutting->items[i]].point[corner];
             limb->skin[now] = flesh->skin[was];
             if (flesh->has_morphs)
                 limb->origins[now] = flesh->origins[was];
@@ -142,7 +152,8 @@ static bool finish_limbs(cutter *c, rp_error *err)
     for (size_t i = 0; ok && i < c->out->count; i++)
         ok = take_mesh(&c->out->items[i], &c->flesh, &c->cuttings[i], &picker, err);
     for (size_t i = 0; ok && i < c->out->count; i++)
-        ok = (!c->skeleton.roles[c->out->items[i].node].is_flesh || rp_limb_cap_joints(c->out, i, c->model, err)) &&
+        ok = (!c->skeleton.roles[c->out->items[i].node].is_flesh ||
+              rp_limb_cap_joints(c->out, i, c->model, err)) &&
              rp_mesh_sort_by_material(&c->out->items[i].mesh, err);
     rp_mesh_picker_clear(&picker);
     return ok;
@@ -153,12 +164,16 @@ bool rp_limbs_cut(rp_limbs *out, const rp_model *model, rp_error *err)
     size_t count = model->node_count;
     *out = (rp_limbs){0};
     if (!rp_model_is_skinned(model))
-        return rp_fail(err, "has no mesh that is skinned to a skeleton, and so no limbs; export it with its skin weights");
+        return rp_fail(
+            err,
+            "has no mesh that is skinned to a skeleton, and so no limbs; export it with its skin weights");
     cutter c = {.model = model, .out = out};
     for (size_t i = 0; i < count; i++)
         c.flesh.has_morphs |= model->nodes[i].morph_count > 0;
-    bool ok = rp_skeleton_find(&c.skeleton, model, err) && (out->names = rp_alloc(count, sizeof *out->names, err)) &&
-              (c.cuttings = rp_alloc(count + 1, sizeof *c.cuttings, err)) && (c.limbs = rp_alloc(count, sizeof *c.limbs, err)) &&
+    bool ok = rp_skeleton_find(&c.skeleton, model, err) &&
+              (out->names = rp_alloc(count, sizeof *out->names, err)) &&
+              (c.cuttings = rp_alloc(count + 1, sizeof *c.cuttings, err)) &&
+              (c.limbs = rp_alloc(count, sizeof *c.limbs, err)) &&
               (c.is_beyond = rp_alloc(count, sizeof *c.is_beyond, err));
     out->name_count = out->names ? count : 0;
     out->left = c.skeleton.left;
@@ -176,7 +191,8 @@ bool rp_limbs_cut(rp_limbs *out, const rp_model *model, rp_error *err)
 bool rp_limb_mass(rp_mass *out, const rp_limb *limb, const rp_mesh *mesh, rp_error *err)
 {
     *out = limb->is_one_shell ? rp_mass_of_mesh(mesh) : (rp_mass){0};
-    return out->volume > 1e-6 * pow(rp_box_diagonal(rp_mesh_bounds(mesh)), 3) || rp_mass_of_soup(out, mesh, err);
+    return out->volume > 1e-6 * pow(rp_box_diagonal(rp_mesh_bounds(mesh)), 3) ||
+           rp_mass_of_soup(out, mesh, err);
 }
 
 void rp_limbs_clear(rp_limbs *limbs)

@@ -18,10 +18,10 @@ typedef struct rp_origin {
 
 /* The trunk, a limb, or a named rigid mesh that one of those carries. */
 typedef struct rp_limb {
-    uint32_t node;   /* that gives it its name and its joint */
-    uint32_t parent; /* an earlier limb, or RP_MESH_NONE for the trunk, which is the first */
-    rp_mesh mesh;    /* in the model's axes; never empty; its caps are RP_MESH_INSIDE */
-    rp_skin *skin;   /* for each point */
+    uint32_t node;      /* that gives it its name and its joint */
+    uint32_t parent;    /* an earlier limb, or RP_MESH_NONE for the trunk, which is the first */
+    rp_mesh mesh;       /* in the model's axes; never empty; its caps are RP_MESH_INSIDE */
+    rp_skin *skin;      /* for each point */
     rp_origin *origins; /* likewise; NULL if the model has no morphs */
     bool is_one_shell;  /* closed, and all of a piece */
 } rp_limb;
@@ -47,7 +47,8 @@ void rp_limbs_clear(rp_limbs *limbs);
 /* At density 1, of the limb's mesh or of a mapped copy. */
 bool rp_limb_mass(rp_mass *out, const rp_limb *limb, const rp_mesh *mesh, rp_error *err);
 
-/* Gives a name that is not yet in `taken`, such as leg or leg#2, and adds it. The caller frees it. NULL means failure. */
+/* Gives a name that is not yet in `taken`, such as leg or leg#2, and adds it. The caller frees it. NULL means
+ * failure. */
 char *rp_name_uniquely(rp_index *taken, const char *wanted, rp_error *err);
 
 static inline const char *rp_limb_name_of(const rp_limbs *limbs, size_t limb)

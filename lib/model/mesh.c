@@ -229,9 +229,11 @@ double rp_mesh_winding(const rp_mesh *mesh, rp_vec3 point)
     double sum = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *corner = mesh->triangles[i].point;
-        rp_vec3 a = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[0]], point)), b = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[1]], point)),
+        rp_vec3 a = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[0]], point)),
+                b = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[1]], point)),
                 c = rp_vec3_unit(rp_vec3_sub(mesh->points[corner[2]], point));
-        sum += atan2(rp_vec3_dot(a, rp_vec3_cross(b, c)), 1 + rp_vec3_dot(a, b) + rp_vec3_dot(b, c) + rp_vec3_dot(c, a));
+        sum += atan2(rp_vec3_dot(a, rp_vec3_cross(b, c)),
+                     1 + rp_vec3_dot(a, b) + rp_vec3_dot(b, c) + rp_vec3_dot(c, a));
     }
     return sum / (2 * M_PI);
 }

@@ -44,7 +44,7 @@ typedef struct rp_node {
     rp_affine from_bind; /* how a bone has moved its skin since they were bound; often not at all */
 } rp_node;
 
-typedef enum rp_property { RP_TRANSLATION, RP_ROTATION, RP_SCALE, RP_MORPH_WEIGHTS } rp_property;
+typedef enum rp_animated { RP_TRANSLATION, RP_ROTATION, RP_SCALE, RP_MORPH_WEIGHTS } rp_animated;
 typedef enum rp_interpolation { RP_LINEAR, RP_STEP, RP_CUBIC_SPLINE } rp_interpolation;
 
 /* The times or the values of keys. Channels may share one. */
@@ -56,7 +56,7 @@ typedef struct rp_keys {
 /* One property of one node, as in glTF. A cubic spline has a tangent before and after each value. */
 typedef struct rp_channel {
     uint32_t node;
-    rp_property property;
+    rp_animated property;
     rp_interpolation interpolation;
     uint32_t times_s,
         values; /* among the model's keys; there is one time or more, and they rise from 0 or later */

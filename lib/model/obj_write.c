@@ -1,12 +1,13 @@
 /* obj_write.c - Wavefront OBJ. The triangles of an object share their vertices, so it is closed as written.
  */
 #include "base/escape.h"
+#include "base/memory.h"
 #include "base/number.h"
 #include "model/scene.h"
 
 #include <string.h>
 
-enum { SIGNIFICANT_DIGITS = 10, ATTRIBUTE_SCALE = 10000000, LONGEST_LINE = 192 };
+enum { SIGNIFICANT_DIGITS = 10, ATTRIBUTE_SCALE = 10000000, COLOR_SCALE = 10000, LONGEST_LINE = 192 };
 
 typedef struct writer {
     const rp_scene *scene;
@@ -69,27 +70,52 @@ static void add_numbers(rp_text *text, const char *statement, const double *valu
 }
 
 /* A name stays on its line: even a backslash at its end would join the next one. */
-static void add_named(rp_text *text, const char *statement, const char *name)
+void rp_obj_add_name(rp_text *text, const char *name)
 {
-    rp_text_add(text, statement);
     rp_escape_terminal(text, name);
     if (!text->failed && text->bytes[text->length - 1] == '\\')
         text->bytes[text->length - 1] = '_';
-    rp_text_add_char(text, '\n');
+}
+
+static void add_named(rp_text *text, const char *statement, const char *name, const char *ending)
+{
+    rp_text_add(text, statement);
+    rp_obj_add_name(text, name);
+    rp_text_add(text, ending);
+}
+
+void rp_obj_add_material_name(rp_text *text, const rp_scene *scene, uint32_t material)
+{
+    const char *name = rp_material_of(scene->look, NULL, material)->name;
+    if (*name)
+        rp_obj_add_name(text, name);
+    else
+        rp_text_printf(text, "material_%u", material);
 }
 
 static void use_material(writer *w, uint32_t material)
 {
-    const rp_model *look = w->scene->look;
-    if (material == RP_MESH_INSIDE)
-        add_named(&w->text, "usemtl ", RP_INSIDE_MATERIAL);
-    else if (!look || material >= look->material_count)
-        add_named(&w->text, "usemtl ", "outside");
-    else if (*look->materials[material].name)
-        add_named(&w->text, "usemtl ", look->materials[material].name);
-    else
-        rp_text_printf(&w->text, "usemtl material_%u\n", material);
+    rp_text_add(&w->text, "usemtl ");
+    rp_obj_add_material_name(&w->text, w->scene, material);
+    rp_text_add_char(&w->text, '\n');
     w->material = material;
+}
+
+/* OBJ has one colour for a point, so it gets that of any corner which is not white. *colors stays NULL if
+ * none is. */
+static bool find_colors(float (**colors)[3], const rp_mesh *mesh, rp_error *err)
+{
+    for (size_t corner = 0; mesh->paint_count > 0 && corner < 3 * mesh->triangle_count; corner++) {
+        const rp_triangle *triangle = &mesh->triangles[corner / 3];
+        rp_paint paint = rp_mesh_paint(mesh, triangle->uv[corner % 3]);
+        if (paint.color[0] + paint.color[1] + paint.color[2] == 3)
+            continue;
+        if (!*colors && !(*colors = rp_alloc(mesh->point_count, sizeof **colors, err)))
+            return false;
+        for (int i = 0; i < 3; i++) /* counted from white */
+            (*colors)[triangle->point[corner % 3]][i] = rp_srgb_from_linear(paint.color[i]) - 1;
+    }
+    return true;
 }
 
 static void add_face(writer *w, const rp_triangle *triangle)
@@ -108,10 +134,13 @@ static void add_face(writer *w, const rp_triangle *triangle)
     rp_text_add_bytes(&w->text, start, (size_t)(line + sizeof line - start));
 }
 
-static void add_object(writer *w, const rp_scene_object *object)
+static bool add_object(writer *w, const rp_scene_object *object, rp_error *err)
 {
     const rp_mesh *mesh = object->mesh;
-    add_named(&w->text, "o ", object->name);
+    float(*colors)[3] = NULL;
+    if (!find_colors(&colors, mesh, err))
+        return false;
+    add_named(&w->text, "o ", object->name, "\n");
     if (object->mass) {
         rp_text_add(&w->text, "# {");
         rp_mass_write(&w->text, object->mass);
@@ -120,7 +149,13 @@ static void add_object(writer *w, const rp_scene_object *object)
     for (size_t i = 0; i < mesh->point_count; i++) {
         rp_vec3 p = mesh->points[i];
         add_numbers(&w->text, "v", (double[]){p.x, p.y, p.z}, 3, w->scale);
+        if (colors && !w->text.failed) {
+            w->text.length--;
+            add_numbers(&w->text, "", (double[]){1 + colors[i][0], 1 + colors[i][1], 1 + colors[i][2]}, 3,
+                        COLOR_SCALE);
+        }
     }
+    free(colors);
     for (size_t i = 0; i < mesh->uv_count; i++)
         add_numbers(&w->text, "vt", (double[]){mesh->uvs[i].x, mesh->uvs[i].y}, 2, ATTRIBUTE_SCALE);
     for (size_t i = 0; i < mesh->normal_count; i++) {
@@ -135,21 +170,26 @@ static void add_object(writer *w, const rp_scene_object *object)
     w->points += mesh->point_count;
     w->normals += mesh->normal_count;
     w->uvs += mesh->uv_count;
+    return true;
 }
 
-bool rp_scene_write_obj(const rp_scene *scene, FILE *stream, rp_error *err)
+bool rp_scene_write_obj(const rp_scene *scene, const char *mtllib, const char *obj_name, FILE *stream,
+                        rp_error *err)
 {
     writer w = {.scene = scene, .scale = choose_scale(scene)};
-    if (scene->look && scene->look->material_file)
-        add_named(&w.text, "mtllib ", scene->look->material_file);
-    for (size_t i = 0; i < scene->count && !w.text.failed; i++) {
-        add_object(&w, &scene->objects[i]);
+    if (mtllib)
+        add_named(&w.text, "mtllib ", mtllib, "\n");
+    if (obj_name)
+        add_named(&w.text, "mtllib ", obj_name, ".mtl\n");
+    bool ok = true;
+    for (size_t i = 0; ok && i < scene->count && !w.text.failed; i++) {
+        ok = add_object(&w, &scene->objects[i], err);
         if (!w.text.failed && (w.text.length >= 1 << 16 || i + 1 == scene->count)) {
             fwrite(w.text.bytes, 1, w.text.length, stream);
             rp_text_truncate(&w.text, 0);
         }
     }
-    bool ok = rp_text_ok(&w.text, err);
+    ok = ok && rp_text_ok(&w.text, err);
     rp_text_clear(&w.text);
     return ok;
 }

@@ -28,8 +28,19 @@ typedef struct rp_scene {
 
 /* No writer flushes or checks the stream: rp_output_commit does. */
 
-/* An object each, in the scene's own axes and units, without the motion. */
-bool rp_scene_write_obj(const rp_scene *scene, FILE *stream, rp_error *err);
+/* An object each, in the scene's own axes and units, without the motion. It names the model's own `mtllib`,
+ * and the MTL file that goes with `obj_name`; either may be NULL. */
+bool rp_scene_write_obj(const rp_scene *scene, const char *mtllib, const char *obj_name, FILE *stream,
+                        rp_error *err);
+/* Is handed a file whose name is the OBJ file's, and then `ending`. */
+typedef bool rp_file_taker(const void *context, const char *ending, const rp_text *bytes, rp_error *err);
+/* Defines the materials that the model's own mtllib does not, with their textures. The scene has a look. */
+bool rp_scene_write_mtl(const rp_scene *scene, const char *obj_name, rp_file_taker *take, const void *context,
+                        rp_error *err);
+/* Each appends a name as OBJ and MTL files have it. */
+void rp_obj_add_name(rp_text *text, const char *name);
+void rp_obj_add_material_name(rp_text *text, const rp_scene *scene, uint32_t material);
+
 /* A node each, in metres with Y up, and one animation of all the tracks. */
 bool rp_scene_write_glb(const rp_scene *scene, FILE *stream, rp_error *err);
 

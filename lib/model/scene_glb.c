@@ -41,7 +41,7 @@ static bool add_object(rp_glb *glb, const rp_scene *scene, const rp_scene_object
             glb, &(rp_glb_mesh){object->mesh, object->pivot, to_gltf, scene->look, .inside = scene->inside});
     if (object->mass) {
         rp_mass mass = rp_mass_mapped(*object->mass, to_gltf);
-rp_mass_write(&extras, &mass);
+        rp_mass_write(&extras, &mass);
         node.extras = extras.bytes;
     }
     uint32_t index = rp_glb_add_node(glb, &node);

@@ -1,6 +1,7 @@
 /* skeleton.c - sizes here are shares of the body's surface, so that neither units nor names matter.
- * The trunk reaches to the last bone at which large branches part, as hips and shoulders do. Each branch is then
- * followed along its main line, and what leaves that line, or is small, stays with the limb that it is on. */
+ * The trunk reaches to the last bone at which large branches part, as hips and shoulders do. Each branch is
+ * then followed along its main line, and what leaves that line, or is small, stays with the limb that it is
+ * on. */
 #include "model/skeleton.h"
 
 #include "base/memory.h"
@@ -10,9 +11,10 @@
 #include <string.h>
 #include <strings.h>
 
-#define LEAST_BONE 0.0005 /* one that moves less counts as part of the bone above; so there are 2,000 at most */
-#define LARGE 0.025       /* an arm, but not a finger or a jaw */
-#define LEAST_STUB 0.012  /* a branch of one bone; less is a breast or a buckle */
+#define LEAST_BONE \
+    0.0005          /* one that moves less counts as part of the bone above; so there are 2,000 at most */
+#define LARGE 0.025 /* an arm, but not a finger or a jaw */
+#define LEAST_STUB 0.012 /* a branch of one bone; less is a breast or a buckle */
 #define LEAST_LIMB 0.003
 #define LEAST_TIP 0.02 /* a fourth piece in a row: more of a tail, but not toes */
 #define LINK 0.3       /* of the next bone: a neck, a wrist or a collar bone */
@@ -54,12 +56,15 @@ typedef struct finder {
     double area, size;
 } finder;
 
-#define EACH_CHILD(child, f, of) for (uint32_t child = (f)->bones[of].first_child; (child) != NONE; (child) = (f)->bones[child].next_sibling)
+#define EACH_CHILD(child, f, of)                                       \
+    for (uint32_t child = (f)->bones[of].first_child; (child) != NONE; \
+         (child) = (f)->bones[child].next_sibling)
 
 static void add_patch(patch *to, patch more)
 {
     if (more.area > 0)
-        *to = (patch){to->area + more.area, rp_vec3_add(to->moment, more.moment), to->area > 0 ? rp_box_union(to->bounds, more.bounds) : more.bounds};
+        *to = (patch){to->area + more.area, rp_vec3_add(to->moment, more.moment),
+                      to->area > 0 ? rp_box_union(to->bounds, more.bounds) : more.bounds};
 }
 
 static rp_vec3 centre_of(const patch *p)
@@ -86,7 +91,9 @@ static void spread(finder *f, const rp_node *node, uint32_t holder, double *area
         rp_skin skin = node->skin ? node->skin[i] : rp_skin_rigid(holder);
         for (int j = 0; j < RP_SKIN_BONES && skin.weight[j] > 0; j++) {
             double area = areas[i] * skin.weight[j];
-            add_patch(&f->nodes[skin.bone[j]].moved, (patch){area, rp_vec3_scale(mesh->points[i], area), {mesh->points[i], mesh->points[i]}});
+            add_patch(
+                &f->nodes[skin.bone[j]].moved,
+                (patch){area, rp_vec3_scale(mesh->points[i], area), {mesh->points[i], mesh->points[i]}});
         }
         f->area += areas[i];
     }
@@ -110,7 +117,8 @@ static bool measure_nodes(finder *f, rp_error *err)
     for (size_t i = count; i-- > 0;) {
         f->nodes[i].has_skin_above = f->nodes[i].moved.area > LEAST_BONE * f->area;
         if (nodes[i].parent != NONE)
-            f->nodes[nodes[i].parent].has_skin_below |= f->nodes[i].has_skin_above || f->nodes[i].has_skin_below;
+            f->nodes[nodes[i].parent].has_skin_below |=
+                f->nodes[i].has_skin_above || f->nodes[i].has_skin_below;
     }
     for (uint32_t i = 0; i < count; i++) {
         node_state *state = &f->nodes[i];
@@ -120,7 +128,8 @@ static bool measure_nodes(finder *f, rp_error *err)
     }
     for (size_t i = 0; i < count; i++) {
         uint32_t holder = f->nodes[i].holder;
-        if (!nodes[i].skin && nodes[i].mesh.triangle_count > 0 && holder != NONE && !f->nodes[holder].has_skin_above) {
+        if (!nodes[i].skin && nodes[i].mesh.triangle_count > 0 && holder != NONE &&
+            !f->nodes[holder].has_skin_above) {
             f->out->roles[i].is_flesh = true;
             spread(f, &nodes[i], holder, areas);
         }
@@ -142,7 +151,12 @@ static bool list_bones(finder *f, rp_error *err)
         state->below = NONE;
         if (state->moved.area > LEAST_BONE * f->area || i == largest) {
             state->bone = f->count++;
-            f->bones[state->bone] = (bone){i, above, NONE, NONE, above == NONE ? state->bone : f->bones[above].root, .joint = nodes[i].world.offset};
+            f->bones[state->bone] = (bone){i,
+                                           above,
+                                           NONE,
+                                           NONE,
+                                           above == NONE ? state->bone : f->bones[above].root,
+                                           .joint = nodes[i].world.offset};
             f->out->roles[i].is_flesh = true;
         }
         if (state->bone != NONE)
@@ -169,7 +183,8 @@ static void measure_bonds(const finder *f, float *bonds)
 {
     for (const rp_node *node = f->model->nodes; node < f->model->nodes + f->model->node_count; node++) {
         for (size_t i = 0; node->skin && i < 3 * node->mesh.triangle_count; i++) {
-            uint32_t from = node->mesh.triangles[i / 3].point[i % 3], to = node->mesh.triangles[i / 3].point[(i + 1) % 3];
+            uint32_t from = node->mesh.triangles[i / 3].point[i % 3],
+                     to = node->mesh.triangles[i / 3].point[(i + 1) % 3];
             uint32_t a = f->nodes[node->skin[from].bone[0]].bone, b = f->nodes[node->skin[to].bone[0]].bone;
             if (a != NONE && b != NONE && f->bones[a].root != f->bones[b].root) {
                 float length = (float)distance(node->mesh.points[from], node->mesh.points[to]);
@@ -180,12 +195,15 @@ static void measure_bonds(const finder *f, float *bonds)
     }
 }
 
-/* Feet that follow an IK target, or legs on a root that moves no skin, hang from no bone of ours. They are hung
- * where their skin joins the largest tree, or else where it is nearest. Sets *root. */
+/* Feet that follow an IK target, or legs on a root that moves no skin, hang from no bone of ours. They are
+ * hung where their skin joins the largest tree, or else where it is nearest. Sets *root. */
 static bool join_trees(finder *f, uint32_t *root, rp_error *err)
 {
     bone *bones = f->bones;
-    struct { double area, score; uint32_t best; } *trees = rp_alloc(f->count, sizeof *trees, err);
+    struct {
+        double area, score;
+        uint32_t best;
+    } *trees = rp_alloc(f->count, sizeof *trees, err);
     float *bonds = trees ? rp_alloc((size_t)f->count * f->count, sizeof *bonds, err) : NULL;
     bool is_one_tree = true;
     *root = 0;
@@ -204,7 +222,9 @@ static bool join_trees(finder *f, uint32_t *root, rp_error *err)
                 continue;
             for (uint32_t i = joined; i < f->count; i++) {
                 double bond = bonds[loose * f->count + i];
-                double score = bones[i].root != joined ? -INFINITY : bond > 0 ? bond : -remoteness(&bones[i].own, bones[loose].joint);
+                double score = bones[i].root != joined ? -INFINITY
+                               : bond > 0              ? bond
+                                                       : -remoteness(&bones[i].own, bones[loose].joint);
                 if (score > trees[loose].score) {
                     trees[loose].score = score;
                     trees[loose].best = i;
@@ -233,7 +253,8 @@ static void sum_up(finder *f, uint32_t index)
     bone *b = &f->bones[index];
     b->all = b->own;
     b->count = 1;
-    EACH_CHILD (child, f, index) {
+    EACH_CHILD(child, f, index)
+    {
         sum_up(f, child);
         add_patch(&b->all, f->bones[child].all);
         b->count += f->bones[child].count;
@@ -249,10 +270,12 @@ static double share_of(const finder *f, uint32_t index)
 static bool has_twin(const finder *f, uint32_t index)
 {
     const bone *b = &f->bones[index];
-    EACH_CHILD (other, f, b->parent) {
+    EACH_CHILD(other, f, b->parent)
+    {
         const bone *o = &f->bones[other];
         if (other != index && fmin(b->all.area, o->all.area) > 0.7 * fmax(b->all.area, o->all.area) &&
-            fabs((double)b->count - o->count) <= 1 && fabs(centre_of(&b->all).y - centre_of(&o->all).y) < 0.15 * f->size)
+            fabs((double)b->count - o->count) <= 1 &&
+            fabs(centre_of(&b->all).y - centre_of(&o->all).y) < 0.15 * f->size)
             return true;
     }
     return false;
@@ -262,11 +285,13 @@ static bool mark_trunk(finder *f, uint32_t index)
 {
     bone *b = &f->bones[index];
     int large = 0;
-    EACH_CHILD (child, f, index) {
+    EACH_CHILD(child, f, index)
+    {
         if (share_of(f, child) < LARGE)
             continue;
         large++;
-        b->is_trunk |= has_twin(f, child) ? f->bones[child].all.area > EARS * b->own.area : mark_trunk(f, child);
+        b->is_trunk |=
+            has_twin(f, child) ? f->bones[child].all.area > EARS * b->own.area : mark_trunk(f, child);
     }
     return b->is_trunk |= large >= 3;
 }
@@ -279,24 +304,27 @@ static uint32_t next_in_line(const finder *f, uint32_t index, int pieces)
     rp_vec3 joint = bones[index].joint;
     uint32_t next = NONE;
     double best = -1;
-    EACH_CHILD (child, f, index) {
-        double reach = distance(centre_of(&bones[child].all), joint), score = bones[child].all.area * reach * reach;
+    EACH_CHILD(child, f, index)
+    {
+        double reach = distance(centre_of(&bones[child].all), joint),
+               score = bones[child].all.area * reach * reach;
         next = score > best ? child : next;
         best = fmax(best, score);
     }
     if (next == NONE || share_of(f, next) < (pieces < 3 ? LEAST_LIMB : LEAST_TIP))
         return NONE;
-    EACH_CHILD (child, f, index)
-        if (child != next && share_of(f, next) < LARGE && distance(centre_of(&bones[child].all), joint) > 0.9 * distance(bones[next].joint, joint))
-            return NONE;
+    EACH_CHILD(child, f, index)
+    if (child != next && share_of(f, next) < LARGE &&
+        distance(centre_of(&bones[child].all), joint) > 0.9 * distance(bones[next].joint, joint))
+        return NONE;
     return next;
 }
 
 static void join(finder *f, uint32_t index, uint32_t segment)
 {
     f->bones[index].segment = f->bones[index].target = segment;
-    EACH_CHILD (child, f, index)
-        join(f, child, segment);
+    EACH_CHILD(child, f, index)
+    join(f, child, segment);
 }
 
 static double area_before(const finder *f, uint32_t index, uint32_t next)
@@ -310,7 +338,8 @@ static void follow_branch(finder *f, uint32_t index, uint32_t above, int pieces)
     bone *b = &f->bones[index];
     uint32_t next = next_in_line(f, index, pieces + 1), segment = above;
     bool is_twist = pieces > 0 && strcasestr(f->model->nodes[b->node].name, "twist");
-    bool is_link = next != NONE && area_before(f, index, next) < LINK * area_before(f, next, next_in_line(f, next, pieces + 1));
+    bool is_link = next != NONE && area_before(f, index, next) <
+                                       LINK * area_before(f, next, next_in_line(f, next, pieces + 1));
     if (is_twist || is_link) {
         next = next_in_line(f, index, pieces);
     } else {
@@ -319,9 +348,9 @@ static void follow_branch(finder *f, uint32_t index, uint32_t above, int pieces)
         pieces++;
     }
     b->segment = b->target = segment;
-    EACH_CHILD (child, f, index)
-        if (child != next)
-            join(f, child, segment);
+    EACH_CHILD(child, f, index)
+    if (child != next)
+        join(f, child, segment);
     if (next != NONE)
         follow_branch(f, next, segment, pieces);
     if (is_link && !is_twist)
@@ -332,7 +361,8 @@ static void follow_branch(finder *f, uint32_t index, uint32_t above, int pieces)
 static void follow_trunk(finder *f, uint32_t index)
 {
     const bone *b = &f->bones[index];
-    EACH_CHILD (child, f, index) {
+    EACH_CHILD(child, f, index)
+    {
         const bone *c = &f->bones[child];
         bool is_the_body = b->parent == NONE && c->count + 1 == b->count && b->own.area < LINK * c->own.area;
         if (c->is_trunk || is_the_body)
@@ -343,7 +373,8 @@ static void follow_trunk(finder *f, uint32_t index)
     f->out->segments[0].end = (uint32_t)f->out->count;
 }
 
-/* A bone that moves nothing and hangs from nothing that does, such as an IK target, belongs where it stands. */
+/* A bone that moves nothing and hangs from nothing that does, such as an IK target, belongs where it stands.
+ */
 static void assign_nodes(finder *f)
 {
     for (size_t i = 0; i < f->model->node_count; i++) {
@@ -351,8 +382,10 @@ static void assign_nodes(finder *f)
         const rp_node *node = &f->model->nodes[i];
         rp_node_role *role = &f->out->roles[i];
         uint32_t own = state->bone;
-        for (uint32_t j = 0; state->bone == NONE && state->below == NONE && state->holder != NONE && j < f->count; j++)
-            if (own == NONE || remoteness(&f->bones[j].own, node->world.offset) < remoteness(&f->bones[own].own, node->world.offset))
+        for (uint32_t j = 0;
+             state->bone == NONE && state->below == NONE && state->holder != NONE && j < f->count; j++)
+            if (own == NONE || remoteness(&f->bones[j].own, node->world.offset) <
+                                   remoteness(&f->bones[own].own, node->world.offset))
                 own = j;
         role->segment = own == NONE ? 0 : f->bones[own].segment;
         role->target = state->below < MANY ? f->bones[state->below].target : role->segment;
@@ -370,12 +403,14 @@ static bool assign_meshes(finder *f, rp_error *err)
             continue;
         memset(areas, 0, s->count * sizeof *areas);
         for (size_t i = 0; i < node->mesh.triangle_count; i++)
-            areas[s->roles[node->skin[node->mesh.triangles[i].point[0]].bone[0]].segment] += rp_vec3_length(rp_mesh_face_vector(&node->mesh, i));
+            areas[s->roles[node->skin[node->mesh.triangles[i].point[0]].bone[0]].segment] +=
+                rp_vec3_length(rp_mesh_face_vector(&node->mesh, i));
         for (size_t i = s->count - 1; i > 0; i--)
             areas[s->segments[i].parent] += areas[i];
         uint32_t target = 0;
         for (uint32_t i = 1; i < s->count; i++)
-            if (s->segments[i].parent == target && areas[i] > (target == 0 ? 0.6 * areas[0] : 0.97 * areas[target]))
+            if (s->segments[i].parent == target &&
+                areas[i] > (target == 0 ? 0.6 * areas[0] : 0.97 * areas[target]))
                 target = i;
         s->roles[n].target = target;
     }
@@ -400,7 +435,8 @@ static rp_vec3 find_left(const finder *f)
     patch sides[3] = {{0}};
     for (uint32_t i = 0; i < f->count; i++)
         add_patch(&sides[1 + side_of(f->model->nodes[f->bones[i].node].name)], f->bones[i].own);
-    return sides[0].area > 0 && sides[2].area > 0 ? rp_vec3_sub(centre_of(&sides[2]), centre_of(&sides[0])) : (rp_vec3){0};
+    return sides[0].area > 0 && sides[2].area > 0 ? rp_vec3_sub(centre_of(&sides[2]), centre_of(&sides[0]))
+                                                  : (rp_vec3){0};
 }
 
 bool rp_skeleton_find(rp_skeleton *out, const rp_model *model, rp_error *err)
@@ -408,8 +444,8 @@ bool rp_skeleton_find(rp_skeleton *out, const rp_model *model, rp_error *err)
     *out = (rp_skeleton){.roles = rp_alloc(model->node_count, sizeof *out->roles, err)};
     finder f = {model, out, .nodes = rp_alloc(model->node_count, sizeof *f.nodes, err)};
     uint32_t root;
-    bool ok = out->roles && f.nodes && measure_nodes(&f, err) && list_bones(&f, err) && join_trees(&f, &root, err) &&
-              (out->segments = rp_alloc(f.count, sizeof *out->segments, err));
+    bool ok = out->roles && f.nodes && measure_nodes(&f, err) && list_bones(&f, err) &&
+              join_trees(&f, &root, err) && (out->segments = rp_alloc(f.count, sizeof *out->segments, err));
     if (ok) {
         sum_up(&f, root);
         f.size = rp_box_diagonal(f.bones[root].all.bounds);

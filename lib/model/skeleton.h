@@ -1,4 +1,5 @@
-/* skeleton.h - which limbs a skinned model has, from the shape of its skeleton and the skin that each bone moves. */
+/* skeleton.h - which limbs a skinned model has, from the shape of its skeleton and the skin that each bone
+ * moves. */
 #ifndef RP_MODEL_SKELETON_H
 #define RP_MODEL_SKELETON_H
 
@@ -14,7 +15,8 @@ typedef struct rp_segment {
 /* What a node is to the limbs. */
 typedef struct rp_node_role {
     uint32_t segment; /* the one that gets the skin which the node moves */
-    uint32_t target;  /* the one that its name stands for: a neck's skin is the trunk's, but it takes the head off */
+    uint32_t target;  /* the one that its name stands for: a neck's skin is the trunk's, but it takes the head
+                         off */
     bool is_flesh;    /* it moves or holds a share of the body's surface, unlike a socket or a sword */
 } rp_node_role;
 
@@ -22,7 +24,7 @@ typedef struct rp_skeleton {
     rp_segment *segments;
     size_t count;
     rp_node_role *roles; /* for each node */
-    rp_vec3 left;        /* roughly towards the character's left, if the names of its bones tell; otherwise 0 */
+    rp_vec3 left; /* roughly towards the character's left, if the names of its bones tell; otherwise 0 */
 } rp_skeleton;
 
 /* The model is skinned. Clear *out afterwards, even on failure. */

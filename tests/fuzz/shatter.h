@@ -24,7 +24,8 @@ static inline void rp_fuzz_check_shard(const rp_lump *shard, const rp_model *mod
     rp_scene_object object = {"shard", &shard->mesh, shard->mass.centre, NULL, &shard->mass};
     rp_scene scene = {&object, 1, model, RP_UP_Y, 1, NULL};
     FILE *nowhere = fopen("/dev/null", "w");
-    if (!nowhere || !rp_scene_write_obj(&scene, nowhere, &err) || !rp_scene_write_glb(&scene, nowhere, &err))
+    if (!nowhere || !rp_scene_write_obj(&scene, model->material_file, NULL, nowhere, &err) ||
+        !rp_scene_write_glb(&scene, nowhere, &err))
         abort();
     fclose(nowhere);
 }
