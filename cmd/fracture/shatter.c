@@ -209,19 +209,6 @@ static bool write_shards(const job *j, const char *output, format as, rp_error *
     return results_write(&(results){&scene, &j->solid.mass, NULL, given.mesh, output, given.report, as}, err);
 }
 
-static bool weigh_limbs(rp_mass *masses, const rp_limbs *limbs, rp_error *err)
-{
-    double volume = 0;
-    for (size_t i = 0; i < limbs->count; i++) {
-        if (!rp_limb_mass(&masses[i], &limbs->items[i], &limbs->items[i].mesh, err))
-            return false;
-        volume += masses[i].volume;
-    }
-    for (size_t i = 0; i < limbs->count; i++)
-        masses[i] = rp_mass_weighing(masses[i], density_of(volume) * masses[i].volume);
-    return true;
-}
-
 static bool limbs_run(const settings *common, rp_error *err)
 {
     format as = results_format(common, FORMAT_TEXT);
@@ -237,17 +224,19 @@ static bool limbs_run(const settings *common, rp_error *err)
         return false;
     rp_limbs limbs;
     rp_material inside;
-    rp_mass *masses = NULL;
+
     bool ok =
         (rp_limbs_cut(&limbs, &model, err) &&
-         ((as != FORMAT_GLB && !given.inside) || rp_inside_material(&inside, &model, given.inside, err)) &&
-         (masses = rp_alloc(limbs.count, sizeof *masses, err)) && weigh_limbs(masses, &limbs, err)) ||
+         ((as != FORMAT_GLB && !given.inside) || rp_inside_material(&inside, &model, given.inside, err))) ||
         rp_fail_in(err, "%s", rp_path_is_stream(given.mesh) ? "stdin" : given.mesh);
-    rp_character character = {
-        &model, &limbs, masses, RP_USUAL_HP, &inside, (rp_up)given.up, given.units_per_metre};
+    double volume = 0;
+    for (size_t i = 0; i < limbs.count; i++)
+        volume += limbs.items[i].mass.volume;
+    rp_character character = {&model,  &limbs,          density_of(volume),   RP_USUAL_HP,
+                              &inside, (rp_up)given.up, given.units_per_metre};
     ok = ok &&
          results_write(&(results){NULL, NULL, &character, given.mesh, common->output, given.report, as}, err);
-    free(masses);
+
     rp_limbs_clear(&limbs);
     rp_model_clear(&model);
     return ok;

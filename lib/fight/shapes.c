@@ -119,8 +119,8 @@ static bool add_limb(rp_body *body, rp_limbs *limbs, size_t index, rp_error *err
     part->bone = limb->node;
     part->skin = limb->skin;
     limb->skin = NULL;
-    return rp_mesh_append(&part->mesh, &limb->mesh, body->to_body, err) &&
-           rp_limb_mass(&part->mass, limb, &part->mesh, err);
+    part->mass = rp_mass_mapped(limb->mass, body->to_body);
+    return rp_mesh_append(&part->mesh, &limb->mesh, body->to_body, err);
 }
 
 /* In glTF a character faces +Z, which is the body's -Y; but many do not. */

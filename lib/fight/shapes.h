@@ -11,7 +11,8 @@ bool rp_body_add_part(rp_body *body, const char *name, rp_error *err);
 bool rp_shape_from_model(rp_body *body, rp_body_cache *cache, const rp_shape_file *model, rp_error *err);
 /* Gives the part the form's box or mesh, in place of any that it has. */
 bool rp_shape_from_form(rp_part *part, rp_body_cache *cache, const rp_part_form *form, rp_error *err);
-/* Derives the bounds, the BVH and the mass at density 1. The part must stay in place from here on. */
+/* Derives the bounds, the BVH, and a mass that is yet to be scaled. The part must stay in place from here on.
+ */
 bool rp_shape_finish(rp_part *part, const rp_body_cache *cache, rp_error *err);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct writer {
 static void add_members(rp_text *text, const rp_character *character, size_t index, rp_affine map)
 {
     const rp_limb *limb = &character->limbs->items[index];
-    rp_mass mass = rp_mass_mapped(character->masses[index], map);
+    rp_mass mass = rp_mass_mapped(rp_mass_weighing(limb->mass, character->density * limb->mass.volume), map);
     rp_escape_json(text, rp_limb_name_of(character->limbs, index));
     rp_text_add(text, ", \"parent\": ");
     if (limb->parent == RP_MESH_NONE)
@@ -40,7 +40,7 @@ static void add_members(rp_text *text, const rp_character *character, size_t ind
         rp_escape_json(text, rp_limb_name_of(character->limbs, limb->parent));
     rp_text_printf(text, ", \"vital\": %s, \"hp\": %.15g, \"joint\": ", index == 0 ? "true" : "false",
                    character->hp);
-    rp_vec3_write(text, rp_affine_apply(map, character->model->nodes[limb->node].world.offset));
+    rp_vec3_write(text, rp_affine_apply(map, limb->joint));
     rp_text_add(text, ", ");
     rp_mass_write(text, &mass);
 }
@@ -336,8 +336,9 @@ static void add_rows(rp_text *text, const rp_character *character, uint32_t inde
 {
     enum { DEEPEST_INDENT = 20 };
     const rp_limbs *limbs = character->limbs;
-    rp_vec3 joint = character->model->nodes[limbs->items[index].node].world.offset;
-    rp_text_printf(text, "%6g %9.4g %9zu %9.3f %9.3f %9.3f  ", character->hp, character->masses[index].mass,
+    rp_vec3 joint = limbs->items[index].joint;
+    rp_text_printf(text, "%6g %9.4g %9zu %9.3f %9.3f %9.3f  ", character->hp,
+                   character->density * limbs->items[index].mass.volume,
                    limbs->items[index].mesh.triangle_count, joint.x, joint.y, joint.z);
     rp_text_repeat(text, "  ", depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT);
     rp_escape_terminal(text, rp_limb_name_of(limbs, index));
@@ -355,7 +356,7 @@ bool rp_character_report_text(const rp_character *character, FILE *stream, rp_er
                    "part");
     add_rows(&text, character, 0, 0);
     for (size_t i = 0; i < character->limbs->count; i++)
-        total_kg += character->masses[i].mass;
+        total_kg += character->density * character->limbs->items[i].mass.volume;
     size_t count = character->limbs->count, clips = character->model->clip_count;
     double height = rp_vec3_dot(rp_box_size(rp_model_bounds(character->model)), rp_vec3_up(character->up));
     rp_text_printf(&text, "%zu part%s, %.4g kg, %.4g m tall, %zu clip%s\n", count, count == 1 ? "" : "s",

@@ -181,14 +181,20 @@ static bool add_triangle(rp_mesh *mesh, rp_cutting *into, rp_triangle triangle, 
     return RP_APPEND(into, (uint32_t)mesh->triangle_count, err) && rp_mesh_add_triangle(mesh, triangle, err);
 }
 
-/* One corner is alone on its side. It keeps the tip, and the other two share the rest. */
-static bool split(knife *k, rp_triangle whole, rp_cutting *body, rp_cutting *limb, rp_error *err)
+/* The one that is alone on its side of the cut. */
+static int lone_corner(const knife *k, const rp_triangle *triangle)
 {
     bool is_far[3];
     for (int i = 0; i < 3; i++)
-        is_far[i] = k->beyond[whole.point[i]] > HALF;
-    int a = is_far[0] == is_far[1] ? 2 : is_far[0] == is_far[2] ? 1 : 0, b = (a + 1) % 3, c = (a + 2) % 3;
-    bool tip_goes = is_far[a];
+        is_far[i] = k->beyond[triangle->point[i]] > HALF;
+    return is_far[0] == is_far[1] ? 2 : is_far[0] == is_far[2] ? 1 : 0;
+}
+
+/* The lone corner keeps the tip, and the other two share the rest. */
+static bool split(knife *k, rp_triangle whole, rp_cutting *body, rp_cutting *limb, rp_error *err)
+{
+    int a = lone_corner(k, &whole), b = (a + 1) % 3, c = (a + 2) % 3;
+    bool tip_goes = k->beyond[whole.point[a]] > HALF;
     rp_triangle tip = whole, base = whole, middle = whole;
     if (!cross_edge(k, &whole, tip_goes ? b : a, tip_goes ? a : b, &tip, b, err) ||
         !cross_edge(k, &whole, tip_goes ? c : a, tip_goes ? a : c, &tip, c, err))
@@ -292,7 +298,17 @@ static int corners_beyond(knife *k, uint32_t triangle, const bool *is_beyond)
     return count;
 }
 
-bool rp_flesh_cut(rp_flesh *flesh, rp_cutting *body, rp_cutting *limb, const bool *is_beyond, rp_error *err)
+/* About how far a cut runs through a triangle: half the edge that it does not cross. */
+static double width_of(const knife *k, const rp_triangle *triangle)
+{
+    int alone = lone_corner(k, triangle);
+    return length_of(&k->flesh->mesh,
+                     (rp_rim_edge){triangle->point[(alone + 1) % 3], triangle->point[(alone + 2) % 3]}) /
+           2;
+}
+
+bool rp_flesh_cut(rp_flesh *flesh, rp_cutting *body, rp_cutting *limb, const bool *is_beyond, double longest,
+                  rp_error *err)
 {
     knife k = {flesh, .beyond = rp_alloc(flesh->mesh.point_count, sizeof *k.beyond, err)};
     rp_cutting crossed = {0};
@@ -310,10 +326,15 @@ bool rp_flesh_cut(rp_flesh *flesh, rp_cutting *body, rp_cutting *limb, const boo
         else
             ok = RP_APPEND(&crossed, triangle, err);
     }
-    if (ok && kept + crossed.count == 0)
-        limb->count = 0;
-    else
-        body->count = kept;
+    for (size_t i = 0; ok && i < crossed.count; i++)
+        limb->girth += width_of(&k, &flesh->mesh.triangles[crossed.items[i]]);
+    if (ok && (kept + crossed.count == 0 || limb->girth > longest)) {
+        for (; limb->count > 0; limb->count--)
+            body->items[kept++] = limb->items[limb->count - 1];
+        for (; crossed.count > 0; crossed.count--)
+            body->items[kept++] = crossed.items[crossed.count - 1];
+    }
+    body->count = kept;
     k.mask = slots_for(2 * crossed.count) - 1;
     ok = ok && (k.crossings = rp_alloc(k.mask + 1, sizeof *k.crossings, err));
     for (size_t i = 0; ok && i < crossed.count; i++)
@@ -343,7 +364,7 @@ static bool is_hidden(const rp_limbs *limbs, size_t limb, const rp_model *model,
     for (size_t i = 1; i<limbs->count && * tries> 0; i++) {
         const rp_limb *outer = &limbs->items[i];
         if ((i != limb && outer->parent != limb) || !model->nodes[outer->node].is_bone ||
-            rp_vec3_distance_squared(model->nodes[outer->node].world.offset, centre) > size * size)
+            rp_vec3_distance_squared(outer->joint, centre) > size * size)
             continue;
         const rp_mesh *neighbour = &limbs->items[i == limb ? outer->parent : i].mesh;
         size_t hidden = 0;

@@ -17,6 +17,7 @@ typedef struct rp_flesh {
 typedef struct rp_cutting {
     uint32_t *items;
     size_t count, capacity;
+    double girth; /* about how long the cut was that took it off */
 } rp_cutting;
 
 /* Adds a node's mesh, and lists its triangles. */
@@ -24,8 +25,9 @@ bool rp_flesh_add(rp_flesh *flesh, rp_cutting *into, const rp_model *model, uint
 /* Makes the listed triangles share the points that stay together in every pose. */
 bool rp_flesh_weld(rp_flesh *flesh, const rp_cutting *cutting, const rp_model *model, rp_error *err);
 /* Moves to `limb`, which is empty, what follows the nodes marked in `is_beyond` by more than half, and caps
- * both sides. If that is all or nothing, `limb` stays empty. */
-bool rp_flesh_cut(rp_flesh *flesh, rp_cutting *body, rp_cutting *limb, const bool *is_beyond, rp_error *err);
+ * both sides. If that is all or nothing, or the cut would be longer than `longest`, `limb` stays empty. */
+bool rp_flesh_cut(rp_flesh *flesh, rp_cutting *body, rp_cutting *limb, const bool *is_beyond, double longest,
+                  rp_error *err);
 /* Caps the holes of a limb that a neighbour hides at a joint, as where each limb is a mesh of its own. */
 bool rp_limb_cap_joints(rp_limbs *limbs, size_t limb, const rp_model *model, rp_error *err);
 void rp_flesh_clear(rp_flesh *flesh);

@@ -126,7 +126,7 @@ uint32_t rp_glb_add_skin(rp_glb *glb, const uint32_t *joints, const rp_affine *u
     }
     if (columns)
         rp_text_printf(text, "],\"inverseBindMatrices\":%u}",
-                       rp_glb_add_accessor(glb, RP_GLB_NUMBERS, RP_GLTF_FLOAT, columns, count, 16, false));
+                       rp_glb_add_accessor(glb, RP_GLB_MATRICES, RP_GLTF_FLOAT, columns, count, 16, false));
     free(columns);
     return glb->counts[RP_GLB_SKINS] - 1;
 }
@@ -179,9 +179,12 @@ static size_t padded(size_t size)
 /* The buffer is the kinds of data in their order, then the images. Returns its length. */
 static size_t add_views(rp_glb *glb)
 {
-    static const char *const uses[RP_GLB_DATA_KINDS] = {
-        ",\"byteStride\":8,\"target\":34962", ",\"byteStride\":12,\"target\":34962",
-        ",\"byteStride\":16,\"target\":34962", ",\"target\":34963", ""};
+    static const char *const uses[RP_GLB_DATA_KINDS] = {",\"byteStride\":8,\"target\":34962",
+                                                        ",\"byteStride\":12,\"target\":34962",
+                                                        ",\"byteStride\":16,\"target\":34962",
+                                                        ",\"target\":34963",
+                                                        "",
+                                                        ""};
     static const char view[] = "\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu%s}";
     size_t starts[RP_GLB_DATA_KINDS + 1] = {0}, used = glb->counts[RP_GLB_VIEWS];
     for (int kind = 0; kind < RP_GLB_DATA_KINDS; kind++)

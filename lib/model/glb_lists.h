@@ -28,6 +28,7 @@ typedef enum rp_glb_data {
     RP_GLB_12_BYTES,
     RP_GLB_16_BYTES,
     RP_GLB_INDICES,
+    RP_GLB_MATRICES,
     RP_GLB_NUMBERS,
     RP_GLB_DATA_KINDS
 } rp_glb_data;

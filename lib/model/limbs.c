@@ -5,7 +5,8 @@
 #include "base/memory.h"
 #include "model/flesh.h"
 #include "model/skeleton.h"
-#include "model/solid.h"
+
+#define WIDER 1.5 /* than the neck: such a cut would go through the head */
 
 typedef struct cutter {
     const rp_model *model;
@@ -17,19 +18,21 @@ typedef struct cutter {
     bool *is_beyond;      /* for each node */
 } cutter;
 
-static bool add_limb(cutter *c, uint32_t node, uint32_t parent, rp_error *err)
+static bool add_limb(cutter *c, uint32_t node, uint32_t joint, uint32_t parent, rp_error *err)
 {
     if (c->out->count == RP_MAX_LIMBS)
         return rp_fail(err, "has more than the limit of %d limbs and meshes on them; join some",
                        RP_MAX_LIMBS);
-    return RP_APPEND(c->out, ((rp_limb){.node = node, .parent = parent}), err);
+    return RP_APPEND(
+        c->out, ((rp_limb){.node = node, .joint = c->model->nodes[joint].world.offset, .parent = parent}),
+        err);
 }
 
 /* A segment with no surface of its own stays part of the limb above. */
 static bool cut_segments(cutter *c, rp_error *err)
 {
     const rp_skeleton *s = &c->skeleton;
-    bool ok = add_limb(c, s->segments[0].bone, RP_MESH_NONE, err);
+    bool ok = add_limb(c, s->segments[0].namesake, s->segments[0].namesake, RP_MESH_NONE, err);
     for (uint32_t i = 0; ok && i < c->model->node_count; i++)
         ok = !s->roles[i].is_flesh || rp_flesh_add(&c->flesh, c->cuttings, c->model, i, err);
     ok = ok && rp_flesh_weld(&c->flesh, c->cuttings, c->model, err);
@@ -37,9 +40,13 @@ static bool cut_segments(cutter *c, rp_error *err)
         uint32_t parent = c->limbs[s->segments[i].parent], limb = (uint32_t)c->out->count;
         for (size_t node = 0; node < c->model->node_count; node++)
             c->is_beyond[node] = s->roles[node].segment >= i && s->roles[node].segment < s->segments[i].end;
-        ok = rp_flesh_cut(&c->flesh, &c->cuttings[parent], &c->cuttings[limb], c->is_beyond, err);
+        double neck = s->segments[i].is_on_neck ? c->cuttings[parent].girth : 0;
+        c->cuttings[limb].girth = 0;
+        ok = rp_flesh_cut(&c->flesh, &c->cuttings[parent], &c->cuttings[limb], c->is_beyond,
+                          neck > 0 ? WIDER * neck : INFINITY, err);
         c->limbs[i] = c->cuttings[limb].count > 0 ? limb : parent;
-        ok = ok && (c->limbs[i] == parent || add_limb(c, s->segments[i].bone, parent, err));
+        ok = ok && (c->limbs[i] == parent ||
+                    add_limb(c, s->segments[i].namesake, s->segments[i].bone, parent, err));
     }
     return ok;
 }
@@ -73,7 +80,7 @@ static bool add_carried(cutter *c, rp_error *err)
             continue;
         if (!roles[i].is_flesh) {
             if (model->nodes[holder].name[0] && c->out->items[carrier].node != holder) {
-                if (!add_limb(c, holder, carrier, err))
+                if (!add_limb(c, holder, holder, carrier, err))
                     return false;
                 carrier = (uint32_t)c->out->count - 1;
             }
@@ -177,7 +184,8 @@ bool rp_limbs_cut(rp_limbs *out, const rp_model *model, rp_error *err)
               (c.is_beyond = rp_alloc(count, sizeof *c.is_beyond, err));
     out->name_count = out->names ? count : 0;
     out->left = c.skeleton.left;
-    ok = ok && cut_segments(&c, err) && add_carried(&c, err) && name_nodes(&c, err) && finish_limbs(&c, err);
+    ok = ok && cut_segments(&c, err) && add_carried(&c, err) && name_nodes(&c, err) &&
+         finish_limbs(&c, err) && rp_limbs_weigh(out, err);
     for (size_t i = 0; c.cuttings && i <= count; i++)
         free(c.cuttings[i].items);
     free(c.cuttings);
@@ -186,13 +194,6 @@ bool rp_limbs_cut(rp_limbs *out, const rp_model *model, rp_error *err)
     rp_flesh_clear(&c.flesh);
     rp_skeleton_clear(&c.skeleton);
     return ok;
-}
-
-bool rp_limb_mass(rp_mass *out, const rp_limb *limb, const rp_mesh *mesh, rp_error *err)
-{
-    *out = limb->is_one_shell ? rp_mass_of_mesh(mesh) : (rp_mass){0};
-    return out->volume > 1e-6 * pow(rp_box_diagonal(rp_mesh_bounds(mesh)), 3) ||
-           rp_mass_of_soup(out, mesh, err);
 }
 
 void rp_limbs_clear(rp_limbs *limbs)

@@ -18,12 +18,14 @@ typedef struct rp_origin {
 
 /* The trunk, a limb, or a named rigid mesh that one of those carries. */
 typedef struct rp_limb {
-    uint32_t node;      /* that gives it its name and its joint */
+    uint32_t node; /* that gives it its name */
+    rp_vec3 joint;
     uint32_t parent;    /* an earlier limb, or RP_MESH_NONE for the trunk, which is the first */
     rp_mesh mesh;       /* in the model's axes; never empty; its caps are RP_MESH_INSIDE */
     rp_skin *skin;      /* for each point */
     rp_origin *origins; /* likewise; NULL if the model has no morphs */
     bool is_one_shell;  /* closed, and all of a piece */
+    rp_mass mass;       /* at density 1; never 0 */
 } rp_limb;
 
 /* What the name of a node stands for. */
@@ -44,8 +46,8 @@ typedef struct rp_limbs {
 /* Fails if the model has no skin. Clear *out afterwards, even on failure. */
 bool rp_limbs_cut(rp_limbs *out, const rp_model *model, rp_error *err);
 void rp_limbs_clear(rp_limbs *limbs);
-/* At density 1, of the limb's mesh or of a mapped copy. */
-bool rp_limb_mass(rp_mass *out, const rp_limb *limb, const rp_mesh *mesh, rp_error *err);
+/* Behind it: sets their masses. */
+bool rp_limbs_weigh(rp_limbs *limbs, rp_error *err);
 
 /* Gives a name that is not yet in `taken`, such as leg or leg#2, and adds it. The caller frees it. NULL means
  * failure. */
@@ -60,7 +62,7 @@ static inline const char *rp_limb_name_of(const rp_limbs *limbs, size_t limb)
 typedef struct rp_character {
     const rp_model *model;
     const rp_limbs *limbs;
-    const rp_mass *masses; /* for each limb, in the model's axes and units */
+    double density; /* in kilograms for a cubed unit of the model */
     double hp;
     const rp_material *inside;
     rp_up up;

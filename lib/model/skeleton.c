@@ -18,6 +18,7 @@
 #define LEAST_LIMB 0.003
 #define LEAST_TIP 0.02 /* a fourth piece in a row: more of a tail, but not toes */
 #define LINK 0.3       /* of the next bone: a neck, a wrist or a collar bone */
+#define SHORT 0.7      /* of the next bone's length: a collar bone too */
 #define EARS 0.2       /* of the bone that they are on: such a pair makes no shoulders */
 
 #define NONE RP_MESH_NONE
@@ -320,6 +321,13 @@ static uint32_t next_in_line(const finder *f, uint32_t index, int pieces)
     return next;
 }
 
+static rp_segment segment_at(const finder *f, uint32_t index, uint32_t parent, bool takes_child)
+{
+    const bone *b = &f->bones[index], *child = b->first_child == NONE ? NULL : &f->bones[b->first_child];
+    bool is_lesser = takes_child && child && child->next_sibling == NONE && child->own.area > b->own.area;
+    return (rp_segment){.bone = b->node, .namesake = is_lesser ? child->node : b->node, .parent = parent};
+}
+
 static void join(finder *f, uint32_t index, uint32_t segment)
 {
     f->bones[index].segment = f->bones[index].target = segment;
@@ -332,19 +340,30 @@ static double area_before(const finder *f, uint32_t index, uint32_t next)
     return f->bones[index].all.area - (next == NONE ? 0 : f->bones[next].all.area);
 }
 
+/* The second bone of a leg is about as long as the first. */
+static bool is_collar_bone(const finder *f, uint32_t index, uint32_t next)
+{
+    const bone *bones = f->bones;
+    uint32_t third = next_in_line(f, next, 1);
+    return third != NONE && bones[third].count > 1 &&
+           distance(bones[index].joint, bones[next].joint) <
+               SHORT * distance(bones[next].joint, bones[third].joint);
+}
+
 /* A twist bone in line has the shape of any other, so only its name can tell. */
 static void follow_branch(finder *f, uint32_t index, uint32_t above, int pieces)
 {
     bone *b = &f->bones[index];
     uint32_t next = next_in_line(f, index, pieces + 1), segment = above;
     bool is_twist = pieces > 0 && strcasestr(f->model->nodes[b->node].name, "twist");
-    bool is_link = next != NONE && area_before(f, index, next) <
-                                       LINK * area_before(f, next, next_in_line(f, next, pieces + 1));
+    bool is_link = next != NONE && (area_before(f, index, next) <
+                                        LINK * area_before(f, next, next_in_line(f, next, pieces + 1)) ||
+                                    (pieces == 0 && is_collar_bone(f, index, next)));
     if (is_twist || is_link) {
         next = next_in_line(f, index, pieces);
     } else {
         segment = (uint32_t)f->out->count++;
-        f->out->segments[segment] = (rp_segment){.bone = b->node, .parent = above};
+        f->out->segments[segment] = segment_at(f, index, above, next == NONE);
         pieces++;
     }
     b->segment = b->target = segment;
@@ -365,10 +384,14 @@ static void follow_trunk(finder *f, uint32_t index)
     {
         const bone *c = &f->bones[child];
         bool is_the_body = b->parent == NONE && c->count + 1 == b->count && b->own.area < LINK * c->own.area;
-        if (c->is_trunk || is_the_body)
+        if (c->is_trunk || is_the_body) {
             follow_trunk(f, child);
-        else if (share_of(f, child) >= (c->count == 1 ? LEAST_STUB : LEAST_LIMB))
+        } else if (share_of(f, child) >= (c->count == 1 ? LEAST_STUB : LEAST_LIMB)) {
+            size_t first = f->out->count;
             follow_branch(f, child, 0, 0);
+            f->out->segments[f->out->count - 1].is_on_neck =
+                f->out->count == first + 2 && !has_twin(f, child);
+        }
     }
     f->out->segments[0].end = (uint32_t)f->out->count;
 }
@@ -450,7 +473,10 @@ bool rp_skeleton_find(rp_skeleton *out, const rp_model *model, rp_error *err)
         sum_up(&f, root);
         f.size = rp_box_diagonal(f.bones[root].all.bounds);
         mark_trunk(&f, root);
-        out->segments[out->count++] = (rp_segment){.bone = f.bones[root].node, .parent = NONE};
+        out->segments[out->count++] =
+            segment_at(&f, root, NONE,
+                       f.bones[root].first_child != NONE &&
+                           f.bones[root].own.area < LINK * f.bones[f.bones[root].first_child].own.area);
         follow_trunk(&f, root);
         assign_nodes(&f);
         out->left = find_left(&f);

@@ -7,9 +7,11 @@
 
 /* A limb, or the trunk, which is the first. Those that hang from one follow it, up to `end`. */
 typedef struct rp_segment {
-    uint32_t bone;   /* the node at whose joint it starts */
-    uint32_t parent; /* or RP_MESH_NONE */
+    uint32_t bone;     /* the node at whose joint it starts */
+    uint32_t namesake; /* that, or the next if it moves more of the same limb, as a hand after a wrist */
+    uint32_t parent;   /* or RP_MESH_NONE */
     uint32_t end;
+    bool is_on_neck; /* it is the second and last piece of a branch that has no twin */
 } rp_segment;
 
 /* What a node is to the limbs. */
