@@ -272,7 +272,7 @@ static bool add_clips(writer *w, rp_error *err)
     if (!known)
         return false;
     for (size_t i = 0; i < w->model->clip_count; i++) {
-        const rp_clip *clip = &w->model->clips[i];
+        const rp_animation *clip = &w->model->clips[i];
         for (size_t j = 0; j < clip->channels.count; j++) {
             rp_channel channel = clip->channels.items[j];
             for (size_t m = 0; channel.property == RP_MORPH_WEIGHTS && m < w->morphings.count; m++)

@@ -48,12 +48,12 @@ rp_material *rp_model_add_material(rp_model *model, const char *name, rp_error *
     return material->name ? material : NULL;
 }
 
-rp_clip *rp_model_add_clip(rp_model *model, const char *name, rp_error *err)
+rp_animation *rp_model_add_clip(rp_model *model, const char *name, rp_error *err)
 {
     if (!RP_RESERVE(model->clips, model->clip_capacity, model->clip_count + 1, err))
         return NULL;
-    rp_clip *clip = &model->clips[model->clip_count++];
-    *clip = (rp_clip){.name = rp_strdup(name, err)};
+    rp_animation *clip = &model->clips[model->clip_count++];
+    *clip = (rp_animation){.name = rp_strdup(name, err)};
     return clip->name ? clip : NULL;
 }
 
@@ -69,7 +69,7 @@ float *rp_model_add_keys(rp_model *model, size_t count, rp_error *err)
 
 bool rp_model_add_channel(rp_model *model, rp_channel channel, rp_error *err)
 {
-    rp_clip *clip = &model->clips[model->clip_count - 1];
+    rp_animation *clip = &model->clips[model->clip_count - 1];
     const rp_keys *times = &model->keys[channel.times_s];
     const rp_keys *values = &model->keys[channel.values];
     for (size_t i = 0; i < times->count + values->count; i++)

@@ -62,14 +62,14 @@ typedef struct rp_channel {
         values; /* among the model's keys; there is one time or more, and they rise from 0 or later */
 } rp_channel;
 
-typedef struct rp_clip {
+typedef struct rp_animation {
     char *name; /* owned; may be "" */
     double duration_s;
     struct {
         rp_channel *items;
         size_t count, capacity;
     } channels;
-} rp_clip;
+} rp_animation;
 
 /* Coordinates are the file's own, but FBX is brought to metres with Y up, as glTF is: see rp_affine_upright.
  */
@@ -77,7 +77,7 @@ typedef struct rp_model {
     rp_node *nodes;
     rp_material *materials;
     rp_model_image *images;
-    rp_clip *clips;
+    rp_animation *clips;
     rp_keys *keys;
     char *material_file; /* owned; an OBJ file's mtllib, or NULL */
     char *first_lost;    /* owned; which texture or MTL file could not be had and why, or NULL */

@@ -39,7 +39,8 @@ static void apply_channel(rp_trs *local, const rp_model *model, const rp_channel
         *(channel->property == RP_SCALE ? &local->scale : &local->translation) = rp_vec3_of(now);
 }
 
-bool rp_model_pose(rp_affine *moves, const rp_model *model, const rp_clip *clip, double time_s, rp_error *err)
+bool rp_model_pose(rp_affine *moves, const rp_model *model, const rp_animation *clip, double time_s,
+                   rp_error *err)
 {
     rp_trs *locals = rp_alloc(model->node_count, sizeof *locals, err);
     if (!locals)

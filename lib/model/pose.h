@@ -7,7 +7,7 @@
 /* Fills in, for each node, the map from where the scene shows it to where the clip has it, in the model's
  * axes. Outside its keys a channel holds the nearest. With no clip nothing moves. Morph weights are left
  * alone. */
-bool rp_model_pose(rp_affine *moves, const rp_model *model, const rp_clip *clip, double time_s,
+bool rp_model_pose(rp_affine *moves, const rp_model *model, const rp_animation *clip, double time_s,
                    rp_error *err);
 /* The blend of its bones' maps. */
 rp_affine rp_skin_map(const rp_skin *skin, const rp_affine *moves);

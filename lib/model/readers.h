@@ -37,7 +37,7 @@ rp_node *rp_model_add_node(rp_model *model, const char *name, uint32_t number, u
 /* Adds a plain grey material. NULL means failure. */
 rp_material *rp_model_add_material(rp_model *model, const char *name, rp_error *err);
 /* Adds a clip with no channels. NULL means failure. */
-rp_clip *rp_model_add_clip(rp_model *model, const char *name, rp_error *err);
+rp_animation *rp_model_add_clip(rp_model *model, const char *name, rp_error *err);
 /* Adds zeroed keys, as the model's last. NULL means failure. */
 float *rp_model_add_keys(rp_model *model, size_t count, rp_error *err);
 /* Adds a channel to the last clip, and mends times that do not rise and rotations that are not of unit

@@ -238,7 +238,7 @@ def test_a_model_file_becomes_a_body():
     shutil.copy(ROBOTS.with_name("hornet.gltf"), "big wasp.gltf")
     Path("levels").mkdir()
     run("rp-place", "--auto", "--boss", "big wasp.gltf", "-o", "levels/a.json", stdin=song())
-    assert load("levels/a.json")["bodies"] == {"big wasp": {"model": "../big wasp.gltf"}}
+    assert load("levels/a.json")["bodies"] == {"big wasp": {"model": "../big wasp.gltf", "scale": 1.18}}
     assert "is beaten" in run("rp-fracture", "levels/a.json", "--format", "text").out
 
 
