@@ -86,7 +86,7 @@ def fight(beat: float) -> list[Event]:
 
 
 def make_level(number: int) -> Level:
-    """The first four have room for every move. In the rest pieces crowd and overlap, so that no run is clean."""
+    """The first four have room for every move. In the rest, pieces crowd and overlap."""
     chance = random.Random(number)
     kinds = chance.sample(KINDS, len(KINDS)) if number < 4 else chance.choices(KINDS, k=60)
     events, beat = [], 2.0

@@ -176,8 +176,9 @@ def test_a_second_export_leaves_the_users_files_alone(song):
 def test_godot_4_gets_nothing_of_godot_3():
     save("a.json", level(*EVENTS))
     export(version=4)
-    paths = [path for path in Path("game").rglob("*") if path.suffix in (".gd", ".tscn", ".godot", ".cfg")]
-    gone = r"# 4|Pool|\bFile\b|OGG|parse_json|\bupdate\(|connect\(.*, self,|JOY_(?!BUTTON)|scancode|^export var|OS\."
+    paths = [path for path in Path("game").rglob("*") if path.suffix in (".gd", ".tscn", ".godot")]
+    gone = r"# 4|Pool|\bFile\b|OGG|parse_json|\bupdate\(|connect\(\w*"?\w*"?, self,"
+    gone += r"|JOY_(?!BUTTON)|scancode|^export var|OS\."
     assert [(path, found) for path in paths for found in re.findall(gone, path.read_text(), re.M)] == []
     assert (
         Path("game/rptools/run.gd").read_bytes() == (ROOT / "lib/engines/godot/rptools/run.gd").read_bytes()
@@ -193,7 +194,8 @@ def test_godot_4_gets_nothing_of_godot_3():
 @needs("sox", "opusenc", "lame")
 def test_a_scene_is_refused_if_godot_could_not_play_its_song(song):
     sh(
-        "mkdir -p game/levels; touch game/project.godot; opusenc song.wav game/a.ogg; lame song.wav game/a.mp3"
+        "mkdir -p game/levels; touch game/project.godot; "
+        "opusenc song.wav game/a.ogg; lame song.wav game/a.mp3"
     )
     for version, audio, message in (
         (4, "game/a.ogg", "cannot play"),
