@@ -177,7 +177,7 @@ def test_godot_4_gets_nothing_of_godot_3():
     save("a.json", level(*EVENTS))
     export(version=4)
     paths = [path for path in Path("game").rglob("*") if path.suffix in (".gd", ".tscn", ".godot")]
-    gone = r"# 4|Pool|\bFile\b|OGG|parse_json|\bupdate\(|connect\(\w*"?\w*"?, self,"
+    gone = r"# 4|Pool|\bFile\b|OGG|parse_json|\bupdate\(|connect\([^,]*, self,"
     gone += r"|JOY_(?!BUTTON)|scancode|^export var|OS\."
     assert [(path, found) for path in paths for found in re.findall(gone, path.read_text(), re.M)] == []
     assert (
