@@ -28,7 +28,9 @@ typedef struct writer {
     vertex *vertices;
     uint32_t count;
     uint32_t *indices;
-    float (*numbers)[4];            /* room for one attribute */
+    float (*numbers)[4]; /* room for one attribute */
+    rp_vec3 (
+        *uv_axes)[2]; /* for each vertex, the ways in which u and v grow; NULL until tangents are needed */
     uint32_t accessors[ATTRIBUTES]; /* 1 + its place in the file, or 0 while it is unused */
 } writer;
 
@@ -74,6 +76,46 @@ static rp_vec3 normal_of(const writer *w, const vertex *v)
     return is_unit(normal) ? normal : rp_vec3_up(RP_UP_Y);
 }
 
+static void find_uv_axes(writer *w)
+{
+    const rp_mesh *mesh = w->mesh;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const rp_triangle *t = &mesh->triangles[i];
+        int sets = rp_material_of(w->source->look, w->source->inside, t->material)->tangent_sets,
+            set = sets ? sets - 1 : 0;
+        rp_vec2 a = rp_mesh_uv(mesh, t->uv[0], set), b = rp_mesh_uv(mesh, t->uv[1], set),
+                c = rp_mesh_uv(mesh, t->uv[2], set);
+        rp_vec3 to_b = rp_vec3_sub(mesh->points[t->point[1]], mesh->points[t->point[0]]),
+                to_c = rp_vec3_sub(mesh->points[t->point[2]], mesh->points[t->point[0]]);
+        double sign = (b.x - a.x) * (c.y - a.y) < (c.x - a.x) * (b.y - a.y) ? -1 : 1;
+        rp_vec3 u = rp_vec3_add_scaled(rp_vec3_scale(to_b, c.y - a.y), to_c, a.y - b.y),
+                v = rp_vec3_add_scaled(rp_vec3_scale(to_c, b.x - a.x), to_b, a.x - c.x);
+        for (int corner = 0; corner < 3; corner++) {
+            rp_vec3 *axes = w->uv_axes[w->indices[3 * i + corner]];
+            axes[0] = rp_vec3_add_scaled(axes[0], rp_vec3_unit(u), sign);
+            axes[1] = rp_vec3_add_scaled(axes[1], rp_vec3_unit(v), sign);
+        }
+    }
+}
+
+/* The model's own, or else one that follows the texture, as a viewer would work it out. */
+static void put_tangent(const writer *w, const vertex *v, float *out)
+{
+    rp_mat3 map = w->source->map.linear;
+    rp_paint paint = rp_paint_mapped(rp_mesh_paint(w->mesh, v->uv), map);
+    rp_vec3 along = {paint.tangent[0], paint.tangent[1], paint.tangent[2]};
+    double side = paint.tangent[3];
+    if (!is_unit(along)) {
+        const rp_vec3 *axes = w->uv_axes[v - w->vertices];
+        rp_vec3 normal = normal_of(w, v), across = rp_vec3_cross(normal, rp_mat3_apply(map, axes[0]));
+        along = rp_vec3_unit(rp_vec3_cross(across, normal));
+        along = is_unit(along) ? along : rp_vec3_perpendicular(normal);
+        side = rp_vec3_dot(across, rp_mat3_apply(map, axes[1]));
+    }
+    put_vec3(out, along);
+    out[3] = side < 0 ? -1 : 1;
+}
+
 static void put_attribute(const writer *w, int attribute, const vertex *v, float *out)
 {
     const rp_glb_mesh *source = w->source;
@@ -82,10 +124,7 @@ static void put_attribute(const writer *w, int attribute, const vertex *v, float
     } else if (attribute == NORMAL) {
         put_vec3(out, normal_of(w, v));
     } else if (attribute == TANGENT) {
-        rp_paint paint = rp_paint_mapped(rp_mesh_paint(w->mesh, v->uv), source->map.linear);
-        rp_vec3 along = {paint.tangent[0], paint.tangent[1], paint.tangent[2]};
-        put_vec3(out, is_unit(along) ? along : rp_vec3_perpendicular(normal_of(w, v)));
-        out[3] = paint.tangent[3] < 0 ? -1 : 1;
+        put_tangent(w, v, out);
     } else if (attribute == COLOR) {
         rp_paint paint = rp_mesh_paint(w->mesh, v->uv);
         for (int i = 0; i < 4; i++)
@@ -108,6 +147,13 @@ static void put_attribute(const writer *w, int attribute, const vertex *v, float
 static uint32_t accessor_of(writer *w, int attribute)
 {
     size_t width = FORMS[attribute].width, floats = attribute == JOINTS ? 2 : width;
+    if (attribute == TANGENT && !w->accessors[attribute]) {
+        w->uv_axes = rp_alloc(w->count, sizeof *w->uv_axes, &w->glb->error);
+        w->glb->failed |= !w->uv_axes;
+        if (!w->uv_axes)
+            return 0;
+        find_uv_axes(w);
+    }
     if (!w->accessors[attribute]) {
         for (size_t i = 0; i < w->count; i++)
             put_attribute(w, attribute, &w->vertices[i], (float *)w->numbers + i * floats);
@@ -123,9 +169,12 @@ static uint32_t accessor_of(writer *w, int attribute)
 static unsigned needs_of(const writer *w, size_t first, size_t end)
 {
     const rp_mesh *mesh = w->mesh;
-    int sets = rp_material_of(w->source->look, w->source->inside, mesh->triangles[first].material)->uv_sets;
+    const rp_material *material =
+        rp_material_of(w->source->look, w->source->inside, mesh->triangles[first].material);
+    int sets = material->uv_sets;
     unsigned needs = 1U << POSITION | (mesh->normal_count > 0) << NORMAL |
                      (w->source->skin ? 1U << JOINTS | 1U << WEIGHTS : 0);
+    needs |= (material->tangent_sets > 0 && mesh->normal_count > 0) << TANGENT;
     sets = sets == 0 && mesh->uv_count > 0 ? 1 : sets;
     for (size_t corner = 3 * first; mesh->paint_count > 0 && corner < 3 * end; corner++) {
         rp_paint paint = rp_mesh_paint(mesh, mesh->triangles[corner / 3].uv[corner % 3]);
@@ -208,5 +257,6 @@ uint32_t rp_glb_add_mesh(rp_glb *glb, const rp_glb_mesh *mesh)
     free(w.vertices);
     free(w.numbers);
     free(w.indices);
+    free(w.uv_axes);
     return glb->counts[RP_GLB_MESHES] - 1;
 }

@@ -51,6 +51,8 @@ static bool count_uv_sets(void *context, rp_value *use, rp_error *err)
     rp_material *material = context;
     int set = 0;
     bool ok = read_uv_set(use, &set, err);
+    if (strcasestr(use->key, "normal") || strstr(use->key, "anisotropy"))
+        material->tangent_sets = set + 1;
     material->uv_sets = set >= material->uv_sets ? set + 1 : material->uv_sets;
     return ok;
 }

@@ -19,8 +19,9 @@ typedef struct rp_material {
     rp_alpha alpha;
     double alpha_cutoff;
     bool double_sided;
-    int uv_sets; /* how many its textures need */
-    int uv_set;  /* this and the next three are the base colour's */
+    int uv_sets;      /* how many its textures need */
+    int tangent_sets; /* 0, or 1 + the set of a map that needs tangents, as a normal map does */
+    int uv_set;       /* this and the next three are the base colour's */
     double uv_offset[2], uv_rotation_rad, uv_scale[2];
 } rp_material;
 
