@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "charts/intake.h"
 #include "charts/lines.h"
-#include "charts/placing.h"
 #include "charts/row.h"
 
 #include <math.h>
@@ -80,21 +79,30 @@ static bool parse(beat_list *list, const char *text, rp_error *err)
     return list->count >= 2 || rp_fail(err, "has under two beats, expected a time in seconds on each line");
 }
 
-/* Bare numbers may as well be a typed list of beats, or the times of notes. */
-static bool is_pulse(const beat_list *list, const rp_level *level)
+/* Unlike the times of notes. */
+static bool is_steady(const beat_list *list)
 {
-    size_t steady = 0, typable = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const listed_beat *beat = &list->items[i];
-        double period_s = i < 2 ? 0 : beat->time_s - beat[-1].time_s;
+    size_t steady = 0;
+    for (const listed_beat *beat = list->items + 2; beat < list->items + list->count; beat++) {
+        double period_s = beat->time_s - beat[-1].time_s;
         steady += period_s >= SHORTEST_BEAT_S && period_s <= LONGEST_BEAT_S &&
                   fabs(beat[-1].time_s - beat[-2].time_s - period_s) < period_s / 4;
-        typable += level->tempo.count ? fabs(remainder(beat->time_s, 1.0 / 12)) < 0.004 ||
-                                            rp_beat_is_on_grid(&level->tempo, beat->time_s)
-                                      : beat->time_s == floor(beat->time_s);
     }
-    bool is_typed = level->tempo.count ? 2 * typable > list->count : typable == list->count;
-    return 4 * steady >= 3 * (list->count - 2) && !is_typed;
+    return 4 * steady >= 3 * (list->count - 2);
+}
+
+/* Whether the numbers may as well be a typed list's beats, and the places its lengths. */
+static bool may_be_typed(const beat_list *list, const rp_level *level)
+{
+    size_t whole = 0, on_grid = 0, later_places = 0;
+    for (const listed_beat *beat = list->items; beat < list->items + list->count; beat++) {
+        whole += beat->time_s == floor(beat->time_s);
+        on_grid += fabs(remainder(beat->time_s, 1.0 / 12)) < 0.004 || remainder(beat->time_s, 1.0 / 16) == 0;
+        later_places += beat->place > 1;
+    }
+    if (list->items->place)
+        return level->tempo.count && (!later_places || !is_steady(list));
+    return level->tempo.count ? 2 * on_grid > list->count : whole == list->count;
 }
 
 /* An Audacity label's second number is its end, which is never before its start. */
@@ -106,19 +114,17 @@ static bool counts_bars(const beat_list *list)
     return false;
 }
 
+/* A list that counts bars is known by its start, so that a later fault in it is named. */
 bool rp_beats_recognize(const char *text, const rp_level *level, rp_error *err)
 {
     beat_list list;
     rp_header header;
-    bool is_list = parse(&list, text, err) && list.count >= FEWEST_RECOGNIZED &&
-                   (list.items->place ? counts_bars(&list) : is_pulse(&list, level)) &&
-                   rp_header_find(&header, text, err) && !header.start;
-    /* In a typed list, a length may follow a beat. */
-    bool has_whole_times = is_list && level->tempo.count;
-    for (size_t i = 0; has_whole_times && i < list.count; i++)
-        has_whole_times = list.items[i].time_s == floor(list.items[i].time_s) && list.items[i].place == 1;
+    bool is_whole = parse(&list, text, err);
+    bool is_list = !err->out_of_memory && list.count >= FEWEST_RECOGNIZED &&
+                   (list.items->place ? counts_bars(&list) : is_whole && is_steady(&list)) &&
+                   !may_be_typed(&list, level) && rp_header_find(&header, text, err) && !header.start;
     free(list.items);
-    return is_list && !has_whole_times;
+    return is_list;
 }
 
 /* The furthest beat to which a straight line from `first` passes near all those between. */

@@ -10,7 +10,7 @@
 #define ARCHIVE "an archive other than zip: unpack it first"
 #define UNREAD ", which is not read; rp-import(1) lists the formats that are"
 
-enum { LINES_SEEN = 2000 };
+enum { LINES_SEEN = 200 };
 
 bool rp_bytes_open_with(const rp_text *bytes, const char *magic)
 {

@@ -6,7 +6,7 @@
 #include "charts/lines.h"
 #include "charts/placing.h"
 
-#include <math.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -28,10 +28,9 @@ static bool is_header(list *l)
             l->cells[c] = strcasecmp(rp_csv_cell(&l->csv, i), HEADINGS[c]) == 0 ? i : l->cells[c];
     }
     size_t known = 0;
-    for (int c = 0; c < COLUMNS; c++)
+    for (int c = 0; c < COLOR; c++)
         known += l->cells[c] < RP_MAX_COLUMNS;
-    return l->cells[NUMBER] < RP_MAX_COLUMNS && l->cells[START] < RP_MAX_COLUMNS &&
-           known == rp_csv_filled_count(&l->csv);
+    return l->cells[NUMBER] < RP_MAX_COLUMNS && l->cells[START] < RP_MAX_COLUMNS && known >= COLOR - 1;
 }
 
 /* Reads up to the first row. The caller clears l->csv. */
@@ -63,7 +62,7 @@ bool rp_reaper_recognize(const char *text, const rp_level *level, rp_error *err)
     do
         is_list = is_list && rp_csv_read_row(&l.csv, err);
     while (is_list && *l.csv.rest && !rp_csv_filled_count(&l.csv));
-    is_list = is_list && strchr("MRmr", *cell(&l, NUMBER));
+    is_list = is_list && (!rp_csv_filled_count(&l.csv) || fnmatch("[MRmr][0-9]*", cell(&l, NUMBER), 0) == 0);
     rp_csv_clear(&l.csv);
     return is_list;
 }
@@ -115,6 +114,10 @@ bool rp_reaper_read(rp_intake *intake, rp_text *content, rp_error *err)
     err->out_of_memory = false;
     bool ok = find_header(&l, content->bytes, err) ||
               (!err->out_of_memory && rp_fail(err, "has no header, expected #,Name,Start,End,Length"));
+    size_t others = ok ? rp_csv_filled_count(&l.csv) : 0;
+    for (int c = 0; ok && c < COLUMNS; c++)
+        others -= l.cells[c] < RP_MAX_COLUMNS;
+    rp_remarks_count(intake->remarks, "left out", others, "column", "that Reaper does not write");
     for (size_t width = l.csv.cells.count; ok && *l.csv.rest;) {
         ok = rp_csv_read_row(&l.csv, err);
         size_t filled = ok ? rp_csv_filled_count(&l.csv) : 0;

@@ -100,7 +100,7 @@ static bool gather_lines(course *c, rp_lines *lines, rp_error *err)
     return rp_fail(err, "line %zu: the file ends before the course's #END: is it cut short?", lines->number);
 }
 
-/* A header that strayed into a course holds no notes. */
+/* A header may have strayed into a course. */
 static bool holds_notes(const char *text)
 {
     return *text != '#' && !strchr(text, ':');

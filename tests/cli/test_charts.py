@@ -50,6 +50,8 @@ def test_a_beat_list_keeps_its_pick_up_meters_and_tempos():
 def test_bare_beats_stay_a_typed_list_where_there_is_a_tempo():
     assert [e["beat"] for e in imported("1\n1.5\n2\n2.5\n3\n", "--bpm", 120)["events"]] == [1, 1.5, 2, 2.5, 3]
     assert "no tempo" in refused("rp-import", stdin="1\n2\n3\n4\n5\n")
+    assert len(imported("4.5 1\n6 1\n12 1\n16 1\n", "--bpm", 120)["events"]) == 4
+    assert "line 5" in refused("rp-import", stdin="9 1\n9.5 2\n10 3\n10.5 4\n11.5 2\n")
     times = "".join(f"{0.2 + n * 0.47:.2f}\n" for n in range(20))
     into = save("a.json", level({"type": "block", "beat": 4}))
     assert "--tempo chart" in refused("rp-import", "--into", into, stdin=times)
@@ -137,6 +139,8 @@ def test_reaper_lists():
     in_seconds = times.replace("0:", "")
     for text in times, in_seconds, times.replace(",", "\t"), in_seconds.replace(",", ";").replace(".", ","):
         assert cues_of(imported(text, "--bpm", 120)) == [("Intro", 1.5, None), ("Chorus", 20, 30)]
+    noted = times.replace("Color", "Color,Notes")
+    assert cues_of(imported(noted)) == cues_of(imported(times))
     for place in "0:00:01:15", "66150":
         assert "ruler" in refused("rp-import", stdin=times.replace("0:01.500", place))
 

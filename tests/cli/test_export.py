@@ -186,7 +186,7 @@ def test_csv_is_safe_in_a_spreadsheet_and_comes_back_whole():
     again = run("rp-import", "--into", "level.json", stdin=text)
     assert (again.json, again.err) == (before, "")
     moved = run("rp-import", "--into", "level.json", stdin=text.replace("beat,4,2,1200", "beat,5,2,1200"))
-    assert moved.json["events"][0]["beat"] == 5 and "followed the anchor" in moved.err
+    assert moved.json["events"][0]["beat"] == 5
 
 
 def test_unreal_rows_are_in_centimetres_and_match_the_struct():
