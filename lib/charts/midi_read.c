@@ -254,7 +254,8 @@ static bool add_stems(song *s, rp_error *err)
     }
     rp_midi_voices_cast(s->voices, s->part_count);
     bool ok = true;
-    for (const rp_midi_note *note = notes; ok && note < notes + s->file.notes.count; note++) {
+    for (size_t i = 0; ok && i < s->file.notes.count; i++) {
+        const rp_midi_note *note = &notes[i];
         bool is_drum = note->channel == RP_MIDI_DRUM_CHANNEL;
         rp_stem_note played = {.role = is_drum ? RP_ROLE_DRUMS : s->voices[part_of(s, note)].role,
                                .strength = note->velocity / 127.0,
