@@ -10,6 +10,7 @@
     OUT(GODOT3,        "godot3",        rp_godot3_write) \
     OUT(GODOT4,        "godot4",        rp_godot4_write) \
     OUT(COURSE,        "course",        rp_course_write) \
+    OUT(GLB,           "glb",           rp_level_glb_write) \
     OUT(UNREAL,        "unreal",        rp_unreal_csv_write) \
     OUT(UNREAL_JSON,   "unreal-json",   rp_unreal_json_write) \
     OUT(UNREAL_STRUCT, "unreal-struct", rp_unreal_struct_write) \

@@ -108,8 +108,4 @@ bool rp_mesh_pick(rp_mesh *out, rp_mesh_picker *picker, const rp_mesh *from, con
                   size_t count, rp_error *err);
 void rp_mesh_picker_clear(rp_mesh_picker *picker);
 
-/* A likeness in plain triangles, at most `most_triangles` unless that is under a box's 12: points that share
- * a cell of a grid become one. *out starts empty; the caller clears it, after a failure too. */
-bool rp_mesh_coarsen(rp_mesh *out, const rp_mesh *mesh, size_t most_triangles, rp_error *err);
-
 #endif

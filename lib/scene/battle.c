@@ -1,5 +1,7 @@
 #include "scene/battle.h"
 
+#include "scene/rig.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,13 +9,19 @@
 #define BLAST_S 0.4
 #define FADE_S 0.35         /* of a part that has no flight */
 #define HEALTH_MARGIN_S 1.5 /* it shows this long before and after the fight */
-#define FURTHEST_Y 40       /* debris that rolls away is still drawn on the ground */
-enum { MOST_DRAWN_TRIANGLES = 2 * RP_SHOW_MAX_TRIANGLES, MOST_DRAWN_STRIKES = 32 };
+#define AMBIENT 0.74f
+#define KEY_STRENGTH 0.42f
+#define FURTHEST_Y 30 /* debris that rolls away is still drawn on the ground */
+enum {
+    MOST_VERTICES = 3 * RP_RASTER_MAX_FACETS,
+    MOST_DRAWN_TRIANGLES = 2 * RP_SHOW_MAX_TRIANGLES,
+    MOST_DRAWN_STRIKES = 32
+};
 
 typedef rp_show_point point;
 
 /* From the side, and a little from above and behind. */
-static const point GAZE = {0.3f, 1, -0.16f}, KEY_LIGHT = {-0.35f, -0.5f, 0.79f};
+static const point GAZE = {0.5f, 1, -0.16f}, KEY_LIGHT = {-0.35f, -0.5f, 0.79f};
 
 typedef struct limb {
     double hp;
@@ -26,6 +34,12 @@ typedef struct foe {
     double landed_s; /* for rp_battle_update */
 } foe;
 
+typedef struct posed_vertex {
+    point at;
+    rp_facet_corner corner;
+    float facing; /* the light, or NAN where faces are flat */
+} posed_vertex;
+
 /* The lists follow it in one allocation. */
 struct rp_battle {
     const rp_show *show;
@@ -35,6 +49,8 @@ struct rp_battle {
     uint32_t *strike_of; /* for each piece: 1 + its strike, or 0 */
     size_t triangles;    /* drawn in this frame */
     rp_raster raster;
+    rp_show_map moves[RP_SHOW_MAX_JOINTS]; /* of the body in hand, from its pivot and in the level's axes */
+    posed_vertex vertices[MOST_VERTICES];  /* of the part in hand */
 };
 
 static const rp_show_body *body_of(const rp_battle *b, size_t boss)
@@ -101,105 +117,101 @@ void rp_battle_update(rp_battle *b, const rp_view *view)
     }
 }
 
-static point between(point a, point b, float t)
-{
-    return (point){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t, a.z + (b.z - a.z) * t};
-}
-
-static point minus(point a, point b)
-{
-    return (point){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static float dot(point a, point b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static point cross(point a, point b)
-{
-    return (point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static point turned(const rp_show_pose *pose, point p)
-{
-    point axis = {pose->turn_x, pose->turn_y, pose->turn_z}, once = cross(axis, p), twice = cross(axis, once);
-    float w = pose->turn_w;
-    return (point){p.x + 2 * (w * once.x + twice.x), p.y + 2 * (w * once.y + twice.y),
-                   p.z + 2 * (w * once.z + twice.z)};
-}
-
-/* After its last pose it stays there. */
-static rp_show_pose track_at(const rp_show_track *track, double age_s)
-{
-    double place = rp_within(age_s * track->fps, 0, (double)(track->poses.count - 1));
-    const rp_show_pose *a = &track->poses.items[(size_t)place], *b = &track->poses.items[(size_t)ceil(place)];
-    float t = (float)(place - floor(place));
-    float same =
-        a->turn_x * b->turn_x + a->turn_y * b->turn_y + a->turn_z * b->turn_z + a->turn_w * b->turn_w;
-    float from = 1 - t, to = copysignf(t, same), length = sqrtf(from * from + to * to + 2 * from * to * same);
-    from /= length;
-    to /= length;
-    return (rp_show_pose){between(a->at, b->at, t), from * a->turn_x + to * b->turn_x,
-                          from * a->turn_y + to * b->turn_y, from * a->turn_z + to * b->turn_z,
-                          from * a->turn_w + to * b->turn_w};
-}
-
-/* Along the level, and up. One that lasts backs away, so many beats ahead of the runner. */
 static rp_xy feet_of(const rp_battle *b, size_t boss, double time_s)
 {
-    const rp_show_boss *shown = &b->show->bosses.items[boss];
-    const rp_piece *piece = &b->course->pieces.items[shown->piece];
-    double there_s = rp_tempo_after_s(&b->course->tempo, rp_within(time_s, piece->time_s, piece->end_s),
-                                      shown->lead_beats);
-    return (rp_xy){rp_course_x(b->course, there_s), rp_course_floor_z(b->course, there_s)};
+    return rp_boss_feet(&b->show->bosses.items[boss], b->course, time_s);
 }
 
-/* A part whose `pivot` is turned by `pose` and put at the pen's origin. */
+/* With reduced motion it holds one pose. */
+static rp_rig_phase phase_of(const rp_battle *b, const rp_view *view, size_t boss, double time_s)
+{
+    return view->is_calm ? (rp_rig_phase){0} : rp_boss_phase(&b->show->bosses.items[boss], b->course, time_s);
+}
+
+/* A body in one phase, whose `pivot` is turned by `pose` and put at the pen's origin. */
 typedef struct placing {
+    const rp_show_body *body;
+    rp_rig_phase phase;
     rp_pen pen;
     rp_show_pose pose;
     point pivot;
 } placing;
 
-static placing placing_of(const rp_view *view, rp_xy feet, rp_show_pose pose, point pivot)
+static rp_pen pen_at(const rp_view *view, rp_xy feet, point at)
 {
-    pose.at.y = (float)rp_within(pose.at.y, -FURTHEST_Y, FURTHEST_Y);
-    return (placing){rp_view_pen(view, feet.x + pose.at.x, feet.y + pose.at.z), pose, pivot};
+    return rp_view_pen(view, feet.x + at.x, feet.y + at.z);
 }
 
-/* It hops on the beat. */
+/* One with no clip hops on the beat. */
 static placing standing(const rp_battle *b, const rp_view *view, size_t boss)
 {
-    double half_turn = b->show->bosses.items[boss].heading_degrees * M_PI / 360;
-    rp_show_pose pose = {
-        {0, 0, (float)(7 * view->pulse)}, 0, 0, (float)sin(half_turn), (float)cos(half_turn)};
-    return placing_of(view, feet_of(b, boss, view->time_s), pose, (point){0, 0, 0});
+    const rp_show_body *body = body_of(b, boss);
+    point hop = {0, 0, body->rig.joints.count > 1 ? 0 : (float)(7 * view->pulse)};
+    return (placing){body, phase_of(b, view, boss, view->time_s),
+                     pen_at(view, feet_of(b, boss, view->time_s), hop),
+                     .pose = {hop, rp_boss_heading(&b->show->bosses.items[boss])}};
 }
 
-static rp_facet_corner corner_of(const placing *p, point offset)
+static rp_show_map move_of(const placing *p, size_t joint)
 {
-    float y = offset.y + p->pose.at.y;
-    rp_xy at = rp_pen_place(p->pen, offset.x - GAZE.x * y, offset.z - GAZE.z * y);
-    return (rp_facet_corner){.x = (float)at.x, .y = (float)at.y, .depth = y};
+    rp_show_map move = rp_rig_move(&p->body->rig, p->phase, joint);
+    move.offset = rp_turn_apply(p->pose.turn, rp_point_plus(move.offset, p->pivot, -1));
+    for (int i = 0; i < 3; i++)
+        move.axes[i] = rp_turn_apply(p->pose.turn, move.axes[i]);
+    return move;
 }
 
-/* Faces that look away are drawn too, since a model may be open or inside out. */
+static void take_pose(rp_battle *b, const placing *p)
+{
+    for (size_t i = 0; i < p->body->rig.joints.count; i++)
+        b->moves[i] = move_of(p, i);
+}
+
+static rp_xy seen_at(rp_pen pen, point offset, float y)
+{
+    return rp_pen_place(pen, offset.x - GAZE.x * y, offset.z - GAZE.z * y);
+}
+
+static float facing_of(point normal)
+{
+    return rp_point_dot(normal, KEY_LIGHT) / sqrtf(rp_point_dot(normal, normal));
+}
+
+static posed_vertex pose_vertex(const rp_battle *b, const placing *p, const rp_show_vertex *vertex)
+{
+    point at = {0, 0, 0}, normal = {vertex->normal[0], vertex->normal[1], vertex->normal[2]};
+    for (int i = 0; i < 4 && vertex->weights[i] > 0; i++)
+        at = rp_point_plus(at, rp_map_apply(&b->moves[vertex->joints[i]], vertex->at),
+                           vertex->weights[i] / 255.0f);
+    float y = at.y + p->pose.at.y;
+    rp_xy seen = seen_at(p->pen, at, y);
+    return (posed_vertex){at,
+                          {(float)seen.x, (float)seen.y, y, vertex->u, vertex->v, 0},
+                          facing_of(rp_map_turn(&b->moves[vertex->joints[0]], normal))};
+}
+
 static void add_part(rp_battle *b, const placing *p, const rp_show_part *part, rp_ink tint)
 {
     if ((b->triangles += part->triangles.count) > MOST_DRAWN_TRIANGLES)
         return;
-    rp_facet facet = {.ink = part->ink, .tint = tint};
+    for (size_t i = 0; i < part->vertices.count; i++)
+        b->vertices[i] = pose_vertex(b, p, &part->vertices.items[i]);
     for (size_t i = 0; i < part->triangles.count; i++) {
-        point at[3];
-        for (int j = 0; j < 3; j++)
-            at[j] = turned(&p->pose, minus(part->points.items[part->triangles.items[i].points[j]], p->pivot));
-        point normal = cross(minus(at[1], at[0]), minus(at[2], at[0]));
-        float facing =
-            dot(normal, KEY_LIGHT) / copysignf(sqrtf(dot(normal, normal)) + 1e-20f, -dot(normal, GAZE));
+        const rp_show_triangle *triangle = &part->triangles.items[i];
+        const posed_vertex *v[3] = {&b->vertices[triangle->vertices[0]], &b->vertices[triangle->vertices[1]],
+                                    &b->vertices[triangle->vertices[2]]};
+        point normal =
+            rp_point_cross(rp_point_plus(v[1]->at, v[0]->at, -1), rp_point_plus(v[2]->at, v[0]->at, -1));
+        bool is_back = rp_point_dot(normal, GAZE) >= 0;
+        if (is_back && !triangle->has_back)
+            continue;
+        rp_facet facet = {.ink = triangle->ink, .tint = tint, .is_back = is_back};
+        facet.texture =
+            triangle->texture == RP_SHOW_NONE ? NULL : &p->body->textures.items[triangle->texture];
         for (int j = 0; j < 3; j++) {
-            facet.corners[j] = corner_of(p, at[j]);
-            facet.corners[j].light = 0.62f + 0.52f * facing;
+            float facing = isnan(v[j]->facing) ? facing_of(normal) : v[j]->facing;
+            facet.corners[j] = v[j]->corner;
+            facet.corners[j].light = AMBIENT + KEY_STRENGTH * (is_back ? -facing : facing);
         }
         rp_raster_add(&b->raster, &facet);
     }
@@ -225,15 +237,20 @@ static void draw_fall(rp_battle *b, const rp_view *view, size_t index)
     const rp_show_body *body = body_of(b, boss);
     double released_s = b->released_s[index];
     double opacity = fall->flight.poses.count > 1 ? 1 : rp_view_life_left(view, released_s, FADE_S);
-    placing p = placing_of(view, feet_of(b, boss, released_s),
-                           track_at(&fall->flight, view->time_s - released_s), fall->pivot);
+    rp_rig_phase phase = phase_of(b, view, boss, released_s);
+    rp_show_pose pose = rp_fall_pose(fall, &body->rig, phase, view->time_s - released_s);
+    float start_y = rp_fall_pose(fall, &body->rig, phase, 0).at.y;
+    pose.at.y = (float)rp_within(pose.at.y, start_y - FURTHEST_Y, start_y + FURTHEST_Y);
+    placing p = {body, phase, pen_at(view, feet_of(b, boss, released_s), pose.at), pose,
+                 rp_fall_pivot(fall, &body->rig, phase)};
     if (opacity == 0 || !is_in_view(view, &p, 2 * body->reach))
         return;
+    take_pose(b, &p);
     double heat = rp_view_life_left(view, released_s, 0.8);
     for (size_t i = 0; i < body->parts.count; i++)
         if (b->show->bosses.items[boss].falls.items[i] == index)
             add_part(b, &p, &body->parts.items[i],
-                     rp_ink_faded(rp_ink_blend(RP_INK_NIGHT, RP_INK_AMBER, heat), 0.4 + 0.3 * heat));
+                     rp_ink_faded(rp_ink_blend(RP_INK_NIGHT, RP_INK_AMBER, heat), 0.25 + 0.15 * heat));
     rp_raster_flush(&b->raster, view->picture, opacity);
 }
 
@@ -244,16 +261,18 @@ static void draw_body(rp_battle *b, const rp_view *view, size_t boss)
     placing p = standing(b, view, boss);
     if (!is_in_view(view, &p, 1.5 * body->reach))
         return;
+    take_pose(b, &p);
     for (size_t i = 0; i < body->parts.count; i++) {
         const rp_show_part *part = &body->parts.items[i];
         const limb *state = &b->foes[boss].limbs[i];
         double flash = view->is_calm ? 0 : rp_view_life_left(view, state->struck_s, FLASH_S);
         rp_ink tint = state->attacks
                           ? rp_ink_faded(RP_INK_BAD, 0.65)
-                          : rp_ink_faded(RP_INK_AMBER, part->hp > 0 ? 0.4 * (1 - state->hp / part->hp) : 0);
-        placing flinching = {rp_pen_moved(p.pen, 8 * flash, 0), p.pose, p.pivot};
+                          : rp_ink_faded(RP_INK_AMBER, part->hp > 0 ? 0.3 * (1 - state->hp / part->hp) : 0);
+        placing flinching = p;
+        flinching.pen = rp_pen_moved(p.pen, 8 * flash, 0);
         if (!has_left(b, boss, i))
-            add_part(b, &flinching, part, rp_ink_blend(tint, RP_INK_WHITE, flash));
+            add_part(b, &flinching, part, rp_ink_blend(tint, RP_INK_WHITE, 0.7 * flash));
     }
     if (b->raster.count > 0)
         rp_pen_glow(p.pen, 0, 0.5 * body->reach, 0.95 * body->reach, rp_ink_faded(view->look.horizon, 0.5));
@@ -265,7 +284,8 @@ static void draw_strike(const rp_battle *b, const rp_view *view, const rp_show_s
 {
     const rp_piece *piece = &b->course->pieces.items[strike->piece];
     rp_xy feet = feet_of(b, strike->boss, view->time_s);
-    rp_pen pen = rp_view_pen(view, feet.x + strike->point.x, feet.y + strike->point.z);
+    rp_pen pen = pen_at(view, feet, strike->point);
+    pen = rp_pen_moved(pen, -GAZE.x * strike->point.y, -GAZE.z * strike->point.y);
     double beam = rp_view_life_left(view, strike->time_s, FLASH_S),
            blast = rp_view_life_left(view, strike->time_s, BLAST_S);
     bool is_thrown = rp_kind_is(piece->kind, RP_JUDGING_THROW);
@@ -334,8 +354,9 @@ bool rp_battle_attacker(const rp_battle *b, const rp_view *view, size_t piece, r
         placing p = standing(b, view, attack->boss);
         const rp_show_part *part =
             &body_of(b, attack->boss)->parts.items[attack->part == RP_SHOW_NONE ? 0 : attack->part];
-        rp_facet_corner corner = corner_of(&p, turned(&p.pose, part->center));
-        *at = (rp_xy){corner.x, corner.y};
+        rp_show_map move = move_of(&p, part->joint);
+        point center = rp_map_apply(&move, part->center);
+        *at = seen_at(p.pen, center, center.y);
         return true;
     }
     return false;

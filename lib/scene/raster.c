@@ -201,8 +201,10 @@ void rp_raster_flush(rp_raster *raster, rp_picture *picture, double opacity)
               (float)scale};
     if (!make_room(&t))
         return;
-    for (size_t i = 0; i < count; i++)
-        draw_facet(&t, &raster->facets[i]);
+    for (int is_back = 0; is_back < 2; is_back++)
+        for (size_t i = 0; i < count; i++)
+            if (raster->facets[i].is_back == is_back)
+                draw_facet(&t, &raster->facets[i]);
     rp_xy corners[] = {{left, top},
                        {left + t.width / scale, top + t.height / scale},
                        {t.left, t.top},

@@ -27,6 +27,7 @@ typedef struct rp_facet {
     rp_facet_corner corners[3];
     const rp_texture *texture; /* or NULL */
     rp_ink ink;                /* a factor of the texture */
+    bool is_back;              /* it is seen from behind, so most likely hidden, and is drawn last */
     rp_ink tint;               /* laid over the result, by its opacity */
 } rp_facet;
 

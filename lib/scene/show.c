@@ -55,13 +55,30 @@ static void pass_section(archive *a, rp_show_section *section)
     FLAT_LIST(a, section->label, 1);
 }
 
+static void pass_vertex(archive *a, rp_show_vertex *vertex)
+{
+    WORDS(a, vertex->at);
+    NUMBER(a, vertex->u);
+    NUMBER(a, vertex->v);
+    pass(a, vertex->normal, sizeof vertex->normal, 1);
+    pass(a, vertex->weights, sizeof vertex->weights, 1);
+    pass(a, vertex->joints, sizeof vertex->joints, 2);
+}
+
 static void pass_part(archive *a, rp_show_part *part)
 {
     NUMBER(a, part->hp);
-    NUMBER(a, part->ink);
+    NUMBER(a, part->joint);
     WORDS(a, part->center);
-    FLAT_LIST(a, part->points, 4);
+    LIST_OF(a, part->vertices, pass_vertex);
     FLAT_LIST(a, part->triangles, 4);
+}
+
+static void pass_texture(archive *a, rp_texture *texture)
+{
+    NUMBER(a, texture->width);
+    NUMBER(a, texture->height);
+    FLAT_LIST(a, texture->bytes, 1);
 }
 
 static void pass_body(archive *a, rp_show_body *body)
@@ -69,6 +86,10 @@ static void pass_body(archive *a, rp_show_body *body)
     FLAT_LIST(a, body->name, 1);
     NUMBER(a, body->reach);
     LIST_OF(a, body->parts, pass_part);
+    LIST_OF(a, body->textures, pass_texture);
+    FLAT_LIST(a, body->rig.joints, 4);
+    for (int loop = 0; loop < RP_LOOP_COUNT; loop++)
+        FLAT_LIST(a, body->rig.loops[loop].placings, 4);
 }
 
 static void pass_boss(archive *a, rp_show_boss *boss)
@@ -77,6 +98,8 @@ static void pass_boss(archive *a, rp_show_boss *boss)
     NUMBER(a, boss->body);
     NUMBER(a, boss->lead_beats);
     NUMBER(a, boss->heading_degrees);
+    NUMBER(a, boss->first_beat);
+    pass(a, boss->loop_beats, sizeof boss->loop_beats, sizeof *boss->loop_beats);
     FLAT_LIST(a, boss->falls, 4);
 }
 
@@ -94,6 +117,7 @@ static void pass_strike(archive *a, rp_show_strike *strike)
 static void pass_fall(archive *a, rp_show_fall *fall)
 {
     NUMBER(a, fall->strike);
+    NUMBER(a, fall->joint);
     WORDS(a, fall->pivot);
     NUMBER(a, fall->flight.fps);
     FLAT_LIST(a, fall->flight.poses, 4);

@@ -273,23 +273,6 @@ START_TEST(gltf_nodes_keep_their_names_tree_and_places)
 }
 END_TEST
 
-START_TEST(test_a_coarse_mesh_keeps_its_size)
-{
-    rp_mesh fine = {0};
-    for (int i = 0; i < 200; i++)
-        ASSERT_OK(rp_mesh_add_box(&fine, (rp_box){{i, 0, 0}, {i + 1, 50, 50}}, &err));
-    const size_t limits[] = {5000, 600, 12};
-    for (size_t i = 0; i < RP_COUNT(limits); i++) {
-        rp_mesh coarse = {0};
-        ASSERT_OK(rp_mesh_coarsen(&coarse, &fine, limits[i], &err));
-        ck_assert(coarse.triangle_count >= 12 && coarse.triangle_count <= limits[i]);
-        ASSERT_NEAR(rp_box_size(rp_mesh_bounds(&coarse)), ((rp_vec3){200, 50, 50}));
-        rp_mesh_clear(&coarse);
-    }
-    rp_mesh_clear(&fine);
-}
-END_TEST
-
 START_TEST(test_a_track_is_sampled_between_frames)
 {
     rp_transform poses[] = {{{0, 0, 0}, RP_QUAT_IDENTITY}, {{4, 0, 0}, RP_QUAT_IDENTITY}};
@@ -300,8 +283,8 @@ START_TEST(test_a_track_is_sampled_between_frames)
 }
 END_TEST
 
-RP_TESTS(test_a_coarse_mesh_keeps_its_size, test_a_track_is_sampled_between_frames, rotations_agree,
-         mass_of_a_box_three_ways, queries_match_trying_every_box, rays_do_not_slip_through_edges,
+RP_TESTS(test_a_track_is_sampled_between_frames, rotations_agree, mass_of_a_box_three_ways,
+         queries_match_trying_every_box, rays_do_not_slip_through_edges,
          faces_with_holes_and_islands_fill_without_overlap, cuts_along_faces_leave_no_slivers,
          cuts_through_corners_and_edges_stay_closed, a_cavity_stays_with_the_shard_around_it,
          a_cell_in_two_pieces_gives_two_shards, gltf_nodes_keep_their_names_tree_and_places)
