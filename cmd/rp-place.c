@@ -16,7 +16,7 @@
 #include <strings.h>
 
 static struct {
-    rp_words moved, edited, removed;
+    rp_words moved, edited, removed, rules;
     bool lists, merges, fixes_ids, generates, locks, unlocks;
     const char *events_path, *encoding, *declared, *extends;
     const char *copy_to, *from, *to, *only_type;
@@ -69,10 +69,11 @@ static const rp_option OPTIONS[] = {
     RP_OPT_GROUP(RANGE_OPTIONS),
     RP_OPT_GROUP(ONLY_OPTIONS),
     RP_OPT_FLAG("fix-ids", &set.fixes_ids, "give a new id to each event that repeats one"),
-    RP_OPT_HEADING("Types"),
+    RP_OPT_HEADING("Types and rules"),
     RP_OPT_STRING("declare", "NAME", &set.declared,
                   "declare a type, with the options under What as its defaults"),
     RP_OPT_GROUP(DECLARE_OPTIONS),
+    RP_OPT_WORDS("rule", "NAME=VALUE", &set.rules, "set a rule of the game, as in lives=3 or pass_mark=0.8"),
     RP_OPT_HEADING("Merging"),
     RP_OPT_FLAG("merge", &set.merges, "join two designers' edits, as a driver for git"),
     RP_OPT_GROUP(rp_merging_options),
@@ -189,6 +190,14 @@ static bool declare_type(rp_level *level, rp_error *err)
     return rp_hand_declare(level, set.declared, set.extends, err);
 }
 
+static bool set_rules(rp_level *level, rp_error *err)
+{
+    for (size_t i = 0; i < set.rules.count; i++)
+        if (!rp_place_rule(level, set.rules.items[i], err))
+            return rp_fail_in(err, "--rule");
+    return true;
+}
+
 /* One run does one of these, and takes only the options that it would heed. */
 typedef struct action {
     const char *option;
@@ -211,6 +220,7 @@ static const action ACTIONS[] = {
     {"merge", NULL, {rp_merging_options}}, /* it reads three levels, so main runs it */
     {"fix-ids", fix_ids, {0}},
     {"declare", declare_type, {rp_hand_what_options, DECLARE_OPTIONS}},
+    {"rule", set_rules, {0}},
 };
 
 static bool takes(const action *chosen, const rp_option *group)

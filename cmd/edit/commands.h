@@ -36,6 +36,7 @@ rp_command rp_place_kind;               /* takes an rp_kind */
 rp_command rp_place_declared;           /* takes the index of one of the designer's types */
 rp_command rp_choose_color;             /* takes an rp_color: for new events, and for the selected ones */
 rp_command rp_nudge, rp_stretch_length; /* take a direction, and go one step of the grid */
+rp_command rp_raise;                    /* takes a direction */
 rp_command rp_place_named, rp_set_member, rp_delete, rp_generate;
 /* Moves the targets by a distance. */
 bool rp_editor_shift(rp_editor *editor, rp_position distance, rp_error *err);

@@ -31,18 +31,30 @@ static void draw_ground(const side *view, int column)
         return;
     int ground_row = row_at(view, rp_course_ground_z(course, time_s)) + 1;
     int path_row = row_at(view, rp_course_path_z(course, time_s));
-    if (!course->stretches.items[rp_course_stretch_at(course, rp_us_from_s(time_s))].is_over_pit)
+    const rp_stretch *stretch = &course->stretches.items[rp_course_stretch_at(course, rp_us_from_s(time_s))];
+    if (stretch->footing == RP_FOOTING_SPIKES)
+        rp_screen_put(ground_row, column, "^", RP_INK_CURSOR, 0, A_NORMAL);
+    else if (!stretch->is_over_pit)
         rp_screen_put(ground_row, column, rp_screen_pick("▀", "="), RP_INK_RULE, 0, A_NORMAL);
     if (path_row != ground_row - 1)
         rp_screen_put(path_row, column, rp_screen_pick("·", "."), RP_INK_LABEL, 0, A_NORMAL);
 }
 
+/* Coins lie on the path or above it; what is jumped from or over, in the ground. */
 static int row_of(const side *view, const rp_event *event, rp_track track)
 {
+    const rp_course *course = &view->editor->course;
     if (track == RP_TRACK_SCENERY)
         return view->layout->side;
-    int row = row_at(view, rp_course_floor_z(&view->editor->course, event->at.time_s));
-    return track == RP_TRACK_AIR ? row - 1 : track == RP_TRACK_GROUND ? row + 1 : row;
+    if (rp_kind_has(event->kind, RP_MEMBER_HIGH)) {
+        bool is_high = rp_event_traits(&view->editor->level, event).high;
+        return row_at(
+            view, fmax(rp_course_path_z(course, event->at.time_s),
+                       rp_course_floor_z(course, event->at.time_s) + is_high * course->rules.jump_height));
+    }
+    int row = row_at(view, rp_course_floor_z(course, event->at.time_s));
+    bool is_overhead = track == RP_TRACK_AIR || rp_kind_is(event->kind, RP_JUDGING_DUCK);
+    return is_overhead ? row - 1 : track == RP_TRACK_GROUND ? row + 1 : row;
 }
 
 static void draw_event(const side *view, const rp_event *event, bool only_tail)
@@ -56,8 +68,7 @@ static void draw_event(const side *view, const rp_event *event, bool only_tail)
                       style | A_BOLD);
         return;
     }
-    const char *tail =
-        rp_kind_is(event->kind, RP_JUDGING_HOLD) ? rp_screen_pick("━", "=") : rp_screen_pick("┄", "-");
+    const char *tail = rp_kind_is_held(event->kind) ? rp_screen_pick("━", "=") : rp_screen_pick("┄", "-");
     int last = rp_layout_column(layout, event->end.time_s);
     for (column = column < 0 ? 0 : column; column <= last && column < layout->width; column++)
         rp_screen_put(row, column, tail, symbol->ink, 0, style);

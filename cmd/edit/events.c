@@ -166,6 +166,36 @@ bool rp_stretch_length(rp_editor *editor, int direction, rp_error *err)
     return ok && (any_lasts || rp_fail(err, "nothing here has a length"));
 }
 
+/* A coin is high or not; the ground after a leap or pad moves from where it is now. */
+bool rp_raise(rp_editor *editor, int direction, rp_error *err)
+{
+    enum { HEIGHT_STEP = 50 };
+    rp_course course = {0};
+    rp_index chosen = {0};
+    bool ok = rp_editor_find_targets(editor, err) && rp_course_build(&course, &editor->level, err),
+         any = false;
+    for (size_t i = 0; ok && i < editor->targets.id_count; i++)
+        ok = rp_index_put(&chosen, editor->targets.ids[i], 0, err);
+    for (size_t i = 0; ok && i < course.pieces.count; i++) {
+        const rp_piece *piece = &course.pieces.items[i];
+        if (!rp_kind_has(piece->kind, RP_MEMBER_HEIGHT | RP_MEMBER_HIGH) || piece->by ||
+            !rp_index_has(&chosen, piece->id))
+            continue;
+        rp_event *event = &editor->level.events.items[piece->event - editor->level.events.items];
+        double height = rp_clamp(piece->end_z + direction * HEIGHT_STEP, -RP_MAX_HEIGHT, RP_MAX_HEIGHT);
+        any = true;
+        if (rp_kind_has(piece->kind, RP_MEMBER_HIGH))
+            ok = rp_event_set_member(event, "high",
+                                     rp_value_new(direction > 0 ? RP_VALUE_TRUE : RP_VALUE_FALSE), err);
+        else
+            ok = rp_event_set_member(event, "height", rp_value_rounded(height, 0), err);
+    }
+    rp_index_clear(&chosen);
+    rp_course_clear(&course);
+    return ok &&
+           (any || rp_fail(err, "nothing here has a height: gaps, springs, enemies, pads and coins do"));
+}
+
 bool rp_set_member(rp_editor *editor, int unused, rp_error *err)
 {
     (void)unused;

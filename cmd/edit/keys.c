@@ -73,6 +73,7 @@ static const binding COMMANDS[] = {
     {"A Esc", "select all, none", rp_pick_all, READS, {{'A', true}, {RP_CONTROL('A'), true}, {RP_KEY_ESCAPE, false}}},
     {"H L", "move by a step", rp_nudge, CHANGES, {{'H', -1}, {'L', 1}, {RP_KEY(KEY_SLEFT), -1}, {RP_KEY(KEY_SRIGHT), 1}}},
     {"( )", "shorten, lengthen", rp_stretch_length, CHANGES, {{'(', -1}, {')', 1}}},
+    {"U D", "ground or coin up, down", rp_raise, CHANGES, {{'U', 1}, {'D', -1}}},
     {":", "set a member", rp_set_member, CHANGES, {{':', 0}}},
     {"y", "copy", rp_copy, READS, {{'y', 0}}},
     {"x", "cut", rp_cut, CHANGES, {{'x', 0}}},
@@ -97,9 +98,10 @@ static const binding COMMANDS[] = {
 /* The keys that the manual promises. Any other kind takes the first letter of its name that is free, in
  * either case. */
 static const char KIND_KEYS[RP_KIND_UNKNOWN] = {
-    [RP_KIND_BLOCK] = 'b',      [RP_KIND_HOLD] = 'h', [RP_KIND_GAP] = 'j',
-    [RP_KIND_PAD] = 'p',        [RP_KIND_SHOT] = 't', [RP_KIND_BOSS] = 'B',
-    [RP_KIND_CHECKPOINT] = 'k', [RP_KIND_CUE] = 'c',  [RP_KIND_PROP] = 'o'};
+    [RP_KIND_BLOCK] = 'b', [RP_KIND_HOLD] = 'h',  [RP_KIND_GAP] = 'j',        [RP_KIND_PAD] = 'p',
+    [RP_KIND_SHOT] = 't',  [RP_KIND_BOSS] = 'B',  [RP_KIND_CHECKPOINT] = 'k', [RP_KIND_CUE] = 'c',
+    [RP_KIND_PROP] = 'o',  [RP_KIND_SPIKE] = '^', [RP_KIND_SLIDE] = '_',      [RP_KIND_SPRING] = 'J',
+    [RP_KIND_ENEMY] = 'E', [RP_KIND_COIN] = 'C'};
 
 /* The commands, with the kinds spelt out. */
 static struct {

@@ -57,9 +57,8 @@ bool rp_lanes_lay(rp_lane_notes *lanes, rp_export *export, rp_step_finder *step_
             continue;
         rp_lane_note note = {.step = step_at(context, event->at.time_s),
                              .color = rp_caption_of(export->level, event).color};
-        note.end_step = rp_kind_is(event->kind, RP_JUDGING_HOLD)
-                            ? step_at(context, rp_event_end_time_s(event))
-                            : note.step;
+        note.end_step =
+            rp_kind_is_held(event->kind) ? step_at(context, rp_event_end_time_s(event)) : note.step;
         /* Steps must not go back, whatever the rounding did. */
         if (lanes->count && note.step < lanes->items[lanes->count - 1].step)
             note.step = lanes->items[lanes->count - 1].step;
@@ -70,8 +69,8 @@ bool rp_lanes_lay(rp_lane_notes *lanes, rp_export *export, rp_step_finder *step_
         if (!RP_APPEND(lanes, note, err))
             return false;
     }
-    rp_remarks_count(&export->remarks, "wrote plain taps for", moves, "event",
-                     "of the types gap, pad and shot");
+    rp_remarks_count(&export->remarks, "wrote plain notes for", moves, "event",
+                     "with no colour, such as gaps");
     rp_remarks_count(&export->remarks, "wrote plain taps for", short_holds, "hold",
                      "too short for the format");
     arrange(lanes, &export->remarks);

@@ -174,7 +174,7 @@ static bool write_first_track(song *s, rp_error *err)
     for (size_t i = 0; ok && i < level->events.count; i++) {
         const rp_event *event = &level->events.items[i];
         s->too_early += event->at.time_s < 0;
-        if (event->at.time_s < 0 || rp_kind_is_played(event->kind))
+        if (event->at.time_s < 0 || rp_kind_is_note(event->kind))
             continue;
         s->spans += event->has_end;
         ok = rp_export_check_beats(rp_tempo_beat(&s->tempo, event->at.time_s), err) &&
@@ -199,6 +199,8 @@ static unsigned choose_pitch(const rp_piece *piece, int64_t tick, const int64_t 
 
 static bool write_notes(song *s, rp_kind kind, rp_error *err)
 {
+    enum { DRUMS = 9, OTHER_CHANNELS = 15 };
+    unsigned channel = kind % OTHER_CHANNELS + (kind % OTHER_CHANNELS >= DRUMS);
     int64_t busy_until[RP_MIDI_PITCHES] = {0};
     for (size_t i = 0; i < s->course.pieces.count; i++) {
         const rp_piece *piece = &s->course.pieces.items[i];
@@ -208,8 +210,8 @@ static bool write_notes(song *s, rp_kind kind, rp_error *err)
         int64_t end = rp_kind_is_instant(kind) ? tick + TAP_TICKS : nearest_tick(s, piece->end_s, tick + 1);
         unsigned pitch = choose_pitch(piece, tick, busy_until);
         busy_until[pitch] = end;
-        if (!send_note(s, tick, RP_MIDI_NOTE_ON | kind, pitch, VELOCITY, err) ||
-            !send_note(s, end, RP_MIDI_NOTE_OFF | kind, pitch, 0, err))
+        if (!send_note(s, tick, RP_MIDI_NOTE_ON | channel, pitch, VELOCITY, err) ||
+            !send_note(s, end, RP_MIDI_NOTE_OFF | channel, pitch, 0, err))
             return false;
     }
     if (!s->track.count)
@@ -227,7 +229,7 @@ static bool write_file(song *s, rp_error *err)
     add_big_endian(bytes, TICKS_PER_BEAT, 2);
     bool ok = write_first_track(s, err);
     for (rp_kind kind = 0; ok && kind < RP_KIND_UNKNOWN; kind++)
-        ok = !rp_kind_is_played(kind) || write_notes(s, kind, err);
+        ok = !rp_kind_is_note(kind) || write_notes(s, kind, err);
     put_big_endian(bytes, TRACK_COUNT_AT, (uint32_t)s->tracks, 2);
     return ok;
 }

@@ -39,8 +39,7 @@ bool rp_event_end_at(const rp_level *level, rp_event *event, rp_position end, rp
         return rp_fail(err, "the end, at %s %s, is before the start, at %s", rp_anchor_names[event->anchor],
                        rp_decimal(value, 3).text, rp_decimal(start, 3).text);
     event->has_end = false;
-    return (value == start && !rp_kind_is(event->kind, RP_JUDGING_HOLD)) ||
-           rp_level_set_end(level, event, value, err);
+    return (value == start && !rp_kind_is_held(event->kind)) || rp_level_set_end(level, event, value, err);
 }
 
 bool rp_event_snap(const rp_level *level, rp_event *event, double step_beats, rp_error *err)

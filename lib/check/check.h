@@ -36,7 +36,8 @@ typedef struct rp_verdict {
     rp_alignment alignment; /* once compared with the fingerprint */
     rp_timing timing;
     rp_proof proof;
-    const rp_event *tightest; /* the press with the least room, if the level is beatable and has one */
+    const rp_event *tightest;  /* the press with the least room, if the level is beatable and has one */
+    const rp_event *lost_coin; /* the proof's, or NULL */
 } rp_verdict;
 
 /* These two fail only when memory runs out. Clear the verdict either way. Levels that are checked with the

@@ -87,7 +87,9 @@ void rp_fix_write_restore(rp_text *fix, const char *file)
 
 bool rp_findings_want(const rp_findings *findings, rp_check check, const rp_event *event)
 {
+    bool is_of_design = check >= RP_CHECK_EMPTY_LEVEL && check <= RP_CHECK_NO_CHECKPOINT;
     return !(findings->ignored >> check & 1) &&
+           !(is_of_design && rp_level_allows(findings->level, rp_check_names[check])) &&
            !(event && rp_event_allows(findings->level, event, rp_check_names[check]));
 }
 

@@ -25,6 +25,9 @@
     ROW(STALE_FRACTURE, "stale-fracture", RP_ERROR, rp_check_stale_fracture) \
     ROW(MISSPELT, "misspelt", RP_WARNING, rp_check_spelling)                 \
     ROW(UNBEATABLE, "unbeatable", RP_ERROR, rp_check_unbeatable)             \
+    ROW(EMPTY_LEVEL, "empty-level", RP_WARNING, rp_check_empty)              \
+    ROW(UNREADABLE, "unreadable", RP_WARNING, rp_check_readable)             \
+    ROW(NO_CHECKPOINT, "no-checkpoint", RP_WARNING, rp_check_checkpoints)    \
     ROW(SOUND_MISSING, "sound-missing", RP_WARNING, rp_check_sounds)         \
     ROW(OFF_MUSIC, "off-music", RP_WARNING, rp_check_music)
 
@@ -79,7 +82,8 @@ void rp_findings_close_fix(const rp_findings *findings, rp_text *fix);
 /* The command that brings a deleted file back. */
 void rp_fix_write_restore(rp_text *fix, const char *file);
 
-/* False if the check is ignored, or `event`, which may be NULL, allows it. Ask before costly work. */
+/* False if the check is ignored, or `event`, which may be NULL, allows it, or for one of design the level
+ * does. Ask before costly work. */
 bool rp_findings_want(const rp_findings *findings, rp_check check, const rp_event *event);
 /* Takes *finding, even on failure, and drops it if it is not wanted. Fails if one of its texts had. */
 bool rp_findings_add(rp_findings *findings, rp_finding *finding, rp_error *err);

@@ -65,6 +65,14 @@ void rp_verdict_tell(rp_text *text, const rp_verdict *verdict, const char *separ
         rp_text_printf(text, ", beatable, difficulty %.1f, tightest press %.0f ms at %s",
                        verdict->proof.rating, 1000 * verdict->proof.tightest_s,
                        rp_clock(verdict->tightest->at.time_s, 1).text);
+    if (verdict->proof.beatable && verdict->proof.coins > 0) {
+        add_count(text, "; ", verdict->proof.coins, "coin");
+        if (verdict->lost_coin)
+            rp_text_printf(text, ", but not all can be had: the first lost is at %s",
+                           rp_clock(verdict->lost_coin->at.time_s, 3).text);
+        else
+            rp_text_add(text, ", and all can be had");
+    }
     rp_text_printf(text, "%s%s", separator, how_heard(verdict));
     if (timing->count > 0) {
         rp_text_add(text, timing->is_of_beats ? "; beats: median " : "; median ");

@@ -57,5 +57,12 @@ void rp_report_json(rp_text *text, const rp_verdict *verdict)
     add_number(text, "difficulty", verdict->proof.beatable ? verdict->proof.rating : NAN, 1);
     add_string(text, "tightest_event", verdict->tightest ? verdict->tightest->id : NULL);
     add_number(text, "tightest_ms", verdict->tightest ? 1000 * verdict->proof.tightest_s : NAN, 1);
+    const rp_proof *proof = &verdict->proof;
+    add_number(text, "coins", (double)proof->coins, 0);
+    rp_text_printf(text, ", \"all_coins\": %s",
+                   !proof->beatable || !proof->coins ? "null"
+                   : proof->all_coins                ? "true"
+                                                     : "false");
+    add_string(text, "lost_coin", verdict->lost_coin ? verdict->lost_coin->id : NULL);
     rp_text_add(text, "}\n");
 }

@@ -1,11 +1,14 @@
-/* misspelt: is a member that no tool knows a slip for one that they do? */
+/* misspelt: is a member that no tool knows a slip for one that they do, or one that they know on a type
+ * that ignores it? */
 #include "check/checks.h"
 
 #include "base/names.h"
 #include "level/aside.h"
+#include "level/targets.h"
 #include "level/vocabulary.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* A script can put one slip into every event; past these many findings the rest are only counted. */
@@ -87,27 +90,101 @@ static bool has_room(search *s, const char *typed)
     return false;
 }
 
-static bool report(void *context, const rp_where *place, const rp_value *value, const char *meant)
+static bool is_listed(search *s, const rp_where *place)
 {
-    search *s = context;
-    if (!rp_findings_want(s->findings, RP_CHECK_MISSPELT, s->event) || !has_room(s, place->key))
-        return true;
+    return rp_findings_want(s->findings, RP_CHECK_MISSPELT, s->event) && has_room(s, place->key);
+}
+
+/* On failure there is nothing to clear. */
+static bool begin(search *s, rp_finding *finding, const rp_where *place, const char *meant)
+{
     rp_value *path = rp_value_new(RP_VALUE_LIST);
     if (!(path || rp_fail_memory(s->err)) || !add_steps(path, place, s->err)) {
         rp_value_free(path);
         return false;
     }
-    rp_finding finding =
+    *finding =
         s->event ? rp_finding_about(RP_CHECK_MISSPELT, s->event) : rp_finding_at(RP_CHECK_MISSPELT, NAN);
-    finding.details = RP_OBJECT({"path", path}, {"meant", rp_value_of_text(meant)});
-    if (!finding.details)
+    finding->details =
+        RP_OBJECT({"path", path}, {"meant", meant ? rp_value_of_text(meant) : rp_value_new(RP_VALUE_NULL)});
+    if (!finding->details)
         return rp_fail_memory(s->err);
+    rp_where_write(&finding->message, place);
+    return true;
+}
+
+static bool report(void *context, const rp_where *place, const rp_value *value, const char *meant)
+{
+    search *s = context;
+    rp_finding finding;
+    if (!is_listed(s, place))
+        return true;
+    if (!begin(s, &finding, place, meant))
+        return false;
     finding.line = value->line;
-    rp_where_write(&finding.message, place);
     rp_text_printf(&finding.message, " is ignored; is it \"%s\"? A name of your own can start with x-",
                    meant);
     write_fixes(s, &finding, place, value, meant);
     return rp_findings_add(s->findings, &finding, s->err);
+}
+
+/* A member of the event in hand, or else of the declared `type`. */
+static bool report_idle(search *s, const rp_where *place, size_t line, const char *type, const char *why)
+{
+    rp_finding finding;
+    if (!is_listed(s, place))
+        return true;
+    if (!begin(s, &finding, place, NULL))
+        return false;
+    finding.line = line;
+    rp_text_printf(&finding.message, " is ignored %s. A name of your own can start with x-", why);
+    const char *option = s->event ? "--edit" : "--declare", *name = s->event ? s->event->id : type;
+    bool is_end = strcmp(place->key, "end") == 0; /* which setting the type takes away */
+    rp_findings_write_fix(s->findings, &finding.fix, "rp-place", option, name, is_end ? "--type" : "--unset",
+                          is_end ? type : place->key, NULL);
+    finding.alternative_does = "keep it";
+    rp_findings_write_fix(s->findings, &finding.alternative, "rp-place", option, name, "--allow", RP_MISSPELT,
+                          NULL);
+    return rp_findings_add(s->findings, &finding, s->err);
+}
+
+static bool search_idle(search *s, const rp_value *members, const rp_where *place, const char *type,
+                        rp_kind kind)
+{
+    char by_kind[32];
+    snprintf(by_kind, sizeof by_kind, "by a%s %s", strchr("aeiou", *rp_kinds[kind].name) ? "n" : "",
+             rp_kinds[kind].name);
+    if (kind == RP_KIND_UNKNOWN || rp_object_allows_slips(members))
+        return true;
+    RP_EACH_MEMBER (member, members) {
+        const char *key = member->key, *why = NULL;
+        bool is_height = strcmp(key, "height") == 0;
+        if (rp_kind_ignores(kind, key) || (s->event && strcmp(key, "length") == 0))
+            why = by_kind;
+        else if (is_height && !(rp_value_is_number(member) && fabs(rp_value_number(member)) <= RP_MAX_HEIGHT))
+            why = "unless it is a number from -1000000 to 1000000";
+        else if (is_height && s->event && rp_event_boss(s->findings->level, s->event))
+            why = "by a boss's attack";
+        else if (strcmp(key, "part") == 0 && s->event && !rp_event_boss(s->findings->level, s->event))
+            why = "unless a boss is named";
+        if (why && !rp_value_is(member, RP_VALUE_NULL) &&
+            !report_idle(s, RP_IN_KEY(place, key), member->line, type, why))
+            return false;
+    }
+    return !s->event || !s->event->has_end || !rp_kind_is_instant(kind) ||
+           rp_type_default(s->findings->level, type, "length") ||
+           report_idle(s, RP_IN_KEY(place, "end"), 0, type, by_kind);
+}
+
+static bool search_types(search *s, const rp_types *types)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < types->count; i++) {
+        const rp_type *type = &types->items[i];
+        ok = search_idle(s, type->members, RP_IN_KEY(RP_IN_KEY(NULL, "types"), type->name), type->name,
+                         type->kind);
+    }
+    return ok;
 }
 
 static bool search_timing(search *s, const rp_level *level)
@@ -147,7 +224,8 @@ static bool search_events(search *s, const rp_level *level)
         ok = search_event(s, &level->aside.items[i], RP_ASIDE_MEMBER, rp_aside_members);
     for (size_t i = 0; ok && i < level->events.count; i++) {
         s->event = &level->events.items[i];
-        ok = search_event(s, s->event, "events", rp_event_members);
+        ok = search_event(s, s->event, "events", rp_event_members) &&
+             search_idle(s, s->event->members, RP_EVENT_PLACE(s->event), s->event->type, s->event->kind);
     }
     return ok;
 }
@@ -160,7 +238,7 @@ bool rp_check_spelling(rp_checking *checking, rp_error *err)
         return true;
     search s = {.findings = findings, .err = err, .first = findings->count};
     bool ok = rp_terms_find_slips(rp_level_members, level->members, NULL, report, &s) &&
-              search_timing(&s, level) && search_events(&s, level);
+              search_timing(&s, level) && search_types(&s, &level->types) && search_events(&s, level);
     for (size_t i = 0; ok && s.first + i < findings->count; i++) {
         rp_finding *finding = &findings->items[s.first + i];
         if (!s.slips[i].unlisted)

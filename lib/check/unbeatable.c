@@ -103,7 +103,19 @@ static bool report(rp_findings *findings, const rp_course *course, const rp_clas
     rp_finding finding = rp_finding_about(RP_CHECK_UNBEATABLE, event);
     explain(&finding.message, course, clash);
     rp_findings_write_fix(findings, &finding.fix, "rp-place", "--remove", event->id, NULL);
-    if (clash->reason == RP_CLASH_GAP_TOO_LONG) {
+    if (clash->reason == RP_CLASH_SHORT_BOUNCE) {
+        const rp_piece *enemy = &course->pieces.items[clash->others[0]];
+        finding.alternative_does = "add an enemy";
+        rp_findings_open_fix(findings, &finding.alternative, "rp-place");
+        rp_fix_add_option(&finding.alternative, "--type", enemy->type);
+        double landing_s = rp_us_to_s(enemy->landing_us);
+        bool has_beat = enemy->event->anchor == RP_ANCHOR_BEAT;
+        double place =
+            has_beat ? rp_tempo_tidy(&course->tempo, rp_tempo_beat(&course->tempo, landing_s)) : landing_s;
+        rp_fix_add_option(&finding.alternative, has_beat ? "--beat" : "--time",
+                          rp_decimal(place, RP_TIME_DECIMALS).text);
+        rp_findings_close_fix(findings, &finding.alternative);
+    } else if (clash->reason == RP_CLASH_GAP_TOO_LONG) {
         finding.alternative_does = "shorten it";
         rp_findings_write_fix(findings, &finding.alternative, "rp-place", "--edit", event->id, "--length",
                               rp_decimal(course->rules.max_jump_beats, RP_TIME_DECIMALS).text, NULL);
@@ -165,6 +177,8 @@ bool rp_check_unbeatable(rp_checking *checking, rp_error *err)
               (checking->settings->is_quick || rp_prove(proof, &course, course.start_s, err));
     if (ok && proof->beatable && proof->tightest_piece != RP_NO_PIECE)
         checking->verdict->tightest = course.pieces.items[proof->tightest_piece].event;
+    if (ok && proof->beatable && !proof->all_coins)
+        checking->verdict->lost_coin = course.pieces.items[proof->lost_coin].event;
     bool passes = proof->beatable || !rp_findings_want(checking->findings, RP_CHECK_UNBEATABLE, NULL);
     ok = ok && (passes || mended->count == 0 || prove_at_tempo(checking->level, mended, &passes, err)) &&
          (passes || report_first_clash(checking->findings, &course, err));

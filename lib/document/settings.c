@@ -72,7 +72,8 @@ bool rp_members_parse_setting(rp_value **members, const char *setting, rp_error 
 
 bool rp_members_parse_removal(rp_value **members, const char *key, rp_error *err)
 {
-    char *path = check_key(key, strlen(key), err) ? rp_strdup(key, err) : NULL;
+    /* A `length` stays among the members of a type, and of an event that has no use for one. */
+    char *path = strcmp(key, "length") == 0 || check_key(key, strlen(key), err) ? rp_strdup(key, err) : NULL;
     bool ok = path && put_member(members, path, rp_value_new(RP_VALUE_NULL), err);
     free(path);
     return ok;

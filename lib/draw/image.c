@@ -168,7 +168,7 @@ static void draw_track(page *sheet, rp_track track)
         double left = floor(place_of(sheet, event->at.time_s));
         double tail_left = fmax(left, tails_end[symbol - rp_symbols]);
         double tail_right = floor(place_of(sheet, rp_event_end_time_s(event)));
-        double reach = rp_kind_is(event->kind, RP_JUDGING_HOLD) ? 3 : 1;
+        double reach = rp_kind_is_held(event->kind) ? 3 : 1;
         if (tail_right > tail_left) {
             rp_canvas_box(sheet->canvas, tail_left, middle - reach, tail_right, middle + reach,
                           (rp_paint){symbol->rgb, 0.7});

@@ -187,7 +187,7 @@ static void put_events(page *sheet, rp_track track, bool as_tails)
             continue;
         int column = (int)fmin(column_of(sheet, event->at.time_s), sheet->width - 1);
         int last = column_of(sheet, rp_event_end_time_s(event));
-        bool is_hold = rp_kind_is(event->kind, RP_JUDGING_HOLD);
+        bool is_hold = rp_kind_is_held(event->kind);
         if (as_tails)
             put_run(sheet, (int)fmax(column, free_from), last, is_hold ? "━" : "┄", is_hold ? "=" : ".",
                     symbol->ink);

@@ -182,6 +182,19 @@ bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err)
                                err);
 }
 
+bool rp_kind_ignores(rp_kind kind, const char *key)
+{
+    if (strcmp(key, "lock") == 0)
+        return kind != RP_KIND_CUE;
+    const rp_member *trait = rp_table_find(rp_trait_members, key);
+    unsigned heeded_by = trait ? trait->only & ~RP_NO_CASE : 0;
+    if (heeded_by == RP_CASE_EMBODIED)
+        heeded_by = RP_MEMBER_BODY;
+    if (rp_table_find(rp_hit_members, key) || rp_table_find(rp_weapon_members, key))
+        heeded_by |= RP_MEMBER_TARGET;
+    return heeded_by != 0 && !rp_kind_has(kind, heeded_by);
+}
+
 bool rp_event_members_check(rp_value *members, const rp_where *place, rp_kind kind, rp_error *err)
 {
     rp_traits traits = {0};

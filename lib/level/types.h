@@ -74,6 +74,8 @@ bool rp_event_read_members(const rp_level *level, const rp_event *event, const r
 /* Gives an event with no end its type's `length`, if there is one; a hold's is a beat. */
 bool rp_event_default_end(const rp_level *level, rp_event *event, rp_error *err);
 
+/* Whether it is a member that other kinds heed, and this one does not. */
+bool rp_kind_ignores(rp_kind kind, const char *key);
 /* Checks the members that events and types share, and spells a colour in lower case. */
 bool rp_event_members_check(rp_value *members, const rp_where *place, rp_kind kind, rp_error *err);
 /* The same, and the form of a boss or a strike: all that a reader would check of the event's members.
@@ -83,7 +85,7 @@ bool rp_event_form_check(const rp_level *level, rp_event *event, const rp_where 
 /* Whether a list of checks, such as an `allow`, has this one in any letter case. */
 bool rp_checks_include(const rp_value *checks, const char *check);
 bool rp_event_allows(const rp_level *level, const rp_event *event, const char *check);
-/* The same for the level's own `allow`, which is about its grid. */
+/* The same for the level's own `allow`, which is about its grid and its design. */
 bool rp_level_allows(const rp_level *level, const char *check);
 bool rp_level_set_allowed(rp_level *level, const char *check, bool is_allowed, rp_error *err);
 

@@ -1,10 +1,13 @@
-/* Declaring types, and the members that a placement gives to types and events alike. */
+/* Declaring types and rules, and the members that a placement gives to types and events alike. */
 #include "place/place.h"
 
+#include "base/memory.h"
 #include "base/names.h"
+#include "base/number.h"
 #include "base/utf8.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool allow(rp_value **members, const char *check, rp_error *err)
 {
@@ -81,4 +84,21 @@ bool rp_place_declare(rp_level *level, const char *type, const char *extends, co
             return false;
     }
     return true;
+}
+
+#define RULE_NAME(name, ...) name,
+
+bool rp_place_rule(rp_level *level, const char *setting, rp_error *err)
+{
+    static const char *const names[] = {RP_RULES(RULE_NAME) NULL};
+    const char *equals = strchr(setting, '=');
+    if (!equals)
+        return rp_fail(err, "\"%.60s\", expected NAME=VALUE, such as lives=3", setting);
+    char *name = rp_format(err, "%.*s", (int)(equals - setting), setting);
+    int rule;
+    double value;
+    bool ok = name && rp_names_parse(names, name, &rule, err) && rp_number_parse(equals + 1, &value, err) &&
+              rp_level_set_entry(level, "rules", names[rule], rp_value_rounded(value, RP_TIME_DECIMALS), err);
+    free(name);
+    return ok;
 }

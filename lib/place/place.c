@@ -286,12 +286,15 @@ static bool change_one(const rp_level *level, const rp_placement *placement, rp_
 {
     rp_anchor anchor = event->anchor;
     if (placement->type) {
+        bool had_color = rp_kind_has_color(event->kind);
         bool was_scenery = rp_type_anchor(level, event->type, RP_ANCHOR_TIME) == RP_ANCHOR_X;
         if (!rp_level_set_type(level, event, placement->type, err))
             return false;
         anchor = rp_type_anchor(level, event->type,
                                 was_scenery && anchor == RP_ANCHOR_X ? RP_ANCHOR_TIME : anchor);
         event->has_end &= !rp_kind_is_instant(event->kind);
+        if (had_color && !rp_kind_has_color(event->kind))
+            rp_object_remove(event->members, "color");
     }
     rp_point start;
     return find_start(level, placement, event, placement->position, &start, err) &&

@@ -66,7 +66,7 @@ bool rp_place_copy_range(rp_level *level, const rp_selection *selection, double 
 /* A moved event keeps its length. These two give the number of events selected. */
 bool rp_place_change(rp_level *level, const rp_selection *selection, const rp_placement *placement,
                      size_t *count, rp_error *err);
-/* The strikes of a boss that goes are disarmed. */
+/* The strikes and attacks of a boss that goes become plain events. */
 bool rp_place_remove(rp_level *level, const rp_selection *selection, size_t *count, rp_error *err);
 /* The same by a test, which may be asked twice about an event. */
 bool rp_place_remove_if(rp_level *level, bool (*is_unwanted)(const rp_event *, void *context), void *context,
@@ -77,6 +77,8 @@ bool rp_place_disarm(rp_level *level, const rp_index *bosses, rp_error *err);
  * `extends` may be NULL for a type that exists. */
 bool rp_place_declare(rp_level *level, const char *type, const char *extends, const rp_placement *defaults,
                       rp_error *err);
+/* Takes NAME=VALUE, for one of the level's `rules`. */
+bool rp_place_rule(rp_level *level, const char *setting, rp_error *err);
 /* Fails, with the likely cure, for a type that is neither built in nor declared. */
 bool rp_place_check_type(const rp_level *level, const char *type, rp_error *err);
 
