@@ -11,20 +11,20 @@
 #include "fight/fight.h"
 #include "game/attempt.h"
 #include "play/report.h"
+#include "play/review.h"
 #include "play/window.h"
 #include "solve/proof.h"
 #include "transport/latency.h"
 #include "transport/player.h"
 
 #include <math.h>
-
-enum { FORMAT_TEXT, FORMAT_JSON };
+#include <string.h>
 
 typedef struct settings {
     const char *level_path, *output_path, *base, *replay_path, *from;
     long bar;
     int format;
-    bool automatic, headless;
+    bool automatic, headless, reviews;
     program plan;
 } settings;
 
@@ -40,6 +40,8 @@ typedef struct job {
 static void check_usage(const settings *given)
 {
     const program *plan = &given->plan;
+    if (given->format > FORMAT_JSON)
+        rp_cli_misuse("--format %s is for --review", report_format_names[given->format]);
     if (given->automatic && given->replay_path)
         rp_cli_misuse("give --auto or --replay, not both");
     if (given->from && rp_cli_given("bar"))
@@ -101,6 +103,16 @@ static bool load_show(job *work, settings *given, rp_error *err)
     return true;
 }
 
+static bool load_replay(job *work, const char *path, rp_error *err)
+{
+    if (!rp_replay_load(&work->script, path, err))
+        return false;
+    if (*work->script.level && strcmp(work->script.level, work->course.fingerprint) != 0)
+        rp_cli_remark("%s was played on another version of the level, so this is not its player's result",
+                      path);
+    return true;
+}
+
 static bool prepare(job *work, settings *given, rp_error *err)
 {
     program *plan = &given->plan;
@@ -116,7 +128,7 @@ static bool prepare(job *work, settings *given, rp_error *err)
     plan->skip_title = plan->script || given->from || rp_cli_given("bar");
     return find_start(given, &work->course, err) && (given->headless || load_show(work, given, err)) &&
            (!given->automatic || solve(work, given, err)) &&
-           (!given->replay_path || rp_replay_load(&work->script, given->replay_path, err));
+           (!given->replay_path || load_replay(work, given->replay_path, err));
 }
 
 static bool play_headless(job *work, const program *plan)
@@ -165,7 +177,6 @@ static bool report(const job *work, const settings *given, rp_error *err)
 
 int main(int argc, char **argv)
 {
-    static const char *const formats[] = {"text", "json", NULL};
     settings given = {.plan = {.practice_s = -INFINITY, .rate = 1, .latency_ms = NAN}};
     program *plan = &given.plan;
     const rp_option options[] = {
@@ -173,6 +184,7 @@ int main(int argc, char **argv)
         RP_OPT_STRING("replay", "FILE", &given.replay_path, "play a recorded run"),
         RP_OPT_RESULT("record", "FILE", &plan->record_path, "keep the run's inputs in FILE"),
         RP_OPT_FLAG("headless", &given.headless, "no window and no sound, at full speed"),
+        RP_OPT_FLAG("review", &given.reviews, "say where the replays after LEVEL miss, fall, rush and drag"),
         RP_OPT_HEADING("Practice"),
         RP_OPT_INTEGER("bar", "N", &given.bar, 1, 1e6, "start at this bar"),
         RP_OPT_STRING("from", "POSITION", &given.from,
@@ -187,18 +199,24 @@ int main(int argc, char **argv)
         RP_OPT_FLAG("fullscreen", &plan->fullscreen, "fill the screen"),
         RP_OPT_FLAG("reduced-motion", &plan->is_calm, "no sparks, flashes or moving scenery"),
         RP_OPT_HEADING("Files"),
-        RP_OPT_CHOICE("format", &given.format, formats, "of the report on the run"),
+        RP_OPT_CHOICE("format", &given.format, report_format_names,
+                      "of the report; the pictures are for --review"),
         RP_OPT_BASE(&given.base),
         RP_OPT_OUTPUT_AS(&given.output_path, "write the report to FILE"),
         RP_OPT_END};
     const rp_tool tool = {.name = "rp-play",
-                          .usage = "[options] [LEVEL]",
+                          .usage = "[options] [LEVEL]\nLEVEL --review REPLAY... [--format FORMAT] [-o FILE]",
                           .purpose = "Play a level: Space jumps, L slides, A S D F change colour and J acts.",
                           .example = "rp-play level.json --bar 13 --rate 0.75",
                           .options = options,
-                          .max_files = 1,
+                          .max_files = SIZE_MAX,
                           .replay_option = "record"};
-    given.level_path = rp_cli_parse(&tool, argc, argv).items[0];
+    rp_words files = rp_cli_parse(&tool, argc, argv);
+    if (given.reviews)
+        return review_run(files, (report_format)given.format, given.base, given.output_path);
+    if (files.count > 1)
+        rp_cli_misuse("%s is one file too many", files.items[1]);
+    given.level_path = files.items[0];
     plan->calibrate_only = plan->calibrate && !given.level_path;
     if (!plan->calibrate_only)
         rp_cli_expect_input(given.level_path);

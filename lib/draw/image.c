@@ -219,8 +219,13 @@ static void draw_level(page *sheet, const rp_census *census)
             draw_track(sheet, track);
     if (sheet->config.shows_side) {
         sheet->top += 2;
-        draw_panel(sheet, RP_SIDE_HEIGHT);
-        draw_grid(sheet, RP_SIDE_HEIGHT, 0.15);
+        int above = sheet->config.playtest ? RP_PLAYTEST_HEIGHT : 0;
+        draw_panel(sheet, above + RP_SIDE_HEIGHT);
+        draw_grid(sheet, above + RP_SIDE_HEIGHT, 0.15);
+        if (sheet->config.playtest)
+            rp_playtest_draw(sheet->config.playtest, sheet->view, sheet->canvas, sheet->config.width,
+                             sheet->top);
+        sheet->top += above;
         rp_side_view_draw(&sheet->side, sheet->canvas, sheet->top);
         sheet->top += RP_SIDE_HEIGHT;
     }
