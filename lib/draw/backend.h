@@ -12,9 +12,9 @@ typedef struct rp_pixel_box {
 /* The first member of each writer's own state. */
 struct rp_canvas {
     int width, height;
-    void (*box)(rp_canvas *canvas, rp_pixel_box box, rp_paint paint);
-    void (*columns)(rp_canvas *canvas, const rp_pixel_column *columns, rp_paint paint);
-    void (*convex)(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_paint paint);
+    void (*box)(rp_canvas *canvas, rp_pixel_box box, rp_fill fill);
+    void (*columns)(rp_canvas *canvas, const rp_pixel_column *columns, rp_fill fill);
+    void (*convex)(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_fill fill);
     void (*text)(rp_canvas *canvas, int x, int baseline, int size, uint32_t rgb, const char *string);
     bool (*finish)(rp_canvas *canvas, rp_text *bytes, rp_error *err);
     void (*release)(rp_canvas *canvas);

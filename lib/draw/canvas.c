@@ -17,7 +17,7 @@ void rp_canvas_free(rp_canvas *canvas)
         canvas->release(canvas);
 }
 
-void rp_canvas_box(rp_canvas *canvas, double left, double top, double right, double bottom, rp_paint paint)
+void rp_canvas_box(rp_canvas *canvas, double left, double top, double right, double bottom, rp_fill fill)
 {
     if (!canvas)
         return;
@@ -27,16 +27,16 @@ void rp_canvas_box(rp_canvas *canvas, double left, double top, double right, dou
                         (int)rp_clamp(fmax(floor(right), left + 1), 0, canvas->width),
                         (int)rp_clamp(fmax(floor(bottom), top + 1), 0, canvas->height)};
     if (box.left < box.right && box.top < box.bottom)
-        canvas->box(canvas, box, paint);
+        canvas->box(canvas, box, fill);
 }
 
-void rp_canvas_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_paint paint)
+void rp_canvas_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_fill fill)
 {
     if (canvas)
-        canvas->columns(canvas, columns, paint);
+        canvas->columns(canvas, columns, fill);
 }
 
-void rp_canvas_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_paint paint)
+void rp_canvas_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_fill fill)
 {
     double left = INFINITY;
     double right = -INFINITY;
@@ -45,10 +45,10 @@ void rp_canvas_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t c
         right = fmax(right, corners[i].x);
     }
     if (canvas && right > 0 && left < canvas->width)
-        canvas->convex(canvas, corners, count, paint);
+        canvas->convex(canvas, corners, count, fill);
 }
 
-void rp_canvas_regular(rp_canvas *canvas, rp_pixel_point center, double radius, size_t sides, rp_paint paint)
+void rp_canvas_regular(rp_canvas *canvas, rp_pixel_point center, double radius, size_t sides, rp_fill fill)
 {
     rp_pixel_point corners[MAX_SIDES];
     if (sides > MAX_SIDES)
@@ -57,11 +57,10 @@ void rp_canvas_regular(rp_canvas *canvas, rp_pixel_point center, double radius, 
         double angle = 2 * M_PI * (double)i / (double)sides;
         corners[i] = (rp_pixel_point){center.x + radius * sin(angle), center.y - radius * cos(angle)};
     }
-    rp_canvas_convex(canvas, corners, sides, paint);
+    rp_canvas_convex(canvas, corners, sides, fill);
 }
 
-void rp_canvas_line(rp_canvas *canvas, rp_pixel_point from, rp_pixel_point to, double thickness,
-                    rp_paint paint)
+void rp_canvas_line(rp_canvas *canvas, rp_pixel_point from, rp_pixel_point to, double thickness, rp_fill fill)
 {
     double length = hypot(to.x - from.x, to.y - from.y);
     if (!(length > 0))
@@ -72,7 +71,7 @@ void rp_canvas_line(rp_canvas *canvas, rp_pixel_point from, rp_pixel_point to, d
                                       {to.x + across_x, to.y + across_y},
                                       {to.x - across_x, to.y - across_y},
                                       {from.x - across_x, from.y - across_y}};
-    rp_canvas_convex(canvas, corners, RP_COUNT(corners), paint);
+    rp_canvas_convex(canvas, corners, RP_COUNT(corners), fill);
 }
 
 void rp_canvas_text(rp_canvas *canvas, rp_pixel_point start, int size, uint32_t rgb, const char *string)

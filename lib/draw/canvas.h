@@ -15,12 +15,12 @@
 
 typedef enum rp_image_format { RP_IMAGE_SVG, RP_IMAGE_PNG } rp_image_format;
 
-typedef struct rp_paint {
+typedef struct rp_fill {
     uint32_t rgb;
     double opacity;
-} rp_paint;
+} rp_fill;
 
-#define RP_SOLID(rgb) ((rp_paint){(rgb), 1})
+#define RP_SOLID(rgb) ((rp_fill){(rgb), 1})
 
 typedef struct rp_pixel_point {
     double x, y;
@@ -39,14 +39,14 @@ bool rp_canvas_finish(rp_canvas *canvas, rp_text *bytes, rp_error *err);
 void rp_canvas_free(rp_canvas *canvas);
 
 /* On whole pixels, and one at least each way, so that thin lines are crisp. */
-void rp_canvas_box(rp_canvas *canvas, double left, double top, double right, double bottom, rp_paint paint);
+void rp_canvas_box(rp_canvas *canvas, double left, double top, double right, double bottom, rp_fill fill);
 /* One for each column of the canvas. */
-void rp_canvas_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_paint paint);
-void rp_canvas_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_paint paint);
+void rp_canvas_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_fill fill);
+void rp_canvas_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_fill fill);
 /* A regular polygon with a corner at the top; many sides make a disc. */
-void rp_canvas_regular(rp_canvas *canvas, rp_pixel_point center, double radius, size_t sides, rp_paint paint);
+void rp_canvas_regular(rp_canvas *canvas, rp_pixel_point center, double radius, size_t sides, rp_fill fill);
 void rp_canvas_line(rp_canvas *canvas, rp_pixel_point from, rp_pixel_point to, double thickness,
-                    rp_paint paint);
+                    rp_fill fill);
 /* One line of UTF-8, from the left end of its baseline. */
 void rp_canvas_text(rp_canvas *canvas, rp_pixel_point start, int size, uint32_t rgb, const char *string);
 

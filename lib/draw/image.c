@@ -91,7 +91,7 @@ static void draw_sections(page *sheet)
         if (right <= left)
             continue;
         rp_canvas_box(sheet->canvas, left, sheet->top + 1, right, sheet->top + LINE - 1,
-                      (rp_paint){RP_RGB_SECTION, 0.12 + 0.3 * section->energy});
+                      (rp_fill){RP_RGB_SECTION, 0.12 + 0.3 * section->energy});
         if (right - left > (double)(strlen(section->label) + 1) * LETTER)
             write_at(sheet, left + 4, RP_RGB_TEXT, section->label);
     }
@@ -104,7 +104,7 @@ static void draw_ruler(page *sheet, const rp_ticks *ticks, uint32_t rgb)
         const rp_tick *tick = &ticks->items[i];
         if (tick->label[0])
             rp_canvas_box(sheet->canvas, tick->column, sheet->top, tick->column, sheet->top + LINE,
-                          (rp_paint){rgb, 0.5});
+                          (rp_fill){rgb, 0.5});
         write_at(sheet, tick->column + 4, rgb, tick->label);
     }
     sheet->top += LINE;
@@ -121,7 +121,7 @@ static void draw_grid(const page *sheet, int height, double strength)
     for (size_t i = 0; i < sheet->rulers.grid.count; i++) {
         const rp_tick *tick = &sheet->rulers.grid.items[i];
         rp_canvas_box(sheet->canvas, tick->column, sheet->top, tick->column, sheet->top + height,
-                      (rp_paint){RP_RGB_GRID, tick->is_major ? strength : strength / 3});
+                      (rp_fill){RP_RGB_GRID, tick->is_major ? strength : strength / 3});
     }
 }
 
@@ -171,7 +171,7 @@ static void draw_track(page *sheet, rp_track track)
         double reach = rp_kind_is_held(event->kind) ? 3 : 1;
         if (tail_right > tail_left) {
             rp_canvas_box(sheet->canvas, tail_left, middle - reach, tail_right, middle + reach,
-                          (rp_paint){symbol->rgb, 0.7});
+                          (rp_fill){symbol->rgb, 0.7});
             tails_end[symbol - rp_symbols] = tail_right;
         }
         if (rp_crowd_admits(&crowd, symbol, left))

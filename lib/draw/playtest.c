@@ -47,7 +47,7 @@ static void draw_errors(const rp_playtest *playtest, const rp_view *view, rp_can
             snprintf(words, sizeof words, "%.0f ms %s", fabs(mark->passage_ms),
                      mark->passage_ms < 0 ? "early" : "late");
             rp_canvas_box(canvas, left, top + WORDS, x + 4, top + RP_PLAYTEST_HEIGHT + RP_SIDE_HEIGHT,
-                          (rp_paint){rgb, 0.16});
+                          (rp_fill){rgb, 0.16});
             double baseline = mark->passage_ms < 0 ? top + WORDS + BASELINE : top + BAND - 8;
             rp_canvas_text(canvas, (rp_pixel_point){left + 3, baseline}, TEXT_SIZE, rgb, words);
         }
@@ -70,7 +70,7 @@ static void draw_misses(const rp_playtest *playtest, const rp_view *view, rp_can
                         int top)
 {
     double bottom = top + BAND - 2, reach = BAND - 2 - WORDS - FLAG;
-    rp_canvas_box(canvas, 0, bottom - reach, width, bottom - reach, (rp_paint){RP_RGB_RULE, 0.5});
+    rp_canvas_box(canvas, 0, bottom - reach, width, bottom - reach, (rp_fill){RP_RGB_RULE, 0.5});
     rp_canvas_box(canvas, 0, bottom, width, bottom, RP_SOLID(RP_RGB_RULE));
     for (size_t i = 0; i < playtest->count; i++) {
         const rp_playtest_mark *mark = &playtest->items[i];
@@ -83,7 +83,7 @@ static void draw_misses(const rp_playtest *playtest, const rp_view *view, rp_can
         if (!mark->is_hard)
             continue;
         rp_canvas_regular(canvas, (rp_pixel_point){x, peak - FLAG + 3}, -6, 3, RP_SOLID(RP_RGB_TEXT));
-        rp_canvas_box(canvas, x - 7, bottom, x + 7, top + BAND + RP_SIDE_HEIGHT, (rp_paint){RGB_FELL, 0.22});
+        rp_canvas_box(canvas, x - 7, bottom, x + 7, top + BAND + RP_SIDE_HEIGHT, (rp_fill){RGB_FELL, 0.22});
     }
     write_key(canvas, top,
               (phrase[]){{"share of runs, up to all:", RP_RGB_LABEL},

@@ -45,20 +45,20 @@ static double overlap(int at, double from, double to)
     return inside > 0 ? inside : 0;
 }
 
-static void fill_box(rp_canvas *canvas, rp_pixel_box box, rp_paint paint)
+static void fill_box(rp_canvas *canvas, rp_pixel_box box, rp_fill fill)
 {
     for (int y = box.top; y < box.bottom; y++)
         for (int x = box.left; x < box.right; x++)
-            blend(canvas, x, y, paint.rgb, paint.opacity);
+            blend(canvas, x, y, fill.rgb, fill.opacity);
 }
 
-static void fill_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_paint paint)
+static void fill_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_fill fill)
 {
     for (int x = 0; x < canvas->width; x++) {
         double top = rp_clamp(columns[x].top, 0, canvas->height);
         double bottom = rp_clamp(columns[x].bottom, 0, canvas->height);
         for (int y = (int)top; y < bottom; y++)
-            blend(canvas, x, y, paint.rgb, paint.opacity * overlap(y, top, bottom));
+            blend(canvas, x, y, fill.rgb, fill.opacity * overlap(y, top, bottom));
     }
 }
 
@@ -79,7 +79,7 @@ static void cross(const rp_pixel_point *corners, size_t count, double y, double 
 }
 
 static void fill_convex_row(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, int y,
-                            rp_paint paint)
+                            rp_fill fill)
 {
     double left[SLICES];
     double right[SLICES];
@@ -94,11 +94,11 @@ static void fill_convex_row(rp_canvas *canvas, const rp_pixel_point *corners, si
         double covered = 0;
         for (int i = 0; i < SLICES; i++)
             covered += overlap(x, left[i], right[i]);
-        blend(canvas, x, y, paint.rgb, paint.opacity * covered / SLICES);
+        blend(canvas, x, y, fill.rgb, fill.opacity * covered / SLICES);
     }
 }
 
-static void fill_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_paint paint)
+static void fill_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_fill fill)
 {
     double top = canvas->height;
     double bottom = 0;
@@ -107,7 +107,7 @@ static void fill_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t
         bottom = fmax(bottom, corners[i].y);
     }
     for (int y = (int)fmax(top, 0); y < bottom && y < canvas->height; y++)
-        fill_convex_row(canvas, corners, count, y, paint);
+        fill_convex_row(canvas, corners, count, y, fill);
 }
 
 static FT_Error choose_font(png_canvas *canvas, int size)

@@ -84,7 +84,7 @@ static void draw_path(const rp_side_view *side)
         double right = path_height(side, x + 1);
         side->columns[x] = (rp_pixel_column){fmin(left, right) - 0.6, fmax(left, right) + 0.6};
     }
-    rp_canvas_columns(side->canvas, side->columns, (rp_paint){RP_RGB_TEXT, 0.85});
+    rp_canvas_columns(side->canvas, side->columns, (rp_fill){RP_RGB_TEXT, 0.85});
 }
 
 /* The holds of one colour, as bands that follow the runner through its jumps. */
@@ -105,7 +105,7 @@ static void draw_bands(const rp_side_view *side, rp_color color)
         }
     }
     if (has_bands)
-        rp_canvas_columns(side->canvas, side->columns, (rp_paint){rp_symbols[color].rgb, 0.45});
+        rp_canvas_columns(side->canvas, side->columns, (rp_fill){rp_symbols[color].rgb, 0.45});
 }
 
 /* Half the width of a block: it shrinks as the picture takes in more time. */
@@ -136,7 +136,7 @@ static void draw_shot(const rp_side_view *side, const rp_piece *piece, const rp_
 {
     rp_pixel_point target = {across(side, piece->target_x), down(side, piece->end_z) - POLE};
     rp_canvas_line(side->canvas, (rp_pixel_point){feet.x, feet.y - WAIST}, target, 1,
-                   (rp_paint){symbol->rgb, 0.6});
+                   (rp_fill){symbol->rgb, 0.6});
     rp_symbol_draw(side->canvas, symbol, target, fmin(half_block(side) + 2, 5));
 }
 
@@ -177,7 +177,7 @@ static void draw_bar(const rp_side_view *side, const rp_piece *piece, const rp_s
     if (right <= left)
         return;
     rp_canvas_box(side->canvas, left, ground_y - POLE, right, ground_y - HEADROOM,
-                  (rp_paint){symbol->rgb, 0.35});
+                  (rp_fill){symbol->rgb, 0.35});
     rp_canvas_box(side->canvas, left, ground_y - HEADROOM - 3, right, ground_y - HEADROOM,
                   RP_SOLID(symbol->rgb));
 }

@@ -14,19 +14,19 @@ static rp_text *body_of(rp_canvas *canvas)
     return &((svg_canvas *)canvas)->body;
 }
 
-static void end_shape(rp_text *body, rp_paint paint)
+static void end_shape(rp_text *body, rp_fill fill)
 {
-    rp_text_printf(body, " fill=\"#%06x\"", (unsigned)paint.rgb);
-    if (paint.opacity < 1)
-        rp_text_printf(body, " fill-opacity=\"%s\"", rp_decimal(paint.opacity, 2).text);
+    rp_text_printf(body, " fill=\"#%06x\"", (unsigned)fill.rgb);
+    if (fill.opacity < 1)
+        rp_text_printf(body, " fill-opacity=\"%s\"", rp_decimal(fill.opacity, 2).text);
     rp_text_add(body, "/>\n");
 }
 
-static void add_box(rp_canvas *canvas, rp_pixel_box box, rp_paint paint)
+static void add_box(rp_canvas *canvas, rp_pixel_box box, rp_fill fill)
 {
     rp_text_printf(body_of(canvas), "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"", box.left, box.top,
                    box.right - box.left, box.bottom - box.top);
-    end_shape(body_of(canvas), paint);
+    end_shape(body_of(canvas), fill);
 }
 
 /* One outline for columns that touch, so that no seams show between them when the picture is scaled. */
@@ -40,7 +40,7 @@ static void add_outline(rp_text *body, const rp_pixel_column *columns, int first
     rp_text_add_char(body, 'z');
 }
 
-static void add_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_paint paint)
+static void add_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_fill fill)
 {
     rp_text *body = body_of(canvas);
     rp_text_add(body, "<path d=\"");
@@ -52,10 +52,10 @@ static void add_columns(rp_canvas *canvas, const rp_pixel_column *columns, rp_pa
             add_outline(body, columns, first, x);
     }
     rp_text_add_char(body, '"');
-    end_shape(body, paint);
+    end_shape(body, fill);
 }
 
-static void add_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_paint paint)
+static void add_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t count, rp_fill fill)
 {
     rp_text *body = body_of(canvas);
     rp_text_add(body, "<polygon points=\"");
@@ -63,7 +63,7 @@ static void add_convex(rp_canvas *canvas, const rp_pixel_point *corners, size_t 
         rp_text_printf(body, "%s%s,%s", i > 0 ? " " : "", rp_decimal(corners[i].x, 1).text,
                        rp_decimal(corners[i].y, 1).text);
     rp_text_add_char(body, '"');
-    end_shape(body, paint);
+    end_shape(body, fill);
 }
 
 static void add_text(rp_canvas *canvas, int x, int baseline, int size, uint32_t rgb, const char *string)

@@ -96,8 +96,8 @@ static bool shape_id(writer *w, rp_rect box, size_t *id, rp_error *err)
 }
 
 /* A collision shape and a polygon to see it by, as children of the node at `origin`. */
-static bool write_box(writer *w, const char *group, const char *name, spot origin, rp_rect box,
-                      rp_paint paint, rp_error *err)
+static bool write_box(writer *w, const char *group, const char *name, spot origin, rp_rect box, rp_fill paint,
+                      rp_error *err)
 {
     size_t id;
     if (!shape_id(w, box, &id, err))
@@ -207,7 +207,7 @@ static bool write_event(writer *w, const rp_stage_body *body, rp_error *err)
     open_meta(w, "event");
     rp_event_write(&w->nodes, event);
     close_meta(w);
-    rp_paint paint = {rp_symbol_of_event(w->level, event)->rgb, opacity_of(piece->kind)};
+    rp_fill paint = {rp_symbol_of_event(w->level, event)->rgb, opacity_of(piece->kind)};
     return write_box(w, "Events", body->name, origin, body->box, paint, err);
 }
 
