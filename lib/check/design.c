@@ -2,6 +2,7 @@
 #include "check/checks.h"
 
 #include "base/number.h"
+#include "level/mark.h"
 
 #include <math.h>
 
@@ -11,6 +12,12 @@
 #define LONGEST_BAR_S 8
 #define FIRST_BLOCK_S "2"
 
+/* A level of cues alone may be meant to time an engine's effects. */
+static bool is_content(const rp_event *event)
+{
+    return event->kind != RP_KIND_CHECKPOINT && event->kind != RP_KIND_PROP && !rp_event_is_lock(event);
+}
+
 bool rp_check_empty(rp_checking *checking, rp_error *err)
 {
     const rp_level *level = checking->level;
@@ -19,13 +26,13 @@ bool rp_check_empty(rp_checking *checking, rp_error *err)
     if (checking->settings->is_quick || level->aside.count > 0)
         return true;
     for (size_t i = 0; i < level->events.count; i++) {
-        if (rp_kind_is_note(level->events.items[i].kind) || level->events.items[i].kind == RP_KIND_UNKNOWN)
+        if (is_content(&level->events.items[i]))
             return true;
     }
     rp_finding finding = rp_finding_at(RP_CHECK_EMPTY_LEVEL, NAN);
     finding.member = "events";
     rp_text_add(&finding.message,
-                level->events.count ? "none of the events is played" : "there are no events");
+                level->events.count ? "there is nothing to play" : "there are no events");
     bool is_heard = level->tempo.count > 0 && level->analysis.onsets.count > 0;
     if (!is_heard && level->audio.path)
         rp_findings_write_fix(findings, &finding.fix, "rp-beats", NULL);

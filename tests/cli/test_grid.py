@@ -193,7 +193,7 @@ def gimmicks():
         {"beat": 96, "bpm": 150, "warp": 4},
     ]
     blocks = [{"type": "block", "beat": beat} for beat in range(160) if not 96 < beat <= 100]
-    document = run("rp-respeed", stdin={**level(*blocks), "tempo": tempo}).json
+    document = run("rp-respeed", stdin={**level(*blocks, allow=["no-checkpoint"]), "tempo": tempo}).json
     return {**document, "analysis": {"onsets": [{"time": event["time"]} for event in document["events"]]}}
 
 

@@ -51,7 +51,7 @@ def test_a_slip_is_named_with_its_line(meant, typed, line):
     (found,) = slips(text)
     assert (found["meant"], found["path"][-1], found["line"]) == (meant, typed, line)
     assert typed in found["message"] and f'"{meant}"' in found["message"]
-    for words, code in ([], 0), (["--strict"], 1), (["--strict", "--ignore", "misspelt"], 0):
+    for words, code in ([], 0), (["--strict"], 1), (["--strict", "--ignore", "misspelt,empty-level"], 0):
         run("rp-validate", "--ignore", "audio-missing", *words, stdin=text, code=code)
 
 

@@ -10,6 +10,7 @@ from harness import level, load, refused, run, save, sh, survives_faults
 
 NAME = "-Bob's l\xe9vel, $HOME.json"
 NO_AUDIO = ("--ignore", "audio-missing")
+EMPTY = ("--ignore", "empty-level")
 ONSETS = {"onsets": [{"time": 0.25 + beat / 2} for beat in range(120)]}
 
 
@@ -128,9 +129,9 @@ def test_a_hand_edited_speed_is_undone_across_speed_changes():
         ("off-grid", [block(4.01)], {}),
         ("off-grid", [block(beat + 0.01) for beat in range(4, 20)], {}),
         ("unbeatable", [{"type": "hold", "beat": 4, "length": 4}, block(6, color="blue")], {}),
-        ("position", [], {"tempo": [{"time": 0, "bpm": 120}, {"beat": 8, "time": 5, "bpm": 90}]}),
-        ("position", [], {"runner": {"changes": [{"beat": 8, "time": 5, "factor": 2}]}}),
-        ("set-aside", [], {"aside": [block(4)]}),
+        ("position", [block(4)], {"tempo": [{"time": 0, "bpm": 120}, {"beat": 8, "time": 5, "bpm": 90}]}),
+        ("position", [block(4)], {"runner": {"changes": [{"beat": 8, "time": 5, "factor": 2}]}}),
+        ("set-aside", [block(2)], {"aside": [block(4)]}),
         ("tempo-drift", [block(4)], {"analysis": ONSETS, "offset": 0.28}),
         ("tempo-drift", [block(4)], {"analysis": ONSETS, "offset": 0.25, "bpm": 97}),
         ("off-music", [block(4), block(6.5)], {"analysis": ONSETS, "offset": 0.25}),
@@ -161,7 +162,7 @@ def test_the_summary_counts_the_events_that_it_cannot_measure():
 def test_the_fix_for_an_offset_keeps_to_the_beats_that_were_heard():
     onsets = [{"time": 1 + half / 4, "strength": 1, "band": "low"} for half in range(200)]
     passages = [{"start": start, "end": start + 8, "confidence": 1} for start in range(1, 49, 8)]
-    [found] = findings(level(analysis={"onsets": onsets, "passages": passages}, offset=1.2))
+    [found] = findings(level(analysis={"onsets": onsets, "passages": passages}, offset=1.2), *EMPTY)
     assert found["offset"] == 1
 
 
@@ -184,7 +185,7 @@ def test_a_missing_sound_is_reported_once_and_restored():
 
 
 def test_tempo_drift_gives_the_grid_that_fits_and_when_the_error_passes():
-    [found] = findings(level(analysis=ONSETS, offset=0.25, bpm=120.1))
+    [found] = findings(level(analysis=ONSETS, offset=0.25, bpm=120.1), *EMPTY)
     assert (found["bpm"], found["offset"]) == (120, 0.25)
     assert found["time"] == pytest.approx(12.25, abs=0.1) and found["error_ms"] == pytest.approx(
         -49.6, abs=0.2
@@ -274,7 +275,7 @@ def test_no_name_becomes_a_command_of_the_runner(name):
 
 
 def test_junit_counts_its_cases():
-    names = [faulty_level()[0], save("good.json", level()), "absent.json"]
+    names = [faulty_level()[0], save("good.json", level(block(4))), "absent.json"]
     for options, failures in (([], 1), (["--strict"], 2)):
         suites = ElementTree.fromstring(run("rp-validate", *names, "--format", "junit", *options, code=2).raw)
         assert [suite.get("name") for suite in suites] == names

@@ -27,7 +27,7 @@ static const struct fault {
     const char *text;
 } FAULTS[] = {
     {RP_CHECK_FORM, 3, OPENING "\"events\": [\n{\"type\": \"shot\", \"beat\": 4, \"target\": \"nobody\"}]}"},
-    {RP_CHECK_AUDIO_MISSING, 2, OPENING "\"audio\": {\"path\": \"tests/none.ogg\"}, \"events\": []}"},
+    {RP_CHECK_AUDIO_MISSING, 2, OPENING "\"audio\": {\"path\": \"tests/none.ogg\"}, \"allow\": [\"empty-level\"]}"},
     {RP_CHECK_POSITION, 3,
      OPENING "\"events\": [\n{\"type\": \"block\", \"anchor\": \"beat\", \"beat\": 4, \"time\": 3}]}"},
     {RP_CHECK_OUTSIDE_SONG, 3, OPENING "\"events\": [\n{\"type\": \"cue\", \"beat\": -4}]}"},
@@ -40,6 +40,8 @@ static const struct fault {
     {RP_CHECK_MISSPELT, 4, OPENING "\"events\": [\n{\"type\": \"block\", \"beat\": 4,\n\"colr\": \"red\"}]}"},
     {RP_CHECK_UNBEATABLE, 3,
      OPENING "\"events\": [\n{\"type\": \"gap\", \"beat\": 4, \"end\": {\"beat\": 40}}]}"},
+    {RP_CHECK_EMPTY_LEVEL, 2, OPENING "\"events\": []}"},
+    {RP_CHECK_UNREADABLE, 3, OPENING "\"events\": [\n{\"type\": \"pad\", \"beat\": 4, \"height\": 9e4}]}"},
     {RP_CHECK_SOUND_MISSING, 3,
      OPENING "\"events\": [\n{\"type\": \"cue\", \"beat\": 4, \"sound\": \"tests/none.wav\"}]}"},
 };

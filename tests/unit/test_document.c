@@ -241,6 +241,16 @@ START_TEST(a_decimal_comma_changes_nothing)
 }
 END_TEST
 
+/* A copy of the schema, joined with any that was found for the same member before. */
+static rp_value *both(const rp_value *before, const rp_value *member)
+{
+    rp_value *joined = rp_value_clone(member), *all = rp_object_get(joined, "allOf");
+    if (before && !all)
+        ASSERT_OK(rp_object_set(joined, "allOf", all = rp_value_new(RP_VALUE_LIST), &err));
+    ASSERT_OK(!before || rp_list_add(all, rp_value_clone(before), &err));
+    return joined;
+}
+
 /* Gathers, from a part of the JSON Schema, the schema of each member that its objects may hold. */
 static void gather_names(rp_value **names, const rp_value *part, const rp_value *schema)
 {
@@ -252,11 +262,12 @@ static void gather_names(rp_value **names, const rp_value *part, const rp_value 
                      schema);
     for (size_t i = 0; i < rp_list_count(rp_object_get(part, "allOf")); i++)
         gather_names(names, rp_list_at(rp_object_get(part, "allOf"), i), schema);
+    gather_names(names, rp_object_get(part, "else"), schema);
     const rp_value *each = rp_object_get(part, "additionalProperties"), *items = rp_object_get(part, "items");
     gather_names(names, rp_object_get(part, "then"), schema);
     gather_names(names, each ? each : rp_list_count(items) ? rp_list_at(items, 0) : items, schema);
     RP_EACH_MEMBER (member, each ? NULL : rp_object_get(part, "properties"))
-        ASSERT_OK(rp_object_put(names, member->key, rp_value_clone(member), &err));
+        ASSERT_OK(rp_object_put(names, member->key, both(rp_object_get(*names, member->key), member), &err));
 }
 
 static void compare_with_schema(const rp_member *table, const rp_value *part, const rp_value *schema)
