@@ -65,7 +65,7 @@ bool rp_lanes_lay(rp_lane_notes *lanes, rp_export *export, rp_step_finder *step_
         if (note.end_step < note.step)
             note.end_step = note.step;
         moves += note.color < 0;
-        short_holds += rp_kind_is(event->kind, RP_JUDGING_HOLD) && note.end_step == note.step;
+        short_holds += rp_kind_is_held(event->kind) && note.end_step == note.step;
         if (!RP_APPEND(lanes, note, err))
             return false;
     }

@@ -30,9 +30,7 @@ bool rp_check_empty(rp_checking *checking, rp_error *err)
             return true;
     }
     rp_finding finding = rp_finding_at(RP_CHECK_EMPTY_LEVEL, NAN);
-    finding.member = "events";
-    rp_text_add(&finding.message,
-                level->events.count ? "there is nothing to play" : "there are no events");
+    rp_text_add(&finding.message, level->events.count ? "there is nothing to play" : "there are no events");
     bool is_heard = level->tempo.count > 0 && level->analysis.onsets.count > 0;
     if (!is_heard && level->audio.path)
         rp_findings_write_fix(findings, &finding.fix, "rp-beats", NULL);

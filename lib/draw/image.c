@@ -130,7 +130,7 @@ static void draw_wave(const page *sheet, int lane)
     double middle = sheet->top + sheet->config.lane_height / 2.0;
     double gain = 0.48 * sheet->config.lane_height / rp_view_scale(sheet->view);
     for (int x = 0; x < sheet->config.width; x++) {
-        rp_span span = rp_view_span(sheet->view, lane, x, sheet->config.width);
+        rp_span span = rp_view_sound(sheet->view, lane, x, sheet->config.width);
         double spread = span.has_sound ? 0.5 : 0; /* so that silence is a line */
         rp_pixel_column peak = {middle - span.max * gain - spread, middle - span.min * gain + spread};
         sheet->peak[x] = peak;

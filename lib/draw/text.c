@@ -166,7 +166,7 @@ static void put_sound(page *sheet, int column, int row, int rows)
 static void add_lane(page *sheet, int lane, int rows)
 {
     for (int column = 0; column < sheet->width; column++)
-        sheet->spans[column] = rp_view_span(sheet->view, lane, column, sheet->width);
+        sheet->spans[column] = rp_view_sound(sheet->view, lane, column, sheet->width);
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < sheet->width; column++)
             put_sound(sheet, column, row, rows);

@@ -37,7 +37,7 @@ static rp_span column_span(const rp_view *view, int lane, int column, int width)
                          rp_view_time_s(view, column + 1, width));
 }
 
-rp_span rp_view_span(const rp_view *view, int lane, int column, int width)
+rp_span rp_view_sound(const rp_view *view, int lane, int column, int width)
 {
     rp_span span = column_span(view, lane, column, width);
     rp_span before = column_span(view, lane, column - 1, width);

@@ -26,7 +26,7 @@ int rp_view_lanes(const rp_view *view);
 /* Empty unless there are several. */
 rp_digits rp_view_lane_name(const rp_view *view, int lane);
 /* The sound in one column, stretched to touch that of the column before, so that a steep wave has no gaps. */
-rp_span rp_view_span(const rp_view *view, int lane, int column, int width);
+rp_span rp_view_sound(const rp_view *view, int lane, int column, int width);
 /* A quiet part is drawn this many times higher than it would be in the whole song. */
 int rp_view_magnification(const rp_view *view);
 /* The sample value at the top of a lane: the song's peak, unless it is magnified. */

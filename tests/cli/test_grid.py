@@ -84,7 +84,14 @@ def short_stretches():
     return {
         "ending": ["--tempo", f"{late}=121"],
         "slip near the end": ["--tempo", f"{late}=110", "--tempo", f"{late + 2}=128"],
-        "opening": ["--tempo", "0=132", "--tempo", f"{early}=128", "--offset", offset(early * (1 - 128 / 132))],
+        "opening": [
+            "--tempo",
+            "0=132",
+            "--tempo",
+            f"{early}=128",
+            "--offset",
+            offset(early * (1 - 128 / 132)),
+        ],
         "detour": ["--tempo", "60=160", "--tempo", f"62={128 / 1.2}", "--tempo", "64=128"],
     }
 

@@ -27,7 +27,8 @@ static const struct fault {
     const char *text;
 } FAULTS[] = {
     {RP_CHECK_FORM, 3, OPENING "\"events\": [\n{\"type\": \"shot\", \"beat\": 4, \"target\": \"nobody\"}]}"},
-    {RP_CHECK_AUDIO_MISSING, 2, OPENING "\"audio\": {\"path\": \"tests/none.ogg\"}, \"allow\": [\"empty-level\"]}"},
+    {RP_CHECK_AUDIO_MISSING, 2,
+     OPENING "\"audio\": {\"path\": \"tests/none.ogg\"}, \"allow\": [\"empty-level\"]}"},
     {RP_CHECK_POSITION, 3,
      OPENING "\"events\": [\n{\"type\": \"block\", \"anchor\": \"beat\", \"beat\": 4, \"time\": 3}]}"},
     {RP_CHECK_OUTSIDE_SONG, 3, OPENING "\"events\": [\n{\"type\": \"cue\", \"beat\": -4}]}"},
@@ -40,7 +41,7 @@ static const struct fault {
     {RP_CHECK_MISSPELT, 4, OPENING "\"events\": [\n{\"type\": \"block\", \"beat\": 4,\n\"colr\": \"red\"}]}"},
     {RP_CHECK_UNBEATABLE, 3,
      OPENING "\"events\": [\n{\"type\": \"gap\", \"beat\": 4, \"end\": {\"beat\": 40}}]}"},
-    {RP_CHECK_EMPTY_LEVEL, 2, OPENING "\"events\": []}"},
+    {RP_CHECK_EMPTY_LEVEL, 1, OPENING "\"events\": []}"},
     {RP_CHECK_UNREADABLE, 3, OPENING "\"events\": [\n{\"type\": \"pad\", \"beat\": 4, \"height\": 9e4}]}"},
     {RP_CHECK_SOUND_MISSING, 3,
      OPENING "\"events\": [\n{\"type\": \"cue\", \"beat\": 4, \"sound\": \"tests/none.wav\"}]}"},
@@ -82,13 +83,14 @@ START_TEST(any_check_but_form_can_be_ignored)
 }
 END_TEST
 
-START_TEST(the_quick_check_finds_all_but_what_needs_the_song)
+START_TEST(the_quick_check_leaves_out_only_the_song_and_emptiness)
 {
     for (const struct fault *fault = FAULTS; fault < FAULTS + RP_COUNT(FAULTS); fault++) {
         rp_level level = parse(fault->text);
         rp_findings findings = {.level = &level};
         ASSERT_OK(rp_check_document(&findings, RP_DEFAULT_TOLERANCE_MS, &err));
-        ck_assert(rp_findings_have(&findings, fault->check) == (fault->check != RP_CHECK_AUDIO_MISSING));
+        ck_assert(rp_findings_have(&findings, fault->check) ==
+                  (fault->check != RP_CHECK_AUDIO_MISSING && fault->check != RP_CHECK_EMPTY_LEVEL));
         rp_findings_clear(&findings);
         rp_level_clear(&level);
     }
@@ -154,6 +156,6 @@ START_TEST(no_two_checks_share_a_name)
 END_TEST
 
 RP_TESTS(each_fault_is_one_finding_on_its_line, any_check_but_form_can_be_ignored,
-         the_quick_check_finds_all_but_what_needs_the_song, a_fix_names_the_file_or_is_a_filter,
+         the_quick_check_leaves_out_only_the_song_and_emptiness, a_fix_names_the_file_or_is_a_filter,
          a_file_that_cannot_be_read_is_a_finding, levels_share_the_beats_of_their_song,
          no_two_checks_share_a_name)
