@@ -130,7 +130,7 @@ static bool write_picture(const settings *chosen, subject *given, rp_peaks *peak
     bool is_text = chosen->format == FORMAT_TEXT;
     long width = is_text ? chosen->terminal.width : or_default(chosen->width, RP_IMAGE_DEFAULT_WIDTH);
     long height = or_default(chosen->height, is_text ? RP_TEXT_DEFAULT_ROWS : RP_IMAGE_DEFAULT_LANE_HEIGHT);
-    rp_image_config image = {chosen->format == FORMAT_SVG ? RP_IMAGE_SVG : RP_IMAGE_PNG, (int)width,
+    rp_image_config image = {chosen->format == FORMAT_SVG ? RP_PICTURE_SVG : RP_PICTURE_PNG, (int)width,
                              (int)height, chosen->side, NULL};
     rp_peaks_config range = outline_config(chosen, 0);
     rp_view view = {.title = given->name,

@@ -47,7 +47,8 @@ static bool write_review(rp_text *bytes, const rp_review *review, const char *na
                          rp_error *err)
 {
     if (format == FORMAT_SVG || format == FORMAT_PNG)
-        return rp_review_draw(bytes, review, name, format == FORMAT_SVG ? RP_IMAGE_SVG : RP_IMAGE_PNG, err);
+        return rp_review_draw(bytes, review, name, format == FORMAT_SVG ? RP_PICTURE_SVG : RP_PICTURE_PNG,
+                              err);
     (format == FORMAT_JSON ? rp_review_write_json : rp_review_write_text)(bytes, review, name);
     return rp_text_ok(bytes, err);
 }

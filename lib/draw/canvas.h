@@ -13,7 +13,7 @@
 /* Text is monospaced: each column is this part of the font's size wide. */
 #define RP_CANVAS_ADVANCE 0.602
 
-typedef enum rp_image_format { RP_IMAGE_SVG, RP_IMAGE_PNG } rp_image_format;
+typedef enum rp_picture_format { RP_PICTURE_SVG, RP_PICTURE_PNG } rp_picture_format;
 
 typedef struct rp_fill {
     uint32_t rgb;

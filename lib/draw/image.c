@@ -279,14 +279,14 @@ static void clear_page(page *sheet)
 }
 
 /* Here and not in canvas.c, so that what draws no picture links neither libpng nor FreeType. */
-static rp_canvas *new_canvas(rp_image_format format, int width, int height, rp_error *err)
+static rp_canvas *new_canvas(rp_picture_format format, int width, int height, rp_error *err)
 {
     if (width < 1 || width > RP_CANVAS_MAX_WIDTH || height < 1 || height > RP_CANVAS_MAX_HEIGHT) {
         rp_error_set(err, "a picture of %d by %d pixels is not possible: the limit is %d by %d", width,
                      height, RP_CANVAS_MAX_WIDTH, RP_CANVAS_MAX_HEIGHT);
         return NULL;
     }
-    return format == RP_IMAGE_SVG ? rp_svg_new(width, height, err) : rp_png_new(width, height, err);
+    return format == RP_PICTURE_SVG ? rp_svg_new(width, height, err) : rp_png_new(width, height, err);
 }
 
 bool rp_draw_image(rp_text *bytes, const rp_view *view, const rp_image_config *config, rp_error *err)

@@ -8,7 +8,7 @@
 #define RP_IMAGE_DEFAULT_LANE_HEIGHT 200
 
 typedef struct rp_image_config {
-    rp_image_format format;
+    rp_picture_format format;
     int width;
     int lane_height;             /* of each lane of the waveform; the rest is as high as it needs to be */
     bool shows_side;             /* the level from the side, with the runner's path */

@@ -241,7 +241,7 @@ static bool list_marks(rp_playtest *playtest, const rp_review *review, rp_error 
     return true;
 }
 
-bool rp_review_draw(rp_text *bytes, const rp_review *review, const char *name, rp_image_format format,
+bool rp_review_draw(rp_text *bytes, const rp_review *review, const char *name, rp_picture_format format,
                     rp_error *err)
 {
     const rp_course *course = review->course;

@@ -83,7 +83,7 @@ const char *rp_run_use_reason(rp_run_use use);
 void rp_review_write_text(rp_text *text, const rp_review *review, const char *name);
 void rp_review_write_json(rp_text *text, const rp_review *review, const char *name);
 /* The course must have been built from a level. */
-bool rp_review_draw(rp_text *bytes, const rp_review *review, const char *name, rp_image_format format,
+bool rp_review_draw(rp_text *bytes, const rp_review *review, const char *name, rp_picture_format format,
                     rp_error *err);
 
 /* For lib/review. Sorts the values; NAN if there are none. */
