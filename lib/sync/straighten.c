@@ -242,10 +242,16 @@ static bool wavers(const fitter *fit, const piece *first, const piece *end)
         steps += step_s(fit, part - 1, part) > LEAST_STEP_S;
     for (size_t i = first->first; i < end[-1].end; i++)
         rough += fit->lags[i].variance_s2 > WAVERING_ERROR_S * WAVERING_ERROR_S;
+    bool is_rough = 2 * rough > end[-1].end - first->first;
+    /* A lag or two at either end of the sound are too unsure to tell its length by. */
+    while (first + 1 < end && first->end - first->first < FEW_LAGS)
+        first++;
+    while (first + 1 < end && end[-1].end - end[-1].first < FEW_LAGS)
+        end--;
     double old_s = fit->pair->print->duration_s;
     double left_s =
         fabs(fit->pair->sound->duration_s - old_s - (lag_at_s(end - 1, old_s) - lag_at_s(first, 0)));
-    return steps > MOST_SMALL_EDITS || 2 * rough > end[-1].end - first->first ||
+    return steps > MOST_SMALL_EDITS || is_rough ||
            (steps > 0 && left_s > EXACT_S / 4 && left_s < WAVER_S && fabs(lag_at_s(first, 0)) < EXACT_S);
 }
 
