@@ -183,8 +183,9 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/librp.a
 
 FILES = $(wildcard cmd/*.c cmd/*/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c samples/*/*.c)
 tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
-tidy/tests/cli/embedded_game.c tidy/tests/conformance/driver.c: RP_CFLAGS += -I$(BUILD)/runtime
-tidy/tests/cli/embedded_game.c tidy/tests/conformance/driver.c: $(RUNTIME)
+EMBEDDERS := $(addprefix tidy/tests/,cli/embedded_game.c conformance/driver.c bench/frames.c)
+$(EMBEDDERS): RP_CFLAGS += -I$(BUILD)/runtime
+$(EMBEDDERS): $(RUNTIME)
 tidy/%:
 	@clang-tidy --quiet $* -- $(RP_CFLAGS) -Itests -fno-caret-diagnostics
 

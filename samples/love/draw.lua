@@ -99,7 +99,14 @@ local function runner(x, state, beat)
     local body = { left = x - (state.sliding ~= 0 and 70 or 44), right = x, bottom = state.z, top = state.z + height }
     g.setLineWidth(state.solid ~= 0 and 9 or 3)
     box(body, COLORS[state.color], 16)
-    emblem(x - 22, -body.top + 20, state.color)
+    g.circle("fill", x - 22, -body.top + 17, 7)
+    g.circle("fill", x - 7, -body.top + 17, 7)
+    g.setColor(0, 0, 0)
+    g.circle("fill", x - 19, -body.top + 17, 3)
+    g.circle("fill", x - 4, -body.top + 17, 3)
+    if state.sliding == 0 then
+        emblem(x - 22, -body.bottom - 24, state.color)
+    end
 end
 
 local function world(session, state, time_s)

@@ -51,9 +51,10 @@ function love.load()
     session = runtime.open(assert(love.filesystem.read("level.course")))
     local path = session:text(-1, "audio")
     if path ~= "" then
-        assert(love.filesystem.getInfo(path), path .. " is not in the game's folder: copy it in, and export with --audio")
+        local cure = ", and export the course with --audio"
+        assert(love.filesystem.getInfo(path), path .. " is not in the game's folder: copy it in" .. cure)
         local is_read, source = pcall(love.audio.newSource, path, "static")
-        song = assert(is_read and source, "LÖVE cannot play " .. path .. ": convert it to Ogg Vorbis, and export with --audio")
+        song = assert(is_read and source, "LÖVE cannot play " .. path .. ": convert it to Ogg Vorbis" .. cure)
     end
     game.time_s = session:state().time_s
 end

@@ -34,7 +34,8 @@ double rp_session_smooth(rp_session *session, double wall_s, double audio_s);
 -- The library lies in the game's folder, or beside a packed game.
 local name = ({ Windows = "rp_runtime.dll", OSX = "librp_runtime.dylib" })[ffi.os] or "librp_runtime.so"
 local is_loose = love.filesystem.getInfo(name) ~= nil
-local C = ffi.load((is_loose and love.filesystem.getSource() or love.filesystem.getSourceBaseDirectory()) .. "/" .. name)
+local folder = is_loose and love.filesystem.getSource() or love.filesystem.getSourceBaseDirectory()
+local C = ffi.load(folder .. "/" .. name)
 
 -- Gives a number for each name, and the name for each number.
 local function enum(names)

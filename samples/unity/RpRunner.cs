@@ -28,7 +28,11 @@ namespace RpTools
         GameObject[] pieces;
         double unitsPerMetre, zeroDspTime;
 
-        public void Press(Control control) => Session.Move(SongTime, control);
+        public void Press(Control control)
+        {
+            if (control <= Control.Black || SongTime >= Session.State.Time) // not in the lead-in
+                Session.Move(SongTime, control);
+        }
 
         void Awake()
         {
@@ -58,7 +62,7 @@ namespace RpTools
         void Update()
         {
             SongTime = Session.Smooth(Time.realtimeSinceStartupAsDouble, AudioSettings.dspTime - zeroDspTime) - latency;
-            if (readsKeys && SongTime >= Session.State.Time)
+            if (readsKeys)
                 ReadKeys();
             Session.Advance(SongTime);
             for (News news; Session.NextNews(out news);)
@@ -69,6 +73,7 @@ namespace RpTools
             {
                 Session.Move(state.Time, Control.Retry);
                 PlayFrom(state.RetryTime);
+                state = Session.State;
             }
             transform.position = Place(Session.X(Math.Min(SongTime, state.Time)), state.Z);
             Piece piece;
@@ -88,6 +93,7 @@ namespace RpTools
         void PlayFrom(double time)
         {
             zeroDspTime = AudioSettings.dspTime + LeadIn - time;
+            SongTime = time - LeadIn;
             song.Stop();
             if (!song.clip || time >= song.clip.length)
                 return;

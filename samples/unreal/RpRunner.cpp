@@ -66,9 +66,16 @@ void ARpRunner::PlayFrom(double Time)
 
 void ARpRunner::Press(ERpControl Control)
 {
-    if (Session)
+    if (!Session)
     {
-        rp_session_move(Session, SongTime(), static_cast<int32>(Control));
+        return;
+    }
+    const double Time = SongTime();
+    rp_session_state State;
+    rp_session_get_state(Session, &State);
+    if (Control <= ERpControl::Black || Time >= State.time_s) // not in the lead-in
+    {
+        rp_session_move(Session, Time, static_cast<int32>(Control));
     }
 }
 

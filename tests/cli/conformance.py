@@ -5,6 +5,7 @@ A driver in tests/conformance reads cases.txt. Each line has a letter and two wh
     s FROM_US 0       start a run
     m TIME_US CONTROL make a move, which may be none
 It prints a line `n` for each piece of news, and after each start or move a line `s` with the run's state.
+A driver of the C runtime also lists each course's pieces (`p`) and ground (`g`).
 """
 
 import json
@@ -174,7 +175,7 @@ def godot_project(folder: Path) -> Path:
 
 def assert_same(trace: str, expected: str) -> None:
     """A state's last two numbers are its place, which no rule depends on and which may round either way."""
-    rows, expected_rows = trace.splitlines(), expected.splitlines()
+    rows, expected_rows = trace.splitlines(), [row for row in expected.splitlines() if row[0] in "ns"]
     for number, (row, expected_row) in enumerate(zip(rows, expected_rows, strict=False)):
         if row != expected_row:
             words, expected_words = row.split(), expected_row.split()

@@ -41,7 +41,7 @@ def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("conformance")
     make_cases(folder)
     driver = folder / "native"
-    compiled("cc", "-std=c99", "-O2", name=driver)
+    compiled("cc", "-std=c99", "-O1", name=driver)
     return folder, run("env", "-C", folder, driver).out
 
 

@@ -92,6 +92,24 @@ func _init():
 	quit()
 """
 
+# Taps 70 ms after each click, on a clock that it sets itself.
+CALIBRATION = """extends SceneTree
+func _init():
+	root.add_child(load("res://main.tscn").instance())
+func _idle(_delta):
+	var game = root.get_node("Main/Game")
+	var found = [game.latency_s]
+	var tap = InputEventKey.new()
+	tap.scancode = KEY_SPACE
+	tap.pressed = true
+	game.calibrate()
+	for click in range(16):
+		game._clock.restart(game._wall_s(), 0.6 * click + (0.3 if click == 9 else 0.07))
+		Input.parse_input_event(tap)
+	print("found ", to_json(found + [game.latency_s, game.state]))
+	quit()
+"""
+
 PARSER = """
 const Parser = require("tree-sitter"), parser = new Parser();
 for (const path of process.argv.slice(1)) {
@@ -148,6 +166,14 @@ def test_the_clock_is_smooth_and_survives_stalls():
     for fault, (slowest, fastest, error_s) in in_godot(CLOCKS, "--path", "game").items():
         assert slowest > (0.2 if fault == "drop-out" else 0.94) and fastest < 1.06, fault
         assert abs(error_s) < (0.017 if fault == "steps" else 0.003), fault
+
+
+@needs("godot3-server")
+def test_calibration_is_remembered():
+    save("a.json", level())
+    export()
+    assert in_godot(CALIBRATION, "--path", "game") == pytest.approx([0, 0.07, 0], abs=0.005)
+    assert in_godot(CALIBRATION, "--path", "game")[0] == pytest.approx(0.07, abs=0.005)
 
 
 @needs("sox")

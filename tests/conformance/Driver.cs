@@ -11,8 +11,20 @@ static class Driver
 
     static double Us(double seconds) => Math.Floor(seconds * 1e6 + 0.5);
 
-    static void Write(string letter, params object[] values) =>
-        trace.Append(letter).Append(' ').AppendLine(string.Join(" ", values.Select(Convert.ToInt64)));
+    static string Line(string letter, params object[] values) =>
+        letter + " " + string.Join(" ", values.Select(Convert.ToInt64));
+
+    static void Write(string letter, params object[] values) => trace.AppendLine(Line(letter, values));
+
+    static void Describe(Session session)
+    {
+        Piece p;
+        for (int i = 0; session.GetPiece(i, out p); i++)
+            trace.AppendLine(Line("p", Us(p.EndTime), p.Kind, p.Color, p.Low, p.Shown, p.Result, Math.Floor(p.Right),
+                Math.Floor(p.Top)) + " " + session.Text(i, "id"));
+        for (var slab = new Slab(); session.NextSlab(ref slab, 99);)
+            Write("g", Math.Floor(session.X(slab.FromTime)), Us(session.Beat(slab.ToTime)), Math.Floor(slab.Z));
+    }
 
     static void Main()
     {
@@ -23,6 +35,7 @@ static class Driver
             {
                 session?.Dispose();
                 session = new Session(File.ReadAllBytes(words[1] + ".course"));
+                Describe(session);
                 continue;
             }
             if (words[0] == "s")

@@ -27,6 +27,17 @@ static int us(double seconds)
     return (int)floor(seconds * 1e6 + 0.5);
 }
 
+static void describe(const rp_session *session)
+{
+    rp_session_piece p;
+    for (int32_t i = 0; rp_session_get_piece(session, i, &p); i++)
+        printf("p %d %d %d %d %d %d %d %d %s\n", us(p.end_s), p.kind, p.color, p.low, p.shown, p.result,
+               (int)floor(p.right), (int)floor(p.top), rp_session_text(session, i, "id"));
+    for (rp_session_slab slab = {0, 0, 0, 0, 0}; rp_session_next_slab(session, &slab, 99);)
+        printf("g %d %d %d\n", (int)floor(rp_session_x(session, slab.from_s)),
+               us(rp_session_beat(session, slab.to_s)), (int)floor(slab.z));
+}
+
 static void report(rp_session *session)
 {
     for (rp_session_news n; rp_session_next_news(session, &n);)
@@ -49,6 +60,7 @@ int main(void)
         if (line[0] == 'c') {
             rp_session_close(session);
             session = open_course((int)value);
+            describe(session);
             continue;
         }
         if (line[0] == 's')

@@ -9,11 +9,26 @@ local function write(letter, ...)
     print(letter .. string.rep(" %d", select("#", ...)):format(...))
 end
 
+local function describe(session)
+    for i = 0, math.huge do
+        local p = session:piece(i)
+        if not p then
+            break
+        end
+        print(("p %d %d %d %d %d %d %d %d %s"):format(us(p.end_s), p.kind, p.color, p.low, p.shown, p.result,
+            math.floor(p.right), math.floor(p.top), session:text(i, "id")))
+    end
+    for slab in session:slabs(0, 99) do
+        write("g", math.floor(session:x(slab.from_s)), us(session:beat(slab.to_s)), math.floor(slab.z))
+    end
+end
+
 local session
 for line in io.lines("cases.txt") do
     local letter, value, control = line:match("(%a) (%S+) (%S+)")
     if letter == "c" then
         session = runtime.open(assert(io.open(value .. ".course", "rb")):read("*a"))
+        describe(session)
     else
         if letter == "s" then
             session:start(value / 1e6)

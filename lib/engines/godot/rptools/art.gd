@@ -76,14 +76,16 @@ func chevrons(foot: Vector2, ink: Color, direction: float = -1.0) -> void:
 		var rise: float = fposmod(beat + i / 3.0, 1.0)
 		var tip: Vector2 = foot + Vector2(0.0, -45.0 + direction * (rise - 0.5) * 54.0)
 		var back: float = -direction * 11.0
-		canvas.draw_polyline([tip + Vector2(-14.0, back), tip, tip + Vector2(14.0, back)], faded(ink, sin(PI * rise)), 4.0, true)
+		canvas.draw_polyline([tip + Vector2(-14.0, back), tip, tip + Vector2(14.0, back)], faded(ink, sin(PI * rise)),
+				4.0, true)
 
 
 func block(box: Rect2, color: int, is_low: bool, opacity: float) -> void:
 	var center: Vector2 = box.position + box.size / 2.0
 	var light: Color = EDGES[color] if color == 3 else COLORS[color]
 	if not is_low:
-		gradient(Rect2(center.x - 5.0, box.position.y - 260.0, 10.0, 260.0), faded(light, 0.0), faded(light, 0.5 * opacity))
+		gradient(Rect2(center.x - 5.0, box.position.y - 260.0, 10.0, 260.0), faded(light, 0.0),
+				faded(light, 0.5 * opacity))
 	glow(center, 75.0 + 14.0 * pulse, faded(light, 0.45 * opacity))
 	shape(tile(box, 9.0), faded(COLORS[color], opacity), faded(EDGES[color], opacity), 3.0)
 	gradient(box.grow(-6.0), Color(1.0, 1.0, 1.0, 0.25 * opacity), Color(0.0, 0.0, 0.1, 0.25 * opacity))
@@ -102,7 +104,8 @@ func ribbon(points: Array, color: int, is_held: bool, opacity: float) -> void:
 
 func pad(foot: Vector2) -> void:
 	gradient(Rect2(foot.x - 28.0, foot.y - 130.0, 56.0, 125.0), faded(VIOLET, 0.0), faded(VIOLET, 0.55))
-	shape([foot + Vector2(-40, 0), foot + Vector2(-30, -12), foot + Vector2(30, -12), foot + Vector2(40, 0)], VIOLET, WHITE)
+	shape([foot + Vector2(-40, 0), foot + Vector2(-30, -12), foot + Vector2(30, -12), foot + Vector2(40, 0)], VIOLET,
+			WHITE)
 	chevrons(foot + Vector2(0.0, -14.0), WHITE)
 
 
@@ -136,7 +139,8 @@ func barrier(box: Rect2, opacity: float) -> void:
 	for i in range(count):
 		var middle: Vector2 = Vector2(box.position.x + box.size.x * (i + 0.5) / count, box.end.y - 20.0)
 		shape(regular(middle, 11.0, 3, PI), faded(GOLD, opacity), faded(GOLD, opacity), 1.0)
-		canvas.draw_line(middle + Vector2(0.0, -26.0), Vector2(middle.x, box.position.y + 18.0), faded(STEEL, opacity), 6.0)
+		canvas.draw_line(middle + Vector2(0.0, -26.0), Vector2(middle.x, box.position.y + 18.0),
+				faded(STEEL, opacity), 6.0)
 
 
 func enemy(box: Rect2, is_flat: bool) -> void:
@@ -199,7 +203,8 @@ func flag(foot: Vector2, is_reached: bool) -> void:
 func lamp(foot: Vector2) -> void:
 	var bulb: Vector2 = foot + Vector2(24.0, -138.0)
 	var light: Color = faded(GOLD, 0.28 + 0.1 * pulse)
-	canvas.draw_primitive([bulb, foot + Vector2(84.0, 0.0), foot + Vector2(-36.0, 0.0)], [light, faded(light, 0.1), faded(light, 0.1)], [])
+	canvas.draw_primitive([bulb, foot + Vector2(84.0, 0.0), foot + Vector2(-36.0, 0.0)],
+			[light, faded(light, 0.1), faded(light, 0.1)], [])
 	limb([foot, foot + Vector2(0.0, -140.0), foot + Vector2(10.0, -150.0), bulb + Vector2(0.0, -8.0)], STEEL, 5.0)
 	glow(bulb, 40.0, light)
 	disc(bulb, 7.0, Color("fff3b8"))
@@ -223,7 +228,8 @@ func boss(center: Vector2, health: float, flash: float) -> void:
 		else:
 			glow(shoulder + Vector2(12.0, 0.0) * side, 26.0 + 8.0 * sin(time_s * 31.0 + i), ORANGE)
 	for side in [-1.0, 1.0]:
-		shape([center + Vector2(26 * side, -62), center + Vector2(66 * side, -118), center + Vector2(58 * side, -44)], WHITE, PINK)
+		shape([center + Vector2(26 * side, -62), center + Vector2(66 * side, -118), center + Vector2(58 * side, -44)],
+				WHITE, PINK)
 	shape(regular(center, 78.0, 8, PI / 8.0), armour, PINK, 4.0)
 	shape(regular(center, 58.0, 8, PI / 8.0), armour.darkened(0.35), armour.lightened(0.25))
 	disc(center + Vector2(-6.0, -6.0), 30.0, WHITE)
@@ -261,7 +267,8 @@ func runner(foot: Vector2, color: int, is_airborne: bool, is_sliding: bool, is_a
 			emblem((hip + neck) / 2.0, 4.5, color, WHITE)
 		var arm: float = 1.5 if is_acting and side > 0.0 else -0.3 - 0.9 * swing
 		var elbow: Vector2 = neck + Vector2(sin(arm), cos(arm)) * 13.0
-		limb([neck, elbow, elbow + (Vector2(14.0, 0.0) if is_acting else Vector2(sin(arm + 1.6), cos(arm + 1.6)) * 12.0)], ink, 5.5)
+		limb([neck, elbow, elbow + (Vector2(14.0, 0.0) if is_acting else Vector2(sin(arm + 1.6),
+				cos(arm + 1.6)) * 12.0)], ink, 5.5)
 	disc(head, 13.0, WHITE)
 	limb([head + Vector2(1.0, -1.0), head + Vector2(9.0, -1.0)], DARK, 10.0)
 	limb([head + Vector2(5.0, -1.0), head + Vector2(9.0, -1.0)], light, 3.5)

@@ -143,8 +143,9 @@ func calibrate() -> void:
 func press(control: int) -> void:
 	if state == State.PLAYING:
 		_follow_clock()
+	var is_under_way: bool = state == State.PLAYING or state == State.FALLING
 	var is_live: bool = state == State.PLAYING and not _is_counting
-	if not is_watching and (is_live or (control <= Course.Move.BLACK and run.status != Run.Status.FINISHED)):
+	if not is_watching and (is_live or (is_under_way and control <= Course.Move.BLACK)):
 		_make_move(control)
 
 
@@ -184,7 +185,7 @@ func _input(event: InputEvent) -> void:
 	if event.is_echo():
 		return
 	for control in [0, 1, 2, 3, Course.Move.JUMP]:
-		if event.is_action_pressed("rp_" + MOVE_NAMES[control]) and state != State.READY and state != State.OVER:
+		if event.is_action_pressed("rp_" + MOVE_NAMES[control]):
 			press(control)
 	_track_button(event, "rp_act", Course.Move.ACT, Course.Move.RELEASE)
 	_track_button(event, "rp_slide", Course.Move.SLIDE, Course.Move.STAND)

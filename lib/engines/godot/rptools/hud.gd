@@ -26,6 +26,7 @@ var _notice: String = ""
 var _verdict: String = ""
 var _verdict_ink: Color = Art.WHITE
 var _verdict_age_s: float = VERDICT_S
+var _flash: float = 0.0
 var _cue: String = ""
 var _cue_age_s: float = CUE_S
 
@@ -43,6 +44,7 @@ func _process(delta: float) -> void:
 	_verdict_age_s += delta
 	_cue_age_s += delta
 	_deaf_s -= delta
+	_flash -= 3.0 * delta
 	update()  # 4: queue_redraw()
 
 
@@ -100,8 +102,12 @@ func _draw() -> void:
 		if _menu[i][1] == "_practise":
 			var from_s: int = int(max(game.course.checkpoints[_practice].time_s, 0.0))
 			words += " %d:%02d" % [int(from_s / 60.0), from_s % 60]
+			for side in [-1.0, 1.0]:
+				var tip: Vector2 = Vector2(_size.x / 2.0 + 196.0 * side, _row_y(i))
+				_art.shape(Art.regular(tip, 8.0, 3, side * PI / 2.0), DIM, DIM, 1.0)
 		if i == _chosen:
-			_art.shape(Art.tile(Rect2(_size.x / 2.0 - 220.0, _row_y(i) - 20.0, 440.0, 40.0), 10.0), Art.faded(Art.PINK, 0.3), Art.PINK)
+			_art.shape(Art.tile(Rect2(_size.x / 2.0 - 220.0, _row_y(i) - 20.0, 440.0, 40.0), 10.0),
+					Art.faded(Art.PINK, 0.3), Art.PINK)
 		_lettering.write(self, words, Vector2(_size.x / 2.0, _row_y(i)), 19.0, Art.WHITE if i == _chosen else DIM)
 
 
@@ -117,7 +123,8 @@ func _say(text: String, y: float, height: float, ink: Color) -> void:
 func _paint_title() -> void:
 	_art.glow(_size / 2.0 + Vector2(0.0, -210.0), 330.0, Art.faded(Art.PINK, 0.25))
 	var title: String = game.course.title
-	_say(title.get_basename() if title == game.course.properties["audio"].get_file() else title, -215.0, 64.0, Art.WHITE)
+	_say(title.get_basename() if title == game.course.properties["audio"].get_file() else title, -215.0, 64.0,
+			Art.WHITE)
 	if game.best_score > 0:
 		_say("best %d" % game.best_score, -145.0, 16.0, Art.GOLD)
 	_paint_controls(-60.0)
@@ -153,22 +160,28 @@ func _paint_status() -> void:
 		draw_rect(Rect2(_size.x * (flag.time_us - game.course.start_us) / length_us, 0.0, 3.0, 13.0), Art.MINT)
 	_lettering.write(self, str(run.score), Vector2(32.0, 50.0), 30.0, Art.WHITE, Lettering.LEFT)
 	if run.combo > 1:
-		_lettering.write(self, "combo %d  x%d" % [run.combo, run.multiple()], Vector2(32.0, 92.0), 15.0, Art.GOLD, Lettering.LEFT)
+		_lettering.write(self, "combo %d  x%d" % [run.combo, run.multiple()], Vector2(32.0, 92.0), 15.0, Art.GOLD,
+				Lettering.LEFT)
 	if game.course.coins > 0:
 		_art.coin(Vector2(_size.x - 44.0, 50.0), false)
 		var coins: String = "%d/%d" % [run.counts[Run.Result.COLLECTED], game.course.coins]
 		_lettering.write(self, coins, Vector2(_size.x - 74.0, 50.0), 19.0, Art.WHITE, Lettering.RIGHT)
 	if game.course.lives > 0:
-		_lettering.write(self, "lives %d" % run.lives_left, Vector2(_size.x - 30.0, 92.0), 15.0, Art.PINK, Lettering.RIGHT)
+		_lettering.write(self, "lives %d" % run.lives_left, Vector2(_size.x - 30.0, 92.0), 15.0, Art.PINK,
+				Lettering.RIGHT)
 
 
 func _paint_play() -> void:
 	for color in range(4):
 		var is_worn: bool = color == game.run.color
-		_paint_color(Vector2(56.0 + 58.0 * color, _size.y - 52.0), color, 25.0 if is_worn else 18.0, 1.0 if is_worn else 0.45)
+		_paint_color(Vector2(56.0 + 58.0 * color, _size.y - 52.0), color, 25.0 if is_worn else 18.0,
+				1.0 if is_worn else 0.45)
 	if _verdict_age_s < VERDICT_S:
 		var place: Vector2 = Vector2(_size.x * 0.16, _size.y * 0.42 - 50.0 * _verdict_age_s)
-		_lettering.write(self, _verdict, place, 21.0, Art.faded(_verdict_ink, min(2.0 - 2.0 * _verdict_age_s / VERDICT_S, 1.0)))
+		_lettering.write(self, _verdict, place, 21.0,
+				Art.faded(_verdict_ink, min(2.0 - 2.0 * _verdict_age_s / VERDICT_S, 1.0)))
+	if _flash > 0.0:
+		draw_rect(Rect2(Vector2(), _size), Art.faded(Art.WHITE, 0.15 * _flash))
 	if _cue_age_s < CUE_S:
 		_say(_cue, -240.0, 28.0, Art.faded(Art.WHITE, min(CUE_S - _cue_age_s, 1.0)))
 	var wait_s: float = Course.us_to_s(game.run.now_us) - game.time_s
@@ -242,6 +255,8 @@ func _on_announced(_piece: Course.Piece) -> void:
 
 
 func _on_reached(piece: Course.Piece) -> void:
+	if piece.kind == "cue":
+		_flash = 1.0
 	if piece.label != "" or piece.kind == "checkpoint":
 		_cue = piece.label if piece.label != "" else "checkpoint"
 		_cue_age_s = 0.0

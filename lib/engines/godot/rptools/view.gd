@@ -74,12 +74,14 @@ func _draw() -> void:
 	for i in range(Course.first_from(_course.pieces, now_us + 4000000) - 1, first - 1, -1):
 		var piece: Course.Piece = _course.pieces[i]
 		var box: Rect2 = box_of(piece)
-		if game.run.shows(i) and box.end.x > -_reach() - 300.0 and at(piece.x, 0.0).x < _reach() + abs(piece.velocity) * 4.0:
+		if game.run.shows(i) and box.end.x > -_reach() - 300.0 and at(piece.x,
+				0.0).x < _reach() + abs(piece.velocity) * 4.0:
 			_paint_piece(piece, game.run.outcomes[i], box)
 	_paint_runner()
 	for spark in _sparks:
 		var left: float = max(1.0 - spark[4] / SPARK_LIFE_S, 0.05)
-		draw_primitive(Art.regular(at(spark[0], spark[1]), 10.0 * left, 3, spark[4] * 9.0), [spark[3], spark[3], spark[3]], [])
+		draw_primitive(Art.regular(at(spark[0], spark[1]), 10.0 * left, 3, spark[4] * 9.0),
+				[spark[3], spark[3], spark[3]], [])
 
 
 # Where to draw a place of the level.
@@ -101,7 +103,7 @@ func burst(x: float, z: float, ink: Color, count: int) -> void:
 func _paint_piece(piece: Course.Piece, outcome: Run.Outcome, box: Rect2) -> void:
 	var foot: Vector2 = at(piece.x, piece.z)
 	var is_hit: bool = Run.is_hit(outcome.result)
-	var opacity: float = 0.35 if outcome.result == Run.Result.MISSED else 1.0
+	var opacity: float = 0.35 if outcome.result in [Run.Result.MISSED, Run.Result.PASSED] else 1.0
 	match piece.kind:
 		"block":
 			if not is_hit:
@@ -141,7 +143,8 @@ func _paint_piece(piece: Course.Piece, outcome: Run.Outcome, box: Rect2) -> void
 func _paint_shot(piece: Course.Piece, is_thrown: bool, from: Vector2, to: Vector2) -> void:
 	if is_thrown and art.time_s >= piece.end_s:
 		return
-	var flown: float = max(art.time_s - piece.time_s, 0.0) / max(piece.end_s - piece.time_s, 0.001) if is_thrown else 0.0
+	var flown: float = max(art.time_s - piece.time_s, 0.0) / max(piece.end_s - piece.time_s,
+			0.001) if is_thrown else 0.0
 	art.target(to)
 	art.dart(from + (to - from) * flown, (to - from).angle())
 
@@ -163,7 +166,8 @@ func _paint_sky() -> void:
 	art.gradient(Rect2(0.0, 0.0, _size.x, horizon / 2.0), SKY[0], SKY[1])
 	art.gradient(Rect2(0.0, horizon / 2.0, _size.x, horizon / 2.0), SKY[1], SKY[2])
 	for i in range(70):
-		var star: Vector2 = Vector2(fposmod(_noise(i) * 4000.0 - _camera_x * 0.01, _size.x), _noise(i + 99) * horizon * 0.7)
+		var star: Vector2 = Vector2(fposmod(_noise(i) * 4000.0 - _camera_x * 0.01, _size.x),
+				_noise(i + 99) * horizon * 0.7)
 		draw_rect(Rect2(star, Vector2(2.0, 2.0)), Art.faded(Art.WHITE, 0.35 + 0.3 * sin(art.time_s * 2.0 + i)))
 	var sun: Vector2 = Vector2(_size.x * 0.68, horizon - 150.0)
 	art.glow(sun, 330.0 + 30.0 * art.pulse, Color(1.0, 0.5, 0.5, 0.4))
@@ -195,24 +199,29 @@ func _reach() -> float:
 
 func _paint_ground() -> void:
 	var depth: float = _size.y / _zoom
-	for i in range(Course.row_at(_course.slabs, _camera_x - _reach()), Course.row_at(_course.slabs, _camera_x + _reach()) + 1):
+	for i in range(Course.row_at(_course.slabs, _camera_x - _reach()),
+			Course.row_at(_course.slabs, _camera_x + _reach()) + 1):
 		var slab: Array = _course.slabs[i]
 		var left: float = _camera_x - _reach() if i == 0 or slab[0] < _camera_x - _reach() else slab[0]
-		var right: float = _camera_x + _reach() if i == _course.slabs.size() - 1 or slab[1] > _camera_x + _reach() else slab[1]
+		var is_last: bool = i == _course.slabs.size() - 1
+		var right: float = _camera_x + _reach() if is_last or slab[1] > _camera_x + _reach() else slab[1]
 		if right <= left:
 			continue
 		var corner: Vector2 = at(left, slab[2])
 		var width: float = right - left
 		art.gradient(Rect2(corner, Vector2(width, 200.0)), Color("43307e"), Color("1a1338"))
 		draw_rect(Rect2(corner + Vector2(0.0, 200.0), Vector2(width, depth + abs(corner.y))), Color("1a1338"))
-		art.gradient(Rect2(corner, Vector2(width, 30.0)), Color(0.4, 0.95, 1.0, 0.3 + 0.2 * art.pulse), Color(0.4, 0.95, 1.0, 0.0))
+		art.gradient(Rect2(corner, Vector2(width, 30.0)), Color(0.4, 0.95, 1.0, 0.3 + 0.2 * art.pulse),
+				Color(0.4, 0.95, 1.0, 0.0))
 		draw_rect(Rect2(corner, Vector2(width, 4.0)), Color("8df3ff"))
 		for side in [0.0, width - 3.0]:
-			art.gradient(Rect2(corner + Vector2(side, 0.0), Vector2(3.0, 220.0)), Color("8df3ff"), Color(0.4, 0.9, 1.0, 0.0))
+			art.gradient(Rect2(corner + Vector2(side, 0.0), Vector2(3.0, 220.0)), Color("8df3ff"),
+					Color(0.4, 0.9, 1.0, 0.0))
 		for number in range(int(floor(art.beat)) - 6, int(floor(art.beat)) + 12):
 			var x: float = _course.x_at(_course.time_of_beat_s(number))
 			if x > left and x < right:
-				art.gradient(Rect2(at(x - 1.0, slab[2]), Vector2(2.0, 120.0)), Color(0.55, 0.95, 1.0, 0.5), Color(0.55, 0.95, 1.0, 0.0))
+				art.gradient(Rect2(at(x - 1.0, slab[2]), Vector2(2.0, 120.0)), Color(0.55, 0.95, 1.0, 0.5),
+						Color(0.55, 0.95, 1.0, 0.0))
 
 
 func _paint_boss(fight: Array) -> void:
@@ -238,7 +247,8 @@ func _boss_z() -> float:
 func _health(fight: Array) -> float:
 	var left: int = fight[1].size()
 	for strike in fight[1]:
-		if Run.is_hit(game.run.outcomes[strike.index].result) and (strike.kind != "shot" or strike.until_us <= game.run.now_us):
+		var has_arrived: bool = strike.kind != "shot" or strike.until_us <= game.run.now_us
+		if has_arrived and Run.is_hit(game.run.outcomes[strike.index].result):
 			left -= 1
 	return float(left) / fight[1].size() if fight[1].size() > 0 else 1.0
 
