@@ -6,7 +6,8 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-
 	libfftw3-dev libjansson-dev nettle-dev libpng-dev libfreetype-dev fonts-dejavu-core libode-dev \
 	libsdl2-dev librubberband-dev libncurses-dev libuchardet-dev libavformat-dev libzip-dev libunistring-dev libassimp-dev \
 	libmeshoptimizer-dev libstb-dev libwebp-dev
-BUILD_PACKAGES += libpango1.0-dev fonts-lato zlib1g-dev clang lld wasi-libc libclang-rt-dev-wasm32
+BUILD_PACKAGES += libpango1.0-dev fonts-lato fonts-noto-core fonts-wqy-microhei zlib1g-dev \
+	clang lld wasi-libc libclang-rt-dev-wasm32
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \
 	xauth xdotool zsh locales assimp-utils chromium godot3-server mono-mcs nodejs tiled dpkg-dev g++
