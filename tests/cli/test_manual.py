@@ -68,6 +68,14 @@ def test_examples_run(page):
         )
 
 
+def test_the_map_of_the_code_has_each_folder_on_its_floor():
+    table = re.search(r"^\d  api.*?(?=^\.Ed)", (ROOT / "man/rptools.7").read_text(), re.M | re.S)[0]
+    mapped = [set(re.findall(r"^.  (\w+)", floor, re.M)) for floor in re.split(r"\n(?=\d)", table)]
+    floors = re.search(r"floors='(.*?)'", (ROOT / ".ci/floors").read_text(), re.S)[1].splitlines()
+    assert mapped == [set(floor.split()) for floor in reversed(floors)]
+    assert set().union(*mapped) == {folder.name for folder in (ROOT / "lib").iterdir()}
+
+
 @pytest.mark.parametrize("name", ["drive", "fugue"])
 def test_the_sample_levels_are_finished(name):
     path = SAMPLES / f"{name}.json"
