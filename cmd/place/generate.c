@@ -1,6 +1,7 @@
 #include "place/actions.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/number.h"
 #include "cli/report.h"
 #include "document/document.h"
@@ -8,24 +9,28 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 static struct {
-    int difficulty;
+    const char *difficulty;
     long seed;
     rp_words weights;
     rp_loadout loadout;
     const char *bodies_path;
-} typed = {.difficulty = RP_DIFFICULTY_NORMAL};
+    bool is_fresh;
+} typed;
 
 const rp_option rp_generate_options[] = {
-    RP_OPT_CHOICE("difficulty", &typed.difficulty, rp_difficulty_names, "how much it asks of the player"),
+    RP_OPT_STRING("difficulty", "NAME|RATING", &typed.difficulty,
+                  "easy, normal (the default), hard or expert; or a rating, such as 4.5"),
     RP_OPT_SEED(&typed.seed),
     RP_OPT_WORDS("weight", "TYPE=N", &typed.weights,
                  "how often to use a type, against 10 for block; 0 for never"),
     RP_OPT_STRING("boss", "BODY", &typed.loadout.body,
-                  "add a fight at the climax, with this body or model file"),
+                  "add a fight at the climax, with this body or model file; or none"),
     RP_OPT_STRING("weapon", "NAME", &typed.loadout.weapon, "what strikes the boss; else the first weapon"),
     RP_OPT_STRING("bodies", "LEVEL", &typed.bodies_path, "copy the body and the weapon from this level"),
+    RP_OPT_FLAG("fresh", &typed.is_fresh, "forget what --auto was told before, which it otherwise keeps"),
     RP_OPT_END,
 };
 
@@ -54,6 +59,40 @@ static bool add_weight(weight_list *weights, const char *word, rp_error *err)
     return false;
 }
 
+static bool parse_difficulty(rp_auto_config *config, rp_error *err)
+{
+    int named;
+    config->keeps_difficulty = !typed.difficulty;
+    if (!typed.difficulty)
+        return true;
+    if (rp_names_parse(rp_difficulty_names, typed.difficulty, &named, err)) {
+        config->difficulty = (rp_difficulty)named;
+        return true;
+    }
+    return (rp_number_parse(typed.difficulty, &config->rating, err) && config->rating >= RP_MIN_RATING &&
+            config->rating <= RP_MAX_RATING) ||
+           rp_fail(
+               err,
+               "--difficulty is \"%.60s\", expected easy, normal, hard, expert, or a rating from %g to %d",
+               typed.difficulty, RP_MIN_RATING, RP_MAX_RATING);
+}
+
+static void remark_on_result(const rp_level *level, const rp_auto_result *result)
+{
+    size_t imported = 0;
+    for (size_t i = 0; level->stems.count && i < level->events.count; i++)
+        imported += rp_field(level->events.items[i].members, "midi") != NULL;
+    if (imported > result->added)
+        rp_cli_remark(
+            "%zu imported notes are kept as your own events: to have a level made from their tracks, "
+            "--remove all first",
+            imported);
+    else if (result->added == 0)
+        rp_cli_remark("nothing was placed: the range is locked, full, or has no accents");
+    if (!result->beatable)
+        rp_cli_remark("the events that were kept cannot be beaten as they are: rp-validate says where");
+}
+
 static bool find_loadout(rp_level *level, rp_error *err)
 {
     rp_level source = {0};
@@ -71,26 +110,30 @@ static bool find_loadout(rp_level *level, rp_error *err)
 
 bool rp_generate_run(rp_level *level, double from_s, double to_s, rp_error *err)
 {
-    if (!typed.loadout.body && (typed.loadout.weapon || typed.bodies_path))
-        rp_cli_misuse("--weapon and --bodies need --boss BODY");
+    rp_auto_config config = rp_auto_defaults();
+    config.drops_boss = typed.loadout.body && strcasecmp(typed.loadout.body, "none") == 0 &&
+                        !rp_body_form_find(level, typed.loadout.body);
+    if (config.drops_boss)
+        typed.loadout.body = NULL;
+    if (!typed.loadout.body && typed.bodies_path)
+        rp_cli_misuse("--bodies needs --boss BODY");
     weight_list weights = {0};
-    bool ok = !typed.loadout.body || find_loadout(level, err);
+    bool ok = parse_difficulty(&config, err) && (!typed.loadout.body || find_loadout(level, err));
     for (size_t i = 0; ok && i < typed.weights.count; i++)
         ok = add_weight(&weights, typed.weights.items[i], err);
 
-    rp_auto_config config = {.difficulty = (rp_difficulty)typed.difficulty,
-                             .seed = (uint64_t)typed.seed,
-                             .from_s = from_s,
-                             .to_s = to_s,
-                             .weights = weights.items,
-                             .weight_count = weights.count,
-                             .boss = typed.loadout};
+    config.seed = (uint64_t)typed.seed;
+    config.keeps_seed = !rp_cli_given("seed");
+    config.from_s = from_s;
+    config.to_s = to_s;
+    config.weights = weights.items;
+    config.weight_count = weights.count;
+    config.boss = typed.loadout;
+    config.is_fresh = typed.is_fresh;
     rp_auto_result result;
     ok = ok && rp_auto_generate(level, &config, &result, err);
-    if (ok && result.added == 0)
-        rp_cli_remark("nothing was placed: the range is locked, full, or has no accents");
-    if (ok && !result.beatable)
-        rp_cli_remark("the events that were kept cannot be beaten as they are: rp-validate says where");
+    if (ok)
+        remark_on_result(level, &result);
     for (size_t i = 0; i < weights.count; i++)
         free((char *)weights.items[i].name);
     free(weights.items);

@@ -3,14 +3,7 @@
 #define RP_GENERATE_BOSS_H
 
 #include "fight/body.h"
-#include "generate/generate.h"
-
-/* Adds the fight to a level whose other events have been generated, and settles it. */
-bool rp_boss_add(rp_level *level, const rp_auto_config *config, bool *beatable, rp_error *err);
-
-/* The last step of the generator, and of the fight: settles the level, and takes out those generated events,
- * in the range and in no lock, that make it unbeatable. */
-bool rp_auto_finish(rp_level *level, double from_s, double to_s, bool *beatable, rp_error *err);
+#include "generate/draft.h"
 
 /* ---- climax.c: where in the song it takes place, and the downbeats on which a blow can land */
 
@@ -22,7 +15,7 @@ typedef struct rp_opening {
     double throw_beat, hit_beat; /* a block's hit_beat is on the grid, even if the block is not */
     double throw_s, hit_s;
     bool is_auto_aimed;
-    size_t block; /* if so: its index in the level's events */
+    const char *block_id; /* if so; borrowed from that event */
 } rp_opening;
 
 typedef struct rp_climax {
@@ -35,9 +28,7 @@ typedef struct rp_climax {
 } rp_climax;
 
 /* The fullest section of the range, or the end of it, that has no lock or other fight in it. */
-bool rp_climax_find(rp_climax *climax, const rp_level *level, const rp_auto_config *config, rp_error *err);
-/* Whether the event asks for a press too near to the throw. */
-bool rp_climax_crowds(const rp_climax *climax, const rp_opening *opening, const rp_event *event);
+bool rp_climax_find(rp_climax *climax, const rp_brief *brief, double spacing_s, rp_error *err);
 
 /* ---- damage.c: the order in which the body is taken apart, and the damage that does it on time */
 
@@ -62,5 +53,28 @@ const rp_breakage *rp_damage_deal(rp_damage_plan *plan, double time_s);
 /* Once all are dealt: the damage of each of those hits, and of the blow that takes the part off. */
 double rp_breakage_hit_damage(const rp_breakage *breakage);
 double rp_breakage_last_damage(const rp_breakage *breakage);
+
+/* ---- boss.c: the fight is planned first, the draft is made around its blows, and then its moves join in */
+
+typedef struct rp_encounter {
+    const rp_auto_config *config;
+    rp_body_cache body_cache;
+    rp_weapon weapon;
+    rp_climax climax;
+    rp_damage_plan plan;
+    char boss_id[32];
+} rp_encounter;
+
+/* Sets the brief's arena, and adds the blows to what is taken, which is to be joined afterwards. Clear the
+ * encounter even on failure, and do not move it. */
+bool rp_encounter_plan(rp_encounter *fight, rp_brief *brief, const rp_auto_config *config, double spacing_s,
+                       rp_error *err);
+/* Appends the shots that take the parts off. They have no mark yet, so that thinning leaves them in. */
+bool rp_encounter_add_blows(const rp_encounter *fight, rp_events *events, const rp_level *level,
+                            rp_error *err);
+/* Once the level has those and the draft's events: adds the boss, makes strikes and attacks of the moves in
+ * the arena, and settles. */
+bool rp_encounter_finish(rp_encounter *fight, rp_level *level, rp_error *err);
+void rp_encounter_clear(rp_encounter *fight);
 
 #endif

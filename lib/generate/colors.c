@@ -17,14 +17,16 @@ static const char *const MOTIFS[RP_COLOR_COUNT][4] = {
 static size_t turn_of(const rp_draft *draft, const rp_accent *accent)
 {
     const rp_music_bar *bar = &draft->brief->music->bars.items[accent->bar];
-    double bar_s = fmax(bar->end_s - bar->start_s, 1e-3), beats = bar->end_beat - bar->start_beat;
+    double bar_s = fmax(bar->end_s - bar->start_s, 1e-3);
+    double pulses = (bar->end_beat - bar->start_beat) / bar->pulse_beats;
     double wanted_s = draft->style.color_every_s * (bar->energy < 0.5 ? 2 : 1);
     double bars = exp2(ceil(log2(wanted_s / bar_s)));
     double bars_in = (double)((accent->bar - bar->section_start) % (2 * bar->phrase_bars));
     if (bars >= 1)
         return (size_t)(bars_in / fmin(bars, (double)bar->phrase_bars));
-    double turn_beats = ceil(beats * bars);
-    return (size_t)(bars_in * ceil(beats / turn_beats) + (accent->beat - bar->start_beat + 0.1) / turn_beats);
+    double turn_pulses = ceil(pulses * bars);
+    return (size_t)(bars_in * ceil(pulses / turn_pulses) +
+                    ((double)accent->slot / RP_SLOTS_PER_PULSE + 0.1) / turn_pulses);
 }
 
 /* A section that returns keeps its motif, in other colours. */

@@ -2,25 +2,23 @@
 
 #include "base/memory.h"
 #include "generate/boss.h"
-#include "generate/draft.h"
+#include "generate/calibrate.h"
+#include "generate/recipe.h"
 #include "level/mark.h"
 #include "level/targets.h"
 #include "place/auto_aim.h"
-#include "solve/strain.h"
 #include "solve/thin.h"
 
 #include <math.h>
+#include <string.h>
 
-#define CLEARANCE_S 0.2 /* at least, between a new press and one that is kept */
-#define STEP_DOWN 0.88  /* at most, of the next difficulty's presses and of its demand */
-#define FEW_PRESSES 3   /* no level is thinned below this for its demand */
-#define MOST_DRAFTS 16
+#define CLEARANCE_S 0.2   /* at least, between a new press and one that is kept */
+#define FIGHT_EDGE_S 0.05 /* a borrowed block may come this long after its boss's end */
 
 /* What may be replaced. */
 typedef struct scope {
     double from_s, to_s;
-    rp_ranges locks;
-    rp_index struck; /* the ids of the bosses that kept events strike */
+    rp_ranges locks; /* and fights that stay */
 } scope;
 
 rp_auto_config rp_auto_defaults(void)
@@ -36,8 +34,7 @@ static bool is_in_scope(const scope *s, const rp_event *event)
 
 static bool is_replaceable(const rp_event *event, void *context)
 {
-    const scope *s = context;
-    return is_in_scope(s, event) && rp_event_is_generated(event) && !rp_targets_hold(&s->struck, event);
+    return is_in_scope(context, event) && rp_event_is_generated(event);
 }
 
 static bool is_kept(const rp_event *event, void *context)
@@ -45,34 +42,46 @@ static bool is_kept(const rp_event *event, void *context)
     return !is_replaceable(event, context);
 }
 
-static bool clear_generated(rp_level *level, double from_s, double to_s, size_t *removed, rp_error *err)
+/* With some of its strikes gone, a boss would not fall. So a generated fight stays whole if the designer has
+ * changed any of it, or if any of it is out of scope. */
+static bool keep_fights(scope *s, const rp_level *level, rp_error *err)
 {
-    scope s = {.from_s = from_s, .to_s = to_s};
-    bool ok = rp_lock_list(&s.locks, level, err);
-    for (size_t i = 0; ok && i < level->events.count; i++) {
-        rp_event *event = &level->events.items[i];
-        if (is_in_scope(&s, event))
-            rp_auto_aim_remove(event);
-        const char *target = rp_event_traits(level, event).target;
-        if (target && !is_replaceable(event, &s))
-            ok = rp_index_put(&s.struck, target, 0, err);
+    const rp_events *events = &level->events;
+    rp_index staying = {0}, generated = {0};
+    bool ok = true;
+    for (const rp_event *event = events->items; ok && event < events->items + events->count; event++) {
+        const char *boss = event->kind == RP_KIND_BOSS ? event->id : rp_event_boss(level, event);
+        bool is_ours = rp_event_is_generated(event) || rp_auto_aim_is_intact(event);
+        ok = !boss || ((!is_ours || rp_index_put(&generated, boss, 0, err)) &&
+                       ((is_ours && is_in_scope(s, event)) || rp_index_put(&staying, boss, 0, err)));
     }
-    *removed = ok ? rp_events_remove_if(&level->events, is_replaceable, &s) : 0;
-    rp_index_clear(&s.struck);
-    free(s.locks.items);
+    for (const rp_event *event = events->items; ok && event < events->items + events->count; event++)
+        if (rp_targets_hold(&staying, event) && rp_targets_hold(&generated, event))
+            ok = RP_APPEND(&s->locks,
+                           ((rp_range){event->at.time_s, rp_event_end_time_s(event) + FIGHT_EDGE_S}), err);
+    rp_ranges_join(&s->locks);
+    rp_index_clear(&staying);
+    rp_index_clear(&generated);
     return ok;
 }
 
-bool rp_auto_finish(rp_level *level, double from_s, double to_s, bool *beatable, rp_error *err)
+static size_t count_bosses(const rp_level *level, const char *body)
 {
-    scope s = {.from_s = from_s, .to_s = to_s};
-    rp_thinning thinning = {.is_protected = is_kept, .context = &s};
-    bool ok = rp_level_settle(level, err) && rp_lock_list(&s.locks, level, err) &&
-              rp_events_lift_marks(&level->events, err) && rp_thin(level, &thinning, err) &&
-              rp_events_renew_marks(&level->events, err);
-    *beatable = thinning.beatable;
-    free(s.locks.items);
-    return ok;
+    size_t count = 0;
+    for (size_t i = 0; body && i < level->events.count; i++) {
+        const rp_event *event = &level->events.items[i];
+        const char *its_body = event->kind == RP_KIND_BOSS ? rp_event_traits(level, event).body : NULL;
+        count += its_body && strcmp(its_body, body) == 0;
+    }
+    return count;
+}
+
+static size_t clear_generated(rp_level *level, scope *s)
+{
+    for (size_t i = 0; i < level->events.count; i++)
+        if (is_in_scope(s, &level->events.items[i]))
+            rp_auto_aim_remove(&level->events.items[i]);
+    return rp_events_remove_if(&level->events, is_replaceable, s);
 }
 
 static bool list_taken(rp_brief *brief, const rp_style *style, rp_error *err)
@@ -81,110 +90,92 @@ static bool list_taken(rp_brief *brief, const rp_style *style, rp_error *err)
     for (size_t i = 0; i < brief->course->pieces.count; i++) {
         const rp_piece *piece = &brief->course->pieces.items[i];
         rp_range around = {piece->time_s - clearance_s, piece->end_s + clearance_s};
-        if (rp_kind_is_played(piece->kind) && !RP_APPEND(&brief->taken, around, err))
+        if (piece->high)
+            around = (rp_range){
+                rp_tempo_after_s(&brief->level->tempo, around.from_s, -brief->course->rules.jump_beats / 2),
+                rp_tempo_after_s(&brief->level->tempo, around.to_s, brief->course->rules.jump_beats / 2)};
+        if ((rp_kind_is_played(piece->kind) || piece->high) && !RP_APPEND(&brief->taken, around, err))
             return false;
     }
-    return rp_lock_list(&brief->taken, brief->level, err) && rp_lock_list(&brief->locks, brief->level, err);
-}
-
-/* What a draft asks of the player. */
-typedef struct load {
-    double presses, demand;
-} load;
-
-static load load_of(const rp_draft *draft)
-{
-    load result = {0};
-    rp_strain strain = {0};
-    rp_color worn = RP_COLOR_RED;
-    for (size_t i = 0; i < draft->notes.count; i++) {
-        const rp_note *note = &draft->notes.items[i];
-        rp_kind kind = note->move->kind;
-        if (!rp_kind_is_pressed(kind))
-            continue;
-        if (rp_kind_has_color(kind) && note->color != worn) {
-            worn = note->color;
-            rp_strain_add(&strain, (rp_move){note->accent->time_s, (rp_control)worn});
-        }
-        rp_strain_add(&strain, (rp_move){note->accent->time_s, rp_kinds[kind].control});
-        result.presses++;
-    }
-    result.demand = rp_strain_demand(&strain);
-    return result;
-}
-
-/* Seeks a density that gives some presses, but no more than the `most` load. */
-static bool draft_within(rp_draft *draft, load most, rp_error *err)
-{
-    double too_thin = 0, too_dense = INFINITY;
-    draft->density = 1;
-    for (int tries = 0; tries < MOST_DRAFTS; tries++) {
-        if (!rp_draft_pick_rhythm(draft, err) || !rp_draft_choose_moves(draft, err))
+    for (size_t i = 0; i < brief->locks.count; i++)
+        if (!RP_APPEND(&brief->taken, brief->locks.items[i], err))
             return false;
-        rp_draft_choose_colors(draft);
-        load now = load_of(draft);
-        bool is_gentle = now.demand <= most.demand || now.presses <= FEW_PRESSES;
-        if (now.presses > 0 && now.presses <= most.presses && is_gentle)
-            break;
-        if (now.presses == 0)
-            too_thin = draft->density;
-        else
-            too_dense = draft->density;
-        draft->density = too_thin > 0 ? fmin(2 * too_thin, (too_thin + too_dense) / 2)
-                                      : too_dense * fmin(0.93, most.presses / now.presses);
-    }
     return true;
 }
 
-/* A song with few accents would give two difficulties the same notes, so each is held under the one above. */
-static bool draft_down_to(rp_draft *draft, const rp_auto_config *config, rp_error *err)
+/* Takes out what, in spite of all, makes the level unbeatable. */
+static bool thin(rp_level *level, scope *s, bool *beatable, rp_error *err)
 {
-    const rp_brief *brief = draft->brief;
-    load most = {INFINITY, INFINITY};
-    for (int difficulty = RP_DIFFICULTY_EXPERT; difficulty >= (int)config->difficulty; difficulty--) {
-        rp_auto_config harder = *config;
-        harder.difficulty = (rp_difficulty)difficulty;
-        draft->style = rp_style_of(harder.difficulty, &brief->course->rules);
-        free(draft->types.items);
-        if (!rp_move_types_list(&draft->types, brief->level, &harder, err) || !draft_within(draft, most, err))
-            return false;
-        load made = load_of(draft);
-        /* With very few accents, no density may give that few. */
-        for (; made.presses > most.presses; made = load_of(draft))
-            draft->notes.count--;
-        most = (load){fmax(1, floor(STEP_DOWN * made.presses)), STEP_DOWN * made.demand};
-    }
-    return true;
+    rp_thinning thinning = {.is_protected = is_kept, .context = s};
+    bool ok = rp_level_settle(level, err) && rp_events_lift_marks(&level->events, err) &&
+              rp_thin(level, &thinning, err) && rp_events_renew_marks(&level->events, err);
+    *beatable = thinning.beatable;
+    return ok;
 }
 
-static bool compose(rp_events *events, const rp_level *level, double end_s, const rp_auto_config *config,
-                    rp_error *err)
+static bool compose(rp_events *events, rp_draft *draft, const rp_auto_config *config, rp_error *err)
+{
+    if (!rp_draft_calibrate(draft, config, events, err))
+        return false;
+    rp_draft_shape_ground(draft);
+    return rp_draft_strew_coins(draft, err) && rp_draft_write(events, draft, err);
+}
+
+static bool fill(rp_level *level, scope *s, double end_s, const rp_auto_config *config, bool *beatable,
+                 rp_error *err)
 {
     rp_course course;
     if (!rp_course_build(&course, level, err))
         return false;
     rp_music music;
-    rp_brief brief = {
-        .level = level, .course = &course, .music = &music, .from_s = config->from_s, .to_s = config->to_s};
-    rp_draft draft = {.brief = &brief, .style = rp_style_of(config->difficulty, &course.rules)};
+    rp_encounter fight = {0};
+    rp_events events = {0};
+    rp_brief brief = {.level = level,
+                      .course = &course,
+                      .music = &music,
+                      .from_s = s->from_s,
+                      .to_s = s->to_s,
+                      .locks = s->locks};
+    rp_draft draft = {.brief = &brief, .style = rp_style_of(rp_difficulty_for(config), &course.rules)};
     bool ok = rp_music_read(&music, level, end_s, config->seed, err) &&
-              list_taken(&brief, &draft.style, err) && draft_down_to(&draft, config, err) &&
-              rp_draft_write(events, &draft, err);
+              list_taken(&brief, &draft.style, err) &&
+              (!config->boss.body || (rp_encounter_plan(&fight, &brief, config, draft.style.spacing_s, err) &&
+                                      rp_encounter_add_blows(&fight, &events, level, err)));
+    rp_ranges_join(&brief.taken);
+    ok = ok && compose(&events, &draft, config, err);
+    for (size_t i = 0; ok && i < events.count; i++)
+        ok = rp_events_add(&level->events, &events.items[i], err);
+    ok = ok && rp_draft_write_rushes(level, &draft, err) && thin(level, s, beatable, err) &&
+         (!config->boss.body || rp_encounter_finish(&fight, level, err));
+    rp_encounter_clear(&fight);
+    rp_events_clear(&events);
     free(draft.notes.items);
+    free(draft.coins.items);
     free(draft.types.items);
     free(brief.taken.items);
-    free(brief.locks.items);
     rp_music_clear(&music);
     rp_course_clear(&course);
     return ok;
 }
 
-/* With no audio, the song lasts to the end of the range, or else to the end of the last event's bar. */
+static double last_stem_note_s(const rp_level *level)
+{
+    double end_s = 0;
+    for (const rp_stem_note *note = level->stems.items; note < level->stems.items + level->stems.count;
+         note++) {
+        double time_s = rp_stem_note_time_s(note, &level->tempo);
+        end_s = isfinite(time_s) ? fmax(end_s, time_s + note->length_s) : end_s;
+    }
+    return end_s;
+}
+
+/* With no audio, the song lasts to the end of the range, or else of the bar of the last event or note. */
 static bool find_end(const rp_level *level, const rp_auto_config *config, double *end_s, rp_error *err)
 {
     *end_s = rp_level_duration_s(level);
     if (level->audio.duration_s > 0)
         return true;
+    *end_s = fmax(*end_s, last_stem_note_s(level));
     if (isfinite(config->to_s))
         *end_s = fmax(*end_s, config->to_s);
     else if (*end_s <= 0)
@@ -201,17 +192,25 @@ bool rp_auto_generate(rp_level *level, const rp_auto_config *config, rp_auto_res
 {
     *result = (rp_auto_result){0};
     double end_s;
-    if (!find_end(level, config, &end_s, err) ||
-        !clear_generated(level, config->from_s, config->to_s, &result->removed, err))
+    if (!find_end(level, config, &end_s, err))
         return false;
-    size_t kept = level->events.count;
-    rp_events events = {0};
-    bool ok = compose(&events, level, end_s, config, err);
-    for (size_t i = 0; ok && i < events.count; i++)
-        ok = rp_events_add(&level->events, &events.items[i], err);
-    rp_events_clear(&events);
-    ok = ok && rp_auto_finish(level, config->from_s, config->to_s, &result->beatable, err) &&
-         (!config->boss.body || rp_boss_add(level, config, &result->beatable, err));
+    bool is_whole = config->from_s <= 0 && config->to_s >= end_s;
+    scope s = {.from_s = config->from_s, .to_s = config->to_s};
+    rp_recipe recipe;
+    rp_loadout *boss = &recipe.config.boss;
+    bool ok = rp_recipe_make(&recipe, level, config, is_whole, err) && rp_lock_list(&s.locks, level, err) &&
+              keep_fights(&s, level, err);
+    size_t bosses_before = count_bosses(level, boss->body);
+    result->removed = ok ? clear_generated(level, &s) : 0;
+    size_t kept = level->events.count, bosses_kept = count_bosses(level, boss->body);
+    /* The recipe's boss comes back, but not as a second one. */
+    if (!config->boss.body && (is_whole ? bosses_kept > 0 : bosses_kept == bosses_before))
+        boss->body = NULL;
+    ok = ok && (!boss->body || rp_loadout_check(boss, level, err)) &&
+         fill(level, &s, end_s, &recipe.config, &result->beatable, err);
     result->added = level->events.count - kept;
+    ok = ok && (result->added + result->removed == 0 || rp_recipe_save(&recipe, level, err));
+    rp_recipe_clear(&recipe);
+    free(s.locks.items);
     return ok;
 }

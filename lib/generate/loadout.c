@@ -87,7 +87,7 @@ static bool fit(rp_loadout *loadout, rp_level *level, bool is_new, rp_error *err
     return loadout->scale > 0;
 }
 
-static bool require(rp_loadout *loadout, const rp_level *level, rp_error *err)
+bool rp_loadout_check(rp_loadout *loadout, const rp_level *level, rp_error *err)
 {
     rp_weapon weapon;
     if (!loadout->weapon && level->weapons.count)
@@ -105,7 +105,7 @@ static bool copy_entry(rp_level *level, const rp_level *source, const char *memb
 bool rp_loadout_copy(rp_loadout *loadout, rp_level *level, rp_level *source, const char *source_name,
                      rp_error *err)
 {
-    if (!require(loadout, source, err))
+    if (!rp_loadout_check(loadout, source, err))
         return rp_fail_in(err, "%s", source_name);
     if (source->units_per_metre != level->units_per_metre)
         return rp_fail(err, "%s: its units_per_metre is %g, and the level's is %g: make them agree",
@@ -126,5 +126,5 @@ bool rp_loadout_find(rp_loadout *loadout, rp_level *level, rp_error *err)
                        "the level has no bodies, and there is no model \"%s\": give --bodies FILE, such as "
                        "samples/robots/robots.json",
                        loadout->body);
-    return require(loadout, level, err) && fit(loadout, level, is_new, err);
+    return rp_loadout_check(loadout, level, err) && fit(loadout, level, is_new, err);
 }

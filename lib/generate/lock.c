@@ -11,7 +11,7 @@ static int compare_ranges(const void *a, const void *b)
     return rp_compare(((const rp_range *)a)->from_s, ((const rp_range *)b)->from_s);
 }
 
-static void join_ranges(rp_ranges *ranges)
+void rp_ranges_join(rp_ranges *ranges)
 {
     rp_sort(ranges->items, ranges->count, sizeof *ranges->items, compare_ranges);
     size_t count = 0;
@@ -45,7 +45,7 @@ bool rp_lock_list(rp_ranges *ranges, const rp_level *level, rp_error *err)
             !RP_APPEND(ranges, ((rp_range){event->at.time_s, event->end.time_s}), err))
             return false;
     }
-    join_ranges(ranges);
+    rp_ranges_join(ranges);
     return true;
 }
 

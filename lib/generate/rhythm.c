@@ -1,4 +1,4 @@
-/* Picks the accents to play, bar by bar: those that are strong, that recur, and that the model bar played. */
+/* Picks the accents to play: in each section, those that are likeliest to be the notes of its tune. */
 #include "generate/draft.h"
 
 #include "base/memory.h"
@@ -8,13 +8,25 @@
 
 #define LEAD_IN_S 1.5    /* of the song, before the first press */
 #define CALM_DENSITY 0.5 /* in the calmest section, against the fullest */
-#define GROOVE_BARS 4    /* on each side */
-#define PHRASE_END_SHARE 0.8
-#define ANSWER_SHARE 1.2 /* every second bar answers the one before it, with a little more */
-#define MODEL_BONUS 1.0
-#define ECHO_BONUS 0.5
-#define CLEAR_STRENGTH 0.5
-#define JITTER 0.2 /* how far the seed sways a choice */
+
+/* Merits are log odds that a person's chart has a note there. These four were fitted with lib/beat's
+ * salience. */
+static const double STRESS_ODDS[RP_STRESS_COUNT] = {0.85, 0.67, 0.04, -0.77, -1.5};
+#define STRENGTH_ODDS 0.69 /* for the song's mean strength */
+#define HASTE_ODDS (-1.92) /* off the pulse, for each doubling of the usual tempo */
+#define OPENING_ODDS (-1.8)
+#define USUAL_PULSE_S (60 / 145.0)
+#define OPENING_S 8
+
+#define MODEL_SHARE 0.3  /* of a bar's merits are its model's, so that the two get one rhythm */
+#define NOVELTY_COST 0.3 /* of an accent that the model lacks */
+#define UNDER_NOTE_COST 0.5
+#define CROWDING_COST 1.1 /* of each fair share that a bar has already */
+#define LEAST_FILL 0.45
+#define MOST_FILL 1.4
+#define FILL_COST 1.1
+#define DROP_BONUS 5
+#define JITTER 0.3 /* how far the seed sways a choice */
 
 typedef struct candidate {
     size_t accent;
@@ -35,89 +47,33 @@ static int compare_candidates(const void *left, const void *right)
     return order ? order : (a->accent > b->accent) - (a->accent < b->accent);
 }
 
-/* The mean strength of this place in the section's bars around, which is high for a part of the groove. */
-static double groove(const rp_music *music, const rp_accent *accent)
+static double sound_odds(const rp_music *music, const rp_accent *accent)
 {
-    const rp_music_bar *bar = &music->bars.items[accent->bar];
-    size_t first =
-        accent->bar - bar->section_start < GROOVE_BARS ? bar->section_start : accent->bar - GROOVE_BARS;
-    double sum = 0, count = 0;
-    for (size_t other = first; other <= accent->bar + GROOVE_BARS && other < bar->section_end;
-         other++, count++) {
-        size_t index = rp_music_accent_at(music, other, accent->slot);
-        sum += index == RP_NO_INDEX ? 0 : music->accents.items[index].strength;
-    }
-    return sum / count;
-}
-
-static bool was_picked(const picker *p, size_t bar, long slot)
-{
-    size_t index = rp_music_accent_at(p->music, bar, slot);
-    return index != RP_NO_INDEX && p->picked[index];
-}
-
-/* A rhythm is easier to read, and more like music, when it is that of the model bar or of two bars ago. */
-static double familiarity(const picker *p, const rp_accent *accent)
-{
-    const rp_music_bar *bar = &p->music->bars.items[accent->bar];
-    if (bar->model != accent->bar)
-        return was_picked(p, bar->model, accent->slot) ? MODEL_BONUS : 0;
-    bool echoes = accent->bar >= bar->section_start + 2 && was_picked(p, accent->bar - 2, accent->slot);
-    return echoes && !bar->ends_phrase ? ECHO_BONUS : 0;
+    return accent->sound.tune + STRENGTH_ODDS * accent->sound.strength / music->mean_strength -
+           UNDER_NOTE_COST * accent->is_under_note;
 }
 
 static double merit_of(const picker *p, const rp_accent *accent)
 {
-    static const double stresses[RP_STRESS_COUNT] = {1.3, 1, 0.8, 0.35, -0.4};
     const rp_music_bar *bar = &p->music->bars.items[accent->bar];
-    uint64_t key = bar->ends_phrase ? bar->key : bar->section_key;
-    return 0.45 * accent->strength + 0.55 * groove(p->music, accent) + 0.2 * fmin(accent->sustain_s, 1) +
-           p->draft->style.steadiness * stresses[accent->stress] + familiarity(p, accent) +
-           JITTER * rp_music_chance(key, "merit", accent->slot);
-}
-
-/* A faint sound between the beats that the bars around do not share would seem a slip. */
-static bool is_stray(const rp_music *music, const rp_accent *accent)
-{
-    return accent->stress == RP_STRESS_BETWEEN && accent->strength < CLEAR_STRENGTH &&
-           groove(music, accent) < accent->strength / 2;
+    const rp_accent *original = rp_music_original(p->music, accent);
+    double merit = sound_odds(p->music, accent);
+    merit += original ? MODEL_SHARE * (sound_odds(p->music, original) - merit) : -NOVELTY_COST;
+    if (accent->stress >= RP_STRESS_OFF_BEAT)
+        merit += p->draft->style.syncopation +
+                 HASTE_ODDS * rp_clamp(log2(USUAL_PULSE_S / rp_bar_pulse_s(bar)), -1, 1);
+    return merit + STRESS_ODDS[accent->stress] + OPENING_ODDS * exp(-accent->time_s / OPENING_S) +
+           (bar->is_drop && accent->stress == RP_STRESS_DOWNBEAT ? DROP_BONUS : 0) +
+           JITTER * rp_music_chance(bar->motif_key, "merit", accent->slot);
 }
 
 /* How late in the bar a press may be. A phrase ends in a rest, and a section in a longer one. */
 static double last_press_s(const rp_draft *draft, size_t index)
 {
     const rp_music_bar *bar = &draft->brief->music->bars.items[index];
-    double rest_s = draft->style.spacing_s;
-    if (index + 1 == draft->brief->music->bars.count)
-        rest_s = 0; /* the song's last stroke is worth having */
-    else if (bar->ends_phrase)
-        rest_s = draft->style.rest_s * (index + 1 == bar->section_end ? 2 : 1);
-    return fmax(bar->end_s - rest_s, bar->start_s);
-}
-
-/* Spreads 0 to 1 evenly over the bars, the stronger ones first: 0, 1/2, 1/4, 3/4... */
-static double rank_of(size_t bar_in_section)
-{
-    double rank = 0;
-    for (int place = 2; bar_in_section > 0; bar_in_section /= 2, place *= 2)
-        rank += (double)(bar_in_section % 2) / place;
-    return rank;
-}
-
-/* A section's bars round alike, so that they can share a rhythm. A quota under 1 goes to some bars only. */
-static size_t quota_of(const rp_draft *draft, size_t index)
-{
-    const rp_music_bar *bar = &draft->brief->music->bars.items[index];
-    double intensity = CALM_DENSITY + (1 - CALM_DENSITY) * bar->energy;
-    double wanted = draft->style.presses_per_s * intensity * (bar->end_s - bar->start_s);
-    double most = draft->style.share * (1 + intensity) / 2 * (double)bar->accent_count;
-    double contour = bar->ends_phrase                   ? PHRASE_END_SHARE
-                     : (index - bar->section_start) % 2 ? ANSWER_SHARE
-                                                        : 1;
-    double quota = fmin(wanted, most) * contour * draft->density;
-    if (quota < 1)
-        return quota > rank_of(index - bar->section_start);
-    return (size_t)(quota + 0.25 + 0.5 * rp_music_chance(bar->section_key, "quota", 0));
+    if (!bar->ends_phrase || index + 1 == draft->brief->music->bars.count)
+        return INFINITY;
+    return fmax(bar->end_s - draft->style.rest_s * (index + 1 == bar->section_end ? 1.5 : 1), bar->start_s);
 }
 
 static bool is_crowded(const picker *p, size_t index)
@@ -135,31 +91,67 @@ static bool is_crowded(const picker *p, size_t index)
     return false;
 }
 
-static void pick_bar(picker *p, size_t index)
+/* Each costs more than the better ones of its bar, so that no bar takes all. Returns their number. */
+static size_t list_bar(const picker *p, size_t index, double fair_share, candidate *candidates)
 {
     const rp_music_bar *bar = &p->music->bars.items[index];
     double last_s = last_press_s(p->draft, index) + 1e-6;
     size_t count = 0;
     for (size_t i = bar->first_accent; i < bar->first_accent + bar->accent_count; i++) {
-        const rp_accent *accent = &p->music->accents.items[i];
-        if (accent->time_s <= last_s && !is_stray(p->music, accent))
-            p->candidates[count++] = (candidate){i, merit_of(p, accent)};
+        if (p->music->accents.items[i].time_s <= last_s)
+            candidates[count++] = (candidate){i, merit_of(p, &p->music->accents.items[i])};
     }
+    rp_sort(candidates, count, sizeof *candidates, compare_candidates);
+    for (size_t i = 0; i < count; i++)
+        candidates[i].merit -= CROWDING_COST * (double)i / fair_share;
+    return count;
+}
+
+/* A section with a clear tune takes more than its quota, and one with hardly any takes less. */
+static double least_merit(const rp_style *style, double filled)
+{
+    return filled < LEAST_FILL  ? -INFINITY
+           : filled > MOST_FILL ? INFINITY
+                                : style->least_merit + FILL_COST * (filled - 1);
+}
+
+static void pick_section(picker *p, size_t start)
+{
+    const rp_music_bar *bars = p->music->bars.items;
+    const rp_style *style = &p->draft->style;
+    size_t end = bars[start].section_end, count = 0;
+    double intensity = CALM_DENSITY + (1 - CALM_DENSITY) * bars[start].energy;
+    double sounding_s = 0, accents = 0, sounding_bars = 0;
+    for (size_t i = start; i < end; i++) {
+        sounding_s += bars[i].accent_count ? fmin(bars[i].end_s, p->music->end_s) - bars[i].start_s : 0;
+        sounding_bars += bars[i].accent_count > 0;
+        accents += (double)bars[i].accent_count;
+    }
+    double quota = p->draft->density * fmin(style->presses_per_s * intensity * sounding_s,
+                                            style->share * (1 + intensity) / 2 * accents);
+    for (size_t i = start; quota > 0 && i < end; i++)
+        count += list_bar(p, i, quota / sounding_bars, p->candidates + count);
     rp_sort(p->candidates, count, sizeof *p->candidates, compare_candidates);
-    size_t quota = quota_of(p->draft, index);
-    for (size_t i = 0; i < count && quota > 0; i++) {
+    double picks = 0;
+    for (size_t i = 0; i < count && p->candidates[i].merit >= least_merit(style, (picks + 0.5) / quota);
+         i++) {
         if (!is_crowded(p, p->candidates[i].accent)) {
             p->picked[p->candidates[i].accent] = true;
-            quota--;
+            picks++;
         }
     }
 }
 
-static bool is_free(const rp_brief *brief, double time_s)
+bool rp_brief_is_free(const rp_brief *brief, double time_s)
 {
     time_s = rp_round(time_s, RP_TIME_DECIMALS);
     return time_s >= fmax(brief->from_s, fmin(LEAD_IN_S, brief->music->end_s / 4)) && time_s < brief->to_s &&
            !rp_ranges_hold(&brief->taken, time_s);
+}
+
+bool rp_brief_in_arena(const rp_brief *brief, double time_s)
+{
+    return time_s >= brief->arena.from_s && time_s < brief->arena.to_s;
 }
 
 static double room_after_s(const picker *p, size_t index)
@@ -179,18 +171,19 @@ bool rp_draft_pick_rhythm(rp_draft *draft, rp_error *err)
     p.picked = rp_alloc(music->accents.count + 1, sizeof *p.picked, err);
     p.candidates = p.picked ? rp_alloc(music->accents.count + 1, sizeof *p.candidates, err) : NULL;
     bool ok = p.candidates != NULL;
-    for (size_t i = 0; ok && i < music->bars.count; i++)
-        pick_bar(&p, i);
+    for (size_t i = 0; ok && i < music->bars.count; i = music->bars.items[i].section_end)
+        pick_section(&p, i);
 
     draft->notes.count = 0;
     for (size_t i = 0; ok && i < music->accents.count; i++) {
         const rp_accent *accent = &music->accents.items[i];
-        if (!p.picked[i] || !is_free(draft->brief, accent->time_s))
+        if (!p.picked[i] || !rp_brief_is_free(draft->brief, accent->time_s))
             continue;
         rp_note note = {.accent = accent,
                         .room_s = room_after_s(&p, i),
                         .end_beat = accent->beat,
-                        .end_s = accent->time_s};
+                        .end_s = accent->time_s,
+                        .height = NAN};
         ok = RP_APPEND(&draft->notes, note, err);
     }
     free(p.picked);

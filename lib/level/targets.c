@@ -46,7 +46,7 @@ bool rp_event_is_in_fight(const rp_event *event)
 void rp_event_leave_fight(rp_event *event)
 {
     static const char *const keys[] = {"target",    "by",     "part",   "point", "ray",
-                                       "direction", "weapon", "damage", NULL};
+                                       "direction", "weapon", "damage", "mass",  NULL};
     if (rp_event_is_in_fight(event))
         rp_object_remove_all(event->members, keys);
 }

@@ -68,9 +68,14 @@ bool rp_auto_aim_is_marked(const rp_event *event)
     return strncmp(stated_mark(event), MARK_PREFIX, strlen(MARK_PREFIX)) == 0;
 }
 
+bool rp_auto_aim_is_intact(const rp_event *event)
+{
+    return rp_auto_aim_is_marked(event) && strcmp(stated_mark(event), mark_of(event).text) == 0;
+}
+
 void rp_auto_aim_remove(rp_event *event)
 {
-    if (!rp_auto_aim_is_marked(event) || strcmp(stated_mark(event), mark_of(event).text) != 0)
+    if (!rp_auto_aim_is_intact(event))
         return;
     for (size_t i = 0; i < WRITTEN_KEY_COUNT; i++)
         rp_object_remove(event->members, STRIKE_KEYS[i]);

@@ -13,6 +13,8 @@ bool rp_auto_aim_is_possible(const rp_level *level, const rp_event *event);
 bool rp_auto_aim_mark(rp_event *event, rp_error *err);
 /* Whether it has such a mark, fitting or not. */
 bool rp_auto_aim_is_marked(const rp_event *event);
+/* Whether it has one that fits. */
+bool rp_auto_aim_is_intact(const rp_event *event);
 /* Takes away a marked aim and its mark, unless the designer has changed the aim. */
 void rp_auto_aim_remove(rp_event *event);
 

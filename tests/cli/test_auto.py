@@ -5,13 +5,16 @@ import functools
 import json
 from collections import Counter
 from itertools import pairwise
+from statistics import correlation
 
 import pytest
+from fights import ROBOTS
 from harness import SAMPLES, level, load, needs, refused, run, save, sh, survives_faults
 
 DIFFICULTIES = ["easy", "normal", "hard", "expert"]
-PRESSED = {"block", "hold", "gap", "shot"}
-NOTHING = [f"--weight={name}=0" for name in (*PRESSED, "pad", "cue", "checkpoint")]
+LEAPS = {"gap", "spike", "spring", "enemy"}
+PRESSED = LEAPS | {"block", "hold", "shot", "slide"}
+NOTHING = [f"--weight={name}=0" for name in (*PRESSED, "pad", "cue", "checkpoint", "coin")]
 
 
 @functools.cache
@@ -55,7 +58,7 @@ def test_difficulties_rise_and_are_sound(song):
         assert len(of(easier, *PRESSED)) < len(of(harder, *PRESSED))
         assert verdict(easier)["difficulty"] < verdict(harder)["difficulty"]
     expert = levels[-1]
-    assert {event["type"] for event in expert["events"]} == PRESSED | {"pad", "checkpoint", "cue"}
+    assert {event["type"] for event in expert["events"]} == PRESSED | {"pad", "checkpoint", "cue", "coin"}
     assert {block["color"] for block in of(expert, "block")} == {"red", "blue", "green", "black"}
     assert any(b.get("low") for b in of(expert, "block")) and any(
         "velocity" in b for b in of(expert, "block")
@@ -71,55 +74,179 @@ def test_the_seed_decides(song):
     assert auto(song, "--seed", 2)["events"] != first["events"]
 
 
-def composed(sustain=0.0):
-    """Verse, chorus, verse, chorus of 16 s each: a kick on every other beat, and eighths between."""
+def composed(sustain=0.0, pairs=2):
+    """Verses and choruses of 16 s each: a kick on every other beat, and eighths between."""
     onsets = [
         {"time": i / 4, "strength": 0.9 if i % 4 == 0 else 0.5, "band": "low" if i % 4 == 0 else "middle"}
-        for i in range(256)
+        for i in range(128 * pairs)
     ]
     for onset in onsets[2::32]:
         onset["sustain"] = sustain
     sections = [
         {"start": 16 * i, "end": 16 * i + 16, "energy": (0.4, 1)[i % 2], "label": "AB"[i % 2]}
-        for i in range(4)
+        for i in range(2 * pairs)
     ]
     return level(analysis={"onsets": onsets, "sections": sections})
 
 
-def test_it_follows_the_music():
-    document = auto(composed(sustain=1.0), "--difficulty", "hard", "--to", 64)
-    assert [event["time"] for event in of(document, "checkpoint")] == [0, 16, 32, 48]
-    assert len(between(document, 48, 64)) > 1.4 * len(between(document, 32, 48))
-    gaps = of(document, "gap")
-    assert sum(gap["beat"] % 2 == 0 for gap in gaps) > 0.75 * len(gaps)
-    long_notes = [hold for hold in of(document, "hold") if hold["beat"] % 16 == 1]
-    assert len(long_notes) >= 3 and all(hold["end"]["beat"] - hold["beat"] == 2 for hold in long_notes)
-    assert not any(e["type"] in PRESSED for end in range(8, 64, 8) for e in between(document, end - 0.6, end))
+def test_it_follows_the_energy():
+    document = auto(composed(sustain=1.0), "--to", 64)
+    checkpoints = [event["time"] for event in of(document, "checkpoint")]
+    assert all(any(0 <= start - time <= 2 for time in checkpoints) for start in (0, 16, 32, 48))
+    moves = {"events": of(document, *PRESSED)}
+    assert len(between(moves, 48, 64)) > 1.3 * len(between(moves, 32, 48))
+    assert not any(between(moves, end - 0.6, end) for end in range(8, 64, 8))
 
 
-def test_a_chord_that_stands_out_is_held():
-    document = composed()
-    document["analysis"]["onsets"] = [{"time": i / 2, "strength": 0.1 if i % 4 else 0.8} for i in range(128)]
-    downbeats = [e for e in of(auto(document, "--to", 64), *PRESSED) if e["beat"] % 4 == 0]
-    assert sum(event["type"] == "hold" for event in downbeats) > 0.4 * len(downbeats)
+def test_a_drop_gets_a_spring_and_a_rush():
+    document = auto(composed(), "--to", 64)
+    assert [(c["time"], c["factor"]) for c in document["runner"]["changes"]] == [
+        (16, 1.25),
+        (32, 1),
+        (48, 1.25),
+    ]
+    assert {16, 48} <= {spring["time"] for spring in of(document, "spring")}
+    assert len(between({"events": of(document, "coin")}, 48, 50)) > 4
+    assert "changes" not in auto(document, "--to", 64, "--weight", "rush=0")["runner"]
+    document["runner"]["changes"][0]["factor"] = 2
+    document = run("rp-respeed", stdin=document).json
+    assert auto(document, "--to", 64, "--seed", 3)["runner"] == document["runner"]
+    with_scenery = {**composed(), "events": [{"type": "prop", "x": 30000}]}
+    assert "changes" not in auto(with_scenery, "--to", 64)["runner"]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_pads_follow_the_energy_and_the_level_ends_on_a_stroke(seed):
-    document = auto(composed(), "--difficulty", "expert", "--to", 64, "--seed", seed)
-    pads = of(document, "pad")
-    rises = {after["time"]: after["height"] - before["height"] for before, after in pairwise(pads)}
-    assert rises[32] < 0 < rises[48]
-    played = of(document, "pad", *PRESSED)
-    assert played[-1]["type"] in ("block", "hold") and not {"low", "velocity"} & played[-1].keys()
-    assert all(after["time"] - e["time"] >= 0.4 for e, after in pairwise(played) if "velocity" in e)
+def tune(*notes, bars=48):
+    """A song of one section at 120 BPM, whose bars all have these (beat, role, pitch, beats) notes."""
+    instruments = [
+        {
+            "role": role,
+            "beat": 4 * bar + beat,
+            "pitch": pitch(bar) if callable(pitch) else pitch,
+            "length": beats / 2,
+        }
+        for bar in range(bars)
+        for beat, role, pitch, beats in notes
+    ]
+    sections = [{"start": 0, "end": 2 * bars, "energy": 1}]
+    return level(instruments=instruments, analysis={"sections": sections})
+
+
+def test_the_ground_follows_the_melody():
+    def pitch(bar):
+        return 60 + 2 * abs(bar % 16 - 8)
+
+    ledges = [e for e in auto(tune(*((b, "lead", pitch, 1) for b in range(4))))["events"] if "height" in e]
+    assert len({ledge["height"] for ledge in ledges}) >= 5
+    assert correlation([e["height"] for e in ledges], [pitch(e["end"]["beat"] // 4) for e in ledges]) > 0.85
+
+
+def test_each_instrument_has_its_moves_and_they_last_as_its_notes_do():
+    notes = [(0, "lead", 72, 1.5), (1.5, "lead", 74, 1), (2.5, "bass", 36, 1), (3.5, "drums", 38, 0)]
+    document = auto(tune(*notes), "--difficulty", "hard")
+    at = {beat: [e for e in of(document, *PRESSED) if e["beat"] % 4 == beat] for beat, *_ in notes}
+    for beat, types in ((0, LEAPS), (1.5, LEAPS), (2.5, {"slide"}), (3.5, {"block", "spike"})):
+        assert sum(event["type"] in types for event in at[beat]) > 0.7 * len(at[beat]) > 5
+    for beat, beats in ((0, 1.5), (1.5, 1), (2.5, 1)):
+        lengths = Counter(e["end"]["beat"] - e["beat"] for e in at[beat] if "end" in e)
+        assert lengths.most_common(1)[0][0] == beats
+
+
+def test_coins_trace_a_run_and_can_all_be_had():
+    run_of_notes = [(2 + i / 4, "lead", 72 + i, 0.25) for i in range(8)]
+    document = auto(tune((0, "lead", 60, 1), *run_of_notes))
+    coins = of(document, "coin")
+    assert len(coins) > 100 and all(coin["beat"] % 4 >= 2 or coin["beat"] % 4 == 0 for coin in coins)
+    assert verdict(document)["all_coins"]
+
+
+def test_enemies_cross_a_pit_in_a_chain(song):
+    document = auto(song, "--difficulty", "hard")
+    pits = [(gap["beat"], gap["end"]["beat"]) for gap in of(document, "gap")]
+    assert max(sum(start < e["beat"] < end for e in of(document, "enemy")) for start, end in pits) >= 3
+    assert any(coin.get("high") for coin in of(auto(song), "coin"))
+
+
+@pytest.mark.parametrize("correction", ["--half", "--double"])
+def test_the_count_of_the_tempo_changes_no_density(song, correction):
+    recounted = run("rp-beats", correction, stdin=song).json
+    for difficulty in ("easy", "normal", "expert"):
+        usual, other = (auto(document, "--difficulty", difficulty) for document in (song, recounted))
+        assert len(of(other, *PRESSED)) == pytest.approx(len(of(usual, *PRESSED)), rel=0.15)
+        assert verdict(other)["ok"]
+
+
+def test_an_older_analysis_still_gives_a_platformer(song):
+    for onset in song["analysis"]["onsets"]:
+        for key in ("salience", "pitch", "length", "bass"):
+            onset.pop(key, None)
+    document = auto(song)
+    assert len(of(document, "slide", *LEAPS)) > 0.4 * len(of(document, *PRESSED)) > 20
+    assert len({event.get("height") for event in document["events"]}) > 4 and verdict(document)["ok"]
+
+
+def test_the_recipe_keeps_what_is_not_told_anew(song):
+    fight = ["--boss", "walker", "--bodies", ROBOTS]
+    first = auto(song, "--difficulty", "hard", "--weight", "slide=0", *fight)
+    again = auto(first, "--seed", 2)
+    assert again == auto(song, "--difficulty", "hard", "--weight", "slide=0", "--seed", 2, *fight)
+    assert again["recipe"] == {**first["recipe"], "seed": 2} and len(of(again, "boss")) == 1
+    assert auto(again, "--weight", "Slide=4", "--weight", "gap=1")["recipe"]["weights"] == {
+        "slide": 4,
+        "gap": 1,
+    }
+    assert not of(auto(again, "--boss", "none"), "boss")
+    assert auto(again, "--fresh")["events"] == auto(song)["events"]
+
+    (boss,) = of(again, "boss")
+    part = auto(again, "--difficulty", "easy", "--from", 10, "--to", boss["time"] + 3)
+    assert part["recipe"] == again["recipe"]
+    assert between(part, boss["time"], 99) == between(again, boss["time"], 99)
+    del first["recipe"]
+    assert {"difficulty": "hard", "boss": "walker"}.items() <= auto(first, "--seed", 2)["recipe"].items()
+    assert "--fresh" in refused("rp-place", "--auto", stdin={**song, "recipe": {"difficulty": "brutal"}})
+
+
+def test_the_boss_attacks_with_the_limbs_that_it_has(song):
+    document = auto(song, "--difficulty", "hard", "--boss", "walker", "--bodies", ROBOTS)
+    (boss,) = of(document, "boss")
+    fight = between(document, boss["time"], end_of(boss))
+    attacks = [event for event in fight if event.get("by") == boss["id"]]
+    assert len(attacks) > 5 and len({attack["part"] for attack in attacks}) > 2
+    assert not any(event["type"] in ("gap", "spring", "pad") for event in fight)
+    assert verdict(document)["ok"]
+
+
+def test_a_rating_is_met(song):
+    for rating in (1.5, 3, 4.5, 7):
+        document = auto(song, "--difficulty", rating)
+        assert verdict(document)["difficulty"] == pytest.approx(rating, abs=0.21)
+    assert auto(document, "--seed", 1)["recipe"]["difficulty"] == 7
+    assert "nearest" in refused("rp-place", "--auto", "--difficulty", 25, stdin=song)
+    assert "rating" in refused("rp-place", "--auto", "--difficulty", "brutal", stdin=song)
+
+
+def test_new_types_can_be_left_out(song):
+    new = ("spike", "slide", "spring", "enemy", "coin", "ledge", "rush")
+    document = auto(song, *(f"--weight={name}=0" for name in new))
+    assert {e["type"] for e in document["events"]} <= {
+        "block",
+        "hold",
+        "gap",
+        "shot",
+        "pad",
+        "checkpoint",
+        "cue",
+    }
+    assert not any("height" in gap for gap in of(document, "gap")) and "changes" not in document["runner"]
+    song["types"] = {"coin": {"extends": "prop"}}
+    assert not of(auto(song), "coin")
 
 
 def test_a_chorus_returns_varied():
-    document = auto(
-        composed(), "--difficulty", "hard", "--to", 64, "--weight", "low=0", "--weight", "moving=0"
+    document = auto(composed(pairs=4), "--difficulty", "hard", "--to", 128)
+    first, second = (
+        [(e["time"] - at, e["type"]) for e in between(document, at, at + 16)] for at in (80, 112)
     )
-    first, second = ([(e["time"] - at, e["type"]) for e in between(document, at, at + 16)] for at in (16, 48))
     assert len(set(first) & set(second)) > 0.6 * len(first) and first != second
 
 
@@ -129,7 +256,7 @@ def test_a_new_move_comes_alone(song, seed):
     firsts = {}
     for event in played:
         firsts.setdefault((event["type"], "low" in event, "velocity" in event), event)
-    assert len(firsts) == 7
+    assert len(firsts) >= 10
     for lesson in list(firsts.values())[1:]:
         others = (event for event in played if event is not lesson)
         assert all(end_of(e) < lesson["time"] - 0.49 or e["time"] > end_of(lesson) + 0.49 for e in others)
@@ -139,7 +266,7 @@ def test_weights_choose_the_mix(song):
     song["types"] = {"lava": {"extends": "gap", "length": 2}, "ice": {"extends": "block", "color": "blue"}}
     usual = Counter(event["type"] for event in auto(song)["events"])
     document = auto(
-        song, "--weight", "lava=4", "--weight", "gap=0", "--weight", "ice=3", "--weight", "Shot=8"
+        song, "--weight", "lava=4", "--weight", "gap=0", "--weight", "ice=20", "--weight", "Shot=8"
     )
     mix = Counter(event["type"] for event in document["events"])
     assert mix["gap"] == 0 and mix["lava"] > 2 and mix["ice"] > 2 and mix["shot"] > 2 * usual["shot"]
@@ -167,8 +294,8 @@ def test_bad_weights(weight, words):
     "retiming", [[], ["--speed", 800], ["--offset", 0.26], ["--bpm", 128.01]], ids=lambda words: str(words)
 )
 def test_regenerating_keeps_what_the_designer_changed(song, retiming):
-    document = auto(song)
-    recolored, moved, annotated = of(document, "block")[10:40:10]
+    document = auto(song, "--weight", "block=30")
+    recolored, moved, annotated = of(document, "block")[1:7:2]
     recolored["color"] = "black"
     annotated["props"] = {"coins": 3}
     document["events"].append({"id": "mine", "type": "hold", "beat": 80, "end": {"beat": 88}})
@@ -208,7 +335,8 @@ def test_a_range_and_a_lock(song):
     assert between(ranged, 0, 20) == between(first, 0, 20) and between(ranged, 40, 99) == between(
         first, 40, 99
     )
-    assert len(between(ranged, 20, 40)) > 2 * len(between(first, 20, 40))
+    busy, calm = ([e for e in between(d, 20, 40) if e["type"] in PRESSED] for d in (ranged, first))
+    assert len(busy) > 2 * len(calm)
 
     locked = run("rp-place", "--lock", "--from", "5:1b", "--to", "21:1b", stdin=first).json
     locked = run("rp-place", "--unlock", "--from", "9:1b", "--to", "13:1b", stdin=locked).json

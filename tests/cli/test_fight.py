@@ -245,13 +245,13 @@ def test_a_model_file_becomes_a_body():
 def test_generating_again_replaces_the_fight_but_not_the_designers_work():
     document = with_fight(song())
     assert with_fight(document) == document
-    plain = run("rp-place", "--auto", stdin=document).json
+    plain = run("rp-place", "--auto", "--boss", "none", stdin=document).json
     assert not [event for event in plain["events"] if event["type"] == "boss" or "target" in event]
 
     mine = next(event for event in document["events"] if "target" in event)
     mine["damage"] = 1
-    kept = run("rp-place", "--auto", stdin=document).json
-    assert [h["event"] for h in baked(kept)["fracture"]["hits"]] == [mine["id"]]
+    kept = run("rp-place", "--auto", "--seed", 5, stdin=document).json
+    assert baked(kept)["fracture"]["hits"] == baked(document)["fracture"]["hits"]
 
 
 def test_a_fight_keeps_clear_of_locks_and_of_placed_events():
@@ -281,7 +281,7 @@ def test_a_full_chart_lends_its_blocks_and_gets_them_back():
     assert with_fight(document) == document
     removed = run("rp-place", "--remove", "boss", stdin=document).json
     for before in document, removed:
-        assert run("rp-place", "--auto", stdin=before).json["events"] == plain["events"]
+        assert run("rp-place", "--auto", "--boss", "none", stdin=before).json["events"] == plain["events"]
 
     edited = run("rp-place", "--edit", "b40", "--set", "damage=1", stdin=document).json
     kept = run("rp-place", "--auto", stdin=edited).json
@@ -309,7 +309,7 @@ def test_the_last_blow_takes_the_room_that_there_is():
         (["--boss", "wlker", "--bodies", ROBOTS], "walker, crawler, hornet"),
         (["--boss", "walker", "--bodies", ROBOTS, "--weapon", "axe"], "mortar"),
         (["--boss", "walker", "--bodies", ROBOTS, "--to", "4b"], "widen the range"),
-        (["--weapon", "gun"], "need --boss"),
+        (["--weapon", "gun"], "needs --boss"),
     ],
 )
 def test_a_fight_that_cannot_be_made(options, words):

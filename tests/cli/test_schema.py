@@ -82,6 +82,9 @@ def test_the_released_level_uses_every_member_but_the_newer_ones():
     ]
     melody = {"salience": 0.5, "pitch": 60, "length": 1, "bass": 1}
     analysis["onsets"] = [*analysis["onsets"], {"time": 9, **melody}]
+    rush = {"time": 50, "factor": 1.25, "auto": "0"}
+    document["runner"] = {**document["runner"], "changes": [*document["runner"]["changes"], rush]}
+    document["recipe"] = {"difficulty": 3, "seed": 1, "weights": {}, "boss": "robot", "weapon": "gun"}
     document["instruments"] = [
         {"role": "lead", "time": 1, "strength": 1, "pitch": 60, "length": 1},
         {"role": "marker", "beat": 4, "label": "Chorus"},

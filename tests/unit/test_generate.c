@@ -236,7 +236,9 @@ START_TEST(a_full_chart_lends_its_blocks_to_the_fight)
     assert_parts_come_off_on_downbeats(&level);
     ck_assert_uint_gt(count_aimed(&level), 0);
 
-    generate(&level, rp_auto_defaults());
+    config = rp_auto_defaults();
+    config.drops_boss = true;
+    generate(&level, config);
     ck_assert_uint_eq(count_aimed(&level), 0);
     ck_assert_ptr_null(rp_events_find(&level.events, "boss"));
     ck_assert_uint_eq(count_presses(&level), 240);
@@ -248,8 +250,9 @@ START_TEST(a_loadout_is_copied_and_replaces_nothing)
 {
     rp_level source = level_of(SONG ", " ROBOT ", 'weapons': {'sling': {'damage': 3}, 'bow': {}}");
     rp_level level = level_of(SONG ", 'weapons': {'bow': {'damage': 9}}");
-    ASSERT_FAILS(rp_loadout_copy(&(rp_loadout){"robot", "bow"}, &level, &source, "robots", &err),
-                 "another \"bow\"");
+    ASSERT_FAILS(
+        rp_loadout_copy(&(rp_loadout){.body = "robot", .weapon = "bow"}, &level, &source, "robots", &err),
+        "another \"bow\"");
     rp_loadout loadout = {.body = "robot"};
     ASSERT_OK(rp_loadout_copy(&loadout, &level, &source, "robots", &err));
     rp_level_clear(&source);
