@@ -6,6 +6,7 @@
 #include "beat/stem.h"
 #include "beat/summary.h"
 #include "beat/taps.h"
+#include "beats/advice.h"
 #include "charts/import.h"
 #include "check/song.h"
 #include "cli/options.h"
@@ -35,6 +36,7 @@ typedef struct request {
     int format;
     double min_confidence;
     rp_beat_config config;
+    rp_beats_command command;
 } request;
 
 static void refuse_together(const char *option, const char *const *others)
@@ -71,7 +73,8 @@ static void check_request(request *ask)
 
 static request parse(int argc, char **argv)
 {
-    request ask = {.min_confidence = NAN, .config = rp_beat_defaults()};
+    request ask = {.min_confidence = NAN,
+                   .config = rp_beat_defaults()};
     rp_beat_config *config = &ask.config;
     long meter = 0, downbeat_shift = 0;
     bool half = false, twice = false;
@@ -125,16 +128,16 @@ static request parse(int argc, char **argv)
     return ask;
 }
 
-static bool analyse_level(rp_level *level, rp_sound_span *sound, rp_input *document, const request *ask,
+static bool analyse_level(rp_level *level, rp_beat_findings *found, rp_input *document, const request *ask,
                           rp_error *err)
 {
     if (!rp_level_read(level, document, ask->base, err))
         return false;
     if (ask->only_pins) {
         const size_t count = level->analysis.sections.count;
-        *sound = count ? (rp_sound_span){level->analysis.sections.items[0].start_s,
-                                         level->analysis.sections.items[count - 1].end_s}
-                       : (rp_sound_span){0, rp_level_duration_s(level)};
+        found->sound = count ? (rp_sound_span){level->analysis.sections.items[0].start_s,
+                                               level->analysis.sections.items[count - 1].end_s}
+                             : (rp_sound_span){0, rp_level_duration_s(level)};
         return rp_expect_song_at(level, document->path, NULL, err);
     }
     if (!ask->audio && !level->audio.path)
@@ -146,24 +149,25 @@ static bool analyse_level(rp_level *level, rp_sound_span *sound, rp_input *docum
                                document->name, path));
     ok = ok && rp_input_open(&audio, path, err) &&
          rp_sync_expect_unchanged(level, document->path, &audio, err) &&
-         rp_beat_analyse(level, &audio, &ask->config, sound, err) &&
+         rp_beat_analyse(level, &audio, &ask->config, found, err) &&
          (!ask->audio || !audio.path || rp_level_set_audio_path(level, audio.path, err));
     rp_input_close(&audio);
     free(path);
     return ok;
 }
 
-static bool analyse(rp_level *level, rp_sound_span *sound, const request *ask, rp_error *err)
+static bool analyse(rp_level *level, rp_beat_findings *found, request *ask, rp_error *err)
 {
     rp_input input = {0};
     bool ok = rp_input_open(&input, ask->input, err);
     if (ok && rp_input_is_json(&input)) {
-        ok = analyse_level(level, sound, &input, ask, err);
+        ask->command.reads_level = true;
+        ok = analyse_level(level, found, &input, ask, err);
     } else if (ok && ask->audio) {
         ok = rp_fail(err, "%s is not a level, and --audio is for a level's sound; see --audio-path",
                      input.name);
     } else {
-        ok = ok && rp_beat_analyse(level, &input, &ask->config, sound, err) &&
+        ok = ok && rp_beat_analyse(level, &input, &ask->config, found, err) &&
              (!input.path || rp_level_set_audio_path(level, input.path, err));
     }
     rp_input_close(&input);
@@ -200,14 +204,15 @@ static bool hear_stems(rp_level *level, rp_words words, rp_error *err)
     return ok;
 }
 
-static bool remark_on_confidence(const rp_analysis *analysis, const request *ask, bool *too_unsure,
-                                 rp_error *err)
+static bool remark_on_confidence(const rp_level *level, const rp_doubt *doubt, const request *ask,
+                                 bool *too_unsure, rp_error *err)
 {
+    const rp_analysis *analysis = &level->analysis;
     *too_unsure = analysis->has_confidence && analysis->confidence < ask->min_confidence;
-    if (!analysis->has_confidence || (!*too_unsure && analysis->confidence >= RP_LOW_CONFIDENCE))
+    if (!*too_unsure && (doubt->kind == RP_DOUBT_UNKNOWN || analysis->confidence >= RP_LOW_CONFIDENCE))
         return true;
     rp_text advice = {0};
-    rp_summary_add_advice(&advice, analysis);
+    rp_advice_add(&advice, level, doubt, &ask->command);
     bool ok = rp_text_ok(&advice, err);
     if (ok)
         rp_cli_remark("%s: %s%s", rp_path_is_stream(ask->input) ? "stdin" : ask->input,
@@ -232,23 +237,26 @@ static bool write_result(rp_level *level, rp_sound_span sound, const request *as
 
 int main(int argc, char **argv)
 {
+    char *words[argc]; /* parsing reorders argv */
+    memcpy(words, argv, sizeof words);
     request ask = parse(argc, argv);
     rp_error err = {0};
     rp_times taps = {0};
     rp_level level = rp_level_empty(), score = rp_level_empty();
-    rp_sound_span sound = {0};
+    rp_beat_findings found = {0};
     bool too_unsure = false;
 
     bool ok = !ask.taps || rp_taps_load(&taps, ask.taps, &ask.encoding, &err);
+    ask.command = (rp_beats_command){.words = words + 1, .count = argc - 1, .config = &ask.config};
     ask.config.taps_s = taps.at_s;
     ask.config.tap_count = taps.count;
     ask.config.score = ask.tempo_from ? &score : NULL;
     ok = ok && (!ask.tempo_from || rp_import_score(&score, ask.tempo_from, ask.encoding.name, &err)) &&
-         analyse(&level, &sound, &ask, &err) &&
+         analyse(&level, &found, &ask, &err) &&
          (!score.stems.count || rp_stems_replace(&level, &score.stems, &err)) &&
          hear_stems(&level, ask.stems, &err) && rp_cli_pin(&level, ask.pins, true, &err) &&
-         remark_on_confidence(&level.analysis, &ask, &too_unsure, &err) &&
-         (too_unsure || write_result(&level, sound, &ask, &err));
+         remark_on_confidence(&level, &found.doubt, &ask, &too_unsure, &err) &&
+         (too_unsure || write_result(&level, found.sound, &ask, &err));
 
     rp_level_clear(&level);
     rp_level_clear(&score);

@@ -68,7 +68,7 @@ static bool hear(rp_features *features, char **fingerprint, rp_recording *record
     return *fingerprint != NULL;
 }
 
-static bool find_tempo(rp_tempo_map *map, rp_analysis *analysis, const rp_features *features,
+static bool find_tempo(rp_tempo_map *map, rp_analysis *analysis, rp_doubt *doubt, const rp_features *features,
                        const rp_tempo_map *prior, const rp_beat_config *config, rp_error *err)
 {
     if (config->bpm == 0)
@@ -76,7 +76,7 @@ static bool find_tempo(rp_tempo_map *map, rp_analysis *analysis, const rp_featur
     rp_grid grid;
     bool ok = rp_grid_find(&grid, features, analysis, prior, config, err) &&
               rp_map_from_grid(map, &grid, config, err) &&
-              rp_confidence_assess(analysis, map, &grid, features, err);
+              rp_confidence_assess(analysis, doubt, map, &grid, features, config, err);
     rp_grid_clear(&grid);
     return ok;
 }
@@ -163,14 +163,14 @@ static bool find_sections(rp_analysis *analysis, const rp_tempo_map *map, const 
     return ok;
 }
 
-static bool describe(rp_level *level, rp_analysis *analysis, const rp_features *features,
+static bool describe(rp_level *level, rp_analysis *analysis, rp_doubt *doubt, const rp_features *features,
                      const rp_beat_config *config, rp_error *err)
 {
     rp_tempo_map map = {0};
     show_progress(config, "finding the beat", 1);
     bool ok = rp_onsets_find(analysis, features, err) &&
               (config->score ? take_known_tempo(&map, analysis, features, config, err)
-                             : find_tempo(&map, analysis, features, &level->tempo, config, err) &&
+                             : find_tempo(&map, analysis, doubt, features, &level->tempo, config, err) &&
                                    keep_heard_tempo(analysis, &map, features, level, config, err)) &&
               find_sections(analysis, &map, features, err) && rp_level_renumber(level, &map, err) &&
               rp_analysis_store(analysis, level, err);
@@ -178,16 +178,18 @@ static bool describe(rp_level *level, rp_analysis *analysis, const rp_features *
     return ok;
 }
 
-bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *config, rp_sound_span *sound,
-                     rp_error *err)
+bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *config,
+                     rp_beat_findings *findings, rp_error *err)
 {
     rp_features features = {0};
     rp_analysis analysis = {0};
+    rp_doubt doubt = {0};
     bool ok = hear(&features, &analysis.fingerprint, &level->audio, audio, config, err);
     features.last_sound_s = fmin(features.last_sound_s, level->audio.duration_s);
-    ok = ok && (describe(level, &analysis, &features, config, err) || rp_fail_in(err, "%s", audio->name));
-    if (sound)
-        *sound = (rp_sound_span){features.first_sound_s, features.last_sound_s};
+    ok = ok &&
+         (describe(level, &analysis, &doubt, &features, config, err) || rp_fail_in(err, "%s", audio->name));
+    if (findings)
+        *findings = (rp_beat_findings){{features.first_sound_s, features.last_sound_s}, doubt};
     rp_analysis_clear(&analysis);
     rp_features_clear(&features);
     return ok;

@@ -3,6 +3,7 @@
 #define RP_BEAT_BEAT_H
 
 #include "base/input.h"
+#include "beat/doubt.h"
 #include "beat/features.h"
 #include "level/level.h"
 
@@ -11,13 +12,19 @@ typedef struct rp_sound_span {
     double from_s, to_s;
 } rp_sound_span;
 
+/* What an analysis finds beyond what a level keeps. */
+typedef struct rp_beat_findings {
+    rp_sound_span sound;
+    rp_doubt doubt;
+} rp_beat_findings;
+
 /* Describes the level's music anew, from `audio`, which is made seekable. Sets `tempo`, `analysis` and all of
  * `audio` but its path; events keep their times, and their beats are renumbered. It does not ask whether this
- * is the recording that the level was made for. `sound` may be NULL. Fails if there is no pulse, unless
+ * is the recording that the level was made for. `findings` may be NULL. Fails if there is no pulse, unless
  * config->bpm is given or the level's own grid is corrected. Messages name the input. After a failure the
  * level is fit only to be cleared. */
-bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *config, rp_sound_span *sound,
-                     rp_error *err);
+bool rp_beat_analyse(rp_level *level, rp_input *audio, const rp_beat_config *config,
+                     rp_beat_findings *findings, rp_error *err);
 
 /* A new level, with no events, for the recording at `path`. Its folder is the current one. On failure *level
  * is empty. */

@@ -1,6 +1,7 @@
 #include "beat/features.h"
 
 #include "audio/rough_log.h"
+#include "base/number.h"
 #include "pulse/pulse.h"
 
 #include <math.h>
@@ -16,6 +17,11 @@ static const double ACCENT_FLOOR = 0.01;
 static const double ATTACK_FLOOR = 0.1;
 static const double ACCENT_SHARE = 0.25;
 static const double EVEN_ODDS_ACCENT = 3;
+static const double GAP_LOUDNESS = 0.1;
+static const double LONGEST_GAP_S = 2; /* a longer silence is a pause */
+static const double MUSIC_GAP_SHARE = 0.35, BARE_GAP_SHARE = 0.5;
+static const double CLICK_ACCENT = 3;
+static const double SOFT_CLICK = 0.4; /* of the loudest nearby: anything softer is a subdivision */
 
 /* Fills features->loudness and returns the amplitude that it is measured against. */
 static float measure_loudness(rp_features *features)
@@ -95,14 +101,46 @@ static bool run_model(rp_features *features, rp_error *err)
     return true;
 }
 
-/* Where the model hears nothing that it knows, accents still lead the way. */
+static double measure_bareness(const rp_curve *loudness)
+{
+    double sounding = 0, silent = 0, gap = 0;
+    for (size_t i = 0; i < loudness->count; i++) {
+        if (loudness->values[i] < GAP_LOUDNESS) {
+            gap++;
+            continue;
+        }
+        silent += sounding > 0 && gap < LONGEST_GAP_S * loudness->rate_hz ? gap : 0;
+        sounding++;
+        gap = 0;
+    }
+    double share = silent / (silent + sounding + 1);
+    return rp_clamp((share - MUSIC_GAP_SHARE) / (BARE_GAP_SHARE - MUSIC_GAP_SHARE), 0, 1);
+}
+
+/* How loud the sound at a frame is, against the loudest nearby. */
+static double prominence(const rp_curve *loudness, size_t frame)
+{
+    double time_s = (double)frame * RP_FEATURE_FRAME_S;
+    return rp_curve_peak(loudness, time_s, RP_FEATURE_REACH_S) / (rp_curve_peak(loudness, time_s, LONGEST_GAP_S) + GAP_LOUDNESS);
+}
+
+/* Where the model hears nothing that it knows, accents still lead the way. Between bare sounds it imagines
+ * beats in the silence, so there the sounds alone count. */
 static void blend_accents(rp_features *features)
 {
+    const double share = ACCENT_SHARE + (1 - ACCENT_SHARE) * features->bareness;
     for (size_t i = 0; i < features->beat.count; i++) {
-        float accent = fmaxf(features->accent.values[i], 0),
-              guess = accent / (accent + (float)EVEN_ODDS_ACCENT);
-        features->beat.values[i] += (float)ACCENT_SHARE * (guess - features->beat.values[i]);
-        features->downbeat.values[i] += (float)ACCENT_SHARE * (guess / 4 - features->downbeat.values[i]);
+        double accent = fmaxf(features->accent.values[i], 0), guess = accent / (accent + EVEN_ODDS_ACCENT);
+        double opens_bar = 0.25;
+        if (features->bareness > 0 && accent > 0) {
+            double loud = prominence(&features->loudness, i);
+            double click = fmin(accent / CLICK_ACCENT, 1) * fmin(pow(loud / SOFT_CLICK, 2), 1);
+            guess += features->bareness * (click - guess);
+            opens_bar += features->bareness * (loud * loud / 2 - opens_bar);
+        }
+        float *beat = &features->beat.values[i], *downbeat = &features->downbeat.values[i];
+        *beat += (float)(share * (guess - *beat));
+        *downbeat += (float)(share * (guess * opens_bar - *downbeat));
     }
 }
 
@@ -117,6 +155,7 @@ bool rp_features_derive(rp_features *features, bool ask_model, rp_error *err)
     if (ok) {
         float level = measure_loudness(features);
         find_sound(features, level);
+        features->bareness = measure_bareness(&features->loudness);
         compress_spectrum(&features->spectrum, level);
         for (int range = 0; range < RP_RANGE_COUNT; range++)
             measure_flux(features, range);
@@ -141,6 +180,24 @@ void rp_features_mean_spectrum(const rp_features *features, double from_s, doubl
     }
     for (int band = 0; band < RP_BAND_COUNT; band++)
         mean[band] = end > first ? sum[band] / (float)(end - first) : 0;
+}
+
+void rp_spectrum_notes(float *notes, const float *bands, int count)
+{
+    for (int i = 0; i < count; i++) {
+        float excess = bands[i] - (bands[i - 2] + bands[i - 1] + bands[i + 1] + bands[i + 2]) / 4;
+        notes[i] = (excess + fabsf(excess)) / 2;
+    }
+}
+
+float rp_dot(const float *a, const float *b, int count)
+{
+    float sums[8] = {0}; /* side by side, for the vectoriser */
+    for (int first = 0; first < count; first += 8) {
+        for (int lane = 0; lane < 8; lane++)
+            sums[lane] += a[first + lane] * b[first + lane];
+    }
+    return sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
 }
 
 void rp_features_clear(rp_features *features)

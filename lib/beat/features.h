@@ -24,6 +24,7 @@ typedef struct rp_features {
     rp_curve attack;               /* at RP_ATTACK_RATE_HZ, in local standard deviations */
 
     double first_sound_s, last_sound_s; /* equal in silence */
+    double bareness; /* 1 for short sounds with silence between them, as in a click track; 0 for music */
 } rp_features;
 
 /* Fills in the rest, given linear amplitudes in `spectrum` and the meter's own curve in `attack`. */
@@ -31,6 +32,10 @@ bool rp_features_derive(rp_features *features, bool ask_model, rp_error *err);
 /* The mean spectrum from one time to another; zeros if no frame lies between. */
 void rp_features_mean_spectrum(const rp_features *features, double from_s, double to_s,
                                float mean[RP_BAND_COUNT]);
+/* How far each of `count` bands, from 2 to 61, stands out from its neighbours: notes do, drums do not. */
+void rp_spectrum_notes(float *notes, const float *bands, int count);
+/* The count is a multiple of 8. */
+float rp_dot(const float *a, const float *b, int count);
 void rp_features_clear(rp_features *features);
 
 /* Appends to analysis->onsets, which must be empty. */
@@ -39,11 +44,6 @@ bool rp_onsets_find(rp_analysis *analysis, const rp_features *features, rp_error
 /* Appends sections that run from the first of `bar_lines` to the last, and meet on the others. */
 bool rp_sections_find(rp_analysis *analysis, const rp_features *features, const rp_times *bar_lines,
                       rp_error *err);
-
-/* Gives the times of analysis->onsets, with rests filled in, if they are regular, about equally loud and have
- * silence between them. Otherwise *beats is left empty. */
-bool rp_metronome_find(rp_times *beats, const rp_analysis *analysis, const rp_features *features,
-                       rp_error *err);
 
 #define RP_EXTRACTOR_RATE_HZ RP_BANDS_SAMPLE_HZ
 

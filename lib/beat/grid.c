@@ -7,6 +7,7 @@
 #include "beat/prior_grid.h"
 #include "beat/run.h"
 #include "beat/steady.h"
+#include "beat/track.h"
 
 #include <math.h>
 
@@ -47,30 +48,14 @@ static bool lay_given_tempo(rp_times *beats, const rp_features *features, const 
     return true;
 }
 
-/* A click track has one hypothesis, unless the designer asks for another. One that is too fast is halved. */
-static bool read_metronome(rp_grid *grid, const rp_features *features, const rp_analysis *heard,
-                           const rp_beat_config *config, rp_error *err)
-{
-    rp_hypothesis clicks = {.speed = 1, .share = 1};
-    bool ok = rp_metronome_find(&clicks.beats, heard, features, err);
-    grid->is_metronome = clicks.beats.count > 0;
-    ok = ok && (!grid->is_metronome || rp_times_typical_bpm(&clicks.beats, &clicks.bpm, err));
-    if (ok && grid->is_metronome && isnan(config->bpm) && config->tap_count == 0 &&
-        (rp_bpm_in_range(clicks.bpm, config) || rp_bpm_in_range(clicks.bpm / 2, config)))
-        grid->hypotheses = (rp_hypotheses){.items = {clicks}, .count = 1, .clarity = 1};
-    else
-        rp_times_clear(&clicks.beats);
-    return ok;
-}
-
 static bool find_beats(rp_grid *grid, const rp_features *features, const rp_analysis *heard,
                        const rp_beat_config *config, rp_error *err)
 {
     if (features->last_sound_s <= features->first_sound_s)
         return rp_fail(err, "it is silent, so it has no tempo; give one with --bpm");
-    if (grid->hypotheses.count == 0 && !rp_hypotheses_find(&grid->hypotheses, features, config, err))
+    if (!rp_hypotheses_find(&grid->hypotheses, features, config, err))
         return false;
-    const rp_times *rough = &grid->hypotheses.items[0].beats;
+    rp_times *rough = &grid->hypotheses.items[0].beats;
     if (grid->hypotheses.count > 0 && config->tap_count == 0 &&
         !has_pulse(features, &grid->hypotheses, heard->onsets.count))
         return rp_fail(err, "found no pulse in the sound; give a tempo with --bpm, or --bpm 0 for none");
@@ -78,6 +63,8 @@ static bool find_beats(rp_grid *grid, const rp_features *features, const rp_anal
         return rp_fail(err, "found no pulse from %s to %s BPM; widen the range, or give a tempo with --bpm",
                        rp_decimal(config->min_bpm, 3).text, rp_decimal(config->max_bpm, 3).text);
     }
+    if (!rp_track_changes(rough, grid->hypotheses.items[0].bpm, features, err))
+        return false;
     grid->beats = (rp_times){rp_duplicate(rough->at_s, rough->count, sizeof *rough->at_s, err), rough->count};
     rp_groove groove;
     double bpm;
@@ -112,7 +99,7 @@ static bool recount(rp_times *beats, double first, double stride, rp_error *err)
 static bool halve(rp_grid *grid, const rp_features *features, rp_error *err)
 {
     rp_bars bars;
-    if (!rp_bars_find(&bars, &grid->beats, features, 0, grid->is_metronome, err))
+    if (!rp_bars_find(&bars, &grid->beats, features, 0, err))
         return false;
     size_t downbeats[2] = {0};
     for (size_t i = 0; i < grid->beats.count; i++)
@@ -135,12 +122,6 @@ static bool taps_fall_between(const rp_times *beats, const rp_beat_config *confi
 static bool correct(rp_grid *grid, const rp_features *features, const rp_beat_config *config, rp_error *err)
 {
     rp_times *beats = &grid->beats;
-    rp_hypothesis *taken = grid->hypotheses.items;
-    if (grid->is_metronome && grid->hypotheses.count == 1 && !rp_bpm_in_range(taken->bpm, config)) {
-        taken->bpm /= 2;
-        if (!halve(grid, features, err))
-            return false;
-    }
     if (config->octaves != 0 && grid->hypotheses.count > 0)
         rp_hypotheses_prefer(&grid->hypotheses, exp2(config->octaves));
     return (!taps_fall_between(beats, config) || recount(beats, 0.5, 1, err)) &&
@@ -173,13 +154,12 @@ static bool find_anew(rp_grid *grid, const rp_features *features, const rp_analy
         rp_knots_clear(&grid->knots);
         ok = rp_knots_trace(&grid->knots, &grid->beats, err);
     }
-    return ok && rp_bars_find(&grid->bars, &grid->beats, features, config->meter, grid->is_metronome, err);
+    return ok && rp_bars_find(&grid->bars, &grid->beats, features, config->meter, err);
 }
 
 static bool correct_prior(rp_grid *grid, const rp_features *features, const rp_tempo_map *prior,
                           const rp_beat_config *config, rp_error *err)
 {
-    rp_hypotheses_clear(&grid->hypotheses);
     grid->is_tempo_settled = true;
     return rp_prior_grid_correct(&grid->beats, &grid->bars, prior, features, config, err) &&
            rp_knots_trace(&grid->knots, &grid->beats, err);
@@ -196,10 +176,9 @@ bool rp_grid_find(rp_grid *grid, const rp_features *features, const rp_analysis 
                        rp_decimal(config->taps_s[config->tap_count - 1], 1).text,
                        rp_decimal(features->last_sound_s, 1).text);
     }
-    bool ok =
-        read_metronome(grid, features, heard, config, err) &&
-        (rp_prior_grid_is_corrected(prior, config) ? correct_prior(grid, features, prior, config, err)
-                                                   : find_anew(grid, features, heard, prior, config, err));
+    bool ok = rp_prior_grid_is_corrected(prior, config)
+                  ? correct_prior(grid, features, prior, config, err)
+                  : find_anew(grid, features, heard, prior, config, err);
     if (!ok)
         rp_grid_clear(grid);
     return ok;

@@ -3,6 +3,7 @@
 #ifndef RP_BEAT_HYPOTHESIS_H
 #define RP_BEAT_HYPOTHESIS_H
 
+#include "beat/cues.h"
 #include "beat/features.h"
 
 #define RP_MAX_HYPOTHESES 9
@@ -12,9 +13,9 @@ typedef struct rp_hypothesis {
     double speed;   /* against the other hypotheses */
     double bpm;     /* the typical one */
     double support; /* the mean probability of its beats */
-    double punch;   /* the mean flux of the bass and the treble at its beats */
-    double score;   /* a log likelihood */
-    double share;   /* the probability that a person would tap this one of them */
+    double cues[RP_TEMPO_CUES];
+    double score; /* a log likelihood */
+    double share; /* the probability that a charter would write this one of them */
 } rp_hypothesis;
 
 typedef struct rp_hypotheses {
@@ -23,8 +24,8 @@ typedef struct rp_hypotheses {
     double clarity; /* as in rp_period */
 } rp_hypotheses;
 
-/* Allows for a tempo that is not exact yet. */
-bool rp_bpm_in_range(double bpm, const rp_beat_config *config);
+/* Sets the support and the cues of each. */
+bool rp_hypotheses_measure(rp_hypotheses *hypotheses, const rp_features *features, rp_error *err);
 /* Keeps to the config's range; its taps outweigh the sound. There may be no hypothesis at all. */
 bool rp_hypotheses_find(rp_hypotheses *out, const rp_features *features, const rp_beat_config *config,
                         rp_error *err);

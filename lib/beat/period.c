@@ -19,9 +19,8 @@ static const double PERIOD_MODEL = 6;
 static const double CHANCE_CORRELATION = 0.1;
 static const double PERIOD_PRIOR = 0.3; /* for an octave from the likely tempo */
 static const double DRIFT_COST = 0.5;   /* a step */
-static const double JUMP_COST = 14;
-static const double RELATED_JUMP_COST = 35; /* by 3:2 or 4:3, which is more often a cross-rhythm */
-static const double OCTAVE_JUMP_COST = 1000;
+static const double JUMP_COST = 25;
+static const double RELATED_JUMP_COST = 1000; /* by 2:1, 3:2 or 4:3: to correlation, the same music */
 
 typedef struct period_search {
     size_t blocks;
@@ -39,9 +38,8 @@ static double period_of(int tempo)
 static double cost_of_change(int steps)
 {
     double octaves = fabs((double)steps) / STEPS_PER_OCTAVE;
-    if (fabs(octaves - 1) < 0.06 || octaves > 1.5)
-        return OCTAVE_JUMP_COST;
-    if (fabs(octaves - log2(1.5)) < 0.04 || fabs(octaves - log2(4.0 / 3)) < 0.04)
+    if (fabs(octaves - 1) < 0.06 || octaves > 1.5 || fabs(octaves - log2(1.5)) < 0.04 ||
+        fabs(octaves - log2(4.0 / 3)) < 0.04)
         return RELATED_JUMP_COST;
     return fmin(DRIFT_COST * abs(steps) * (1 + abs(steps) / 8.0),
                 JUMP_COST + 2 * JUMP_COST * octaves * octaves);

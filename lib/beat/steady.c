@@ -62,11 +62,10 @@ static bool absorb(rp_beat_run *both, const rp_beat_run *first, const rp_beat_ru
     const rp_beat_run *lesser = first_leads ? second : first;
     *both = first_leads ? *first : *second;
     double reach_s = match_of(lesser, tracked) < SOFT_MATCH ? SOFT_ATTACK_S : SLOW_ATTACK_S;
-    double late_s =
-        remainder(rp_beat_run_time_s(lesser, lesser->count / 2) - both->start_s, both->period_s / 2);
+    double late_s = remainder(rp_beat_run_time_s(lesser, lesser->count / 2) - both->start_s, both->period_s);
     rp_beat_run_cover(both, first->start_s - reach_s, rp_beat_run_last_s(second) + reach_s);
     return keeps_tempo(lesser, both) &&
-           (fabs(late_s) < reach_s ||
+           (fabs(late_s) < reach_s || fabs(remainder(late_s, both->period_s / 4)) < MEETING_S ||
             rp_tracked_hears(tracked, both, lesser->start_s, rp_beat_run_last_s(lesser)));
 }
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define MOST_LISTED 8
+#define UNCLEAR_CONFIDENCE 0.5
 
 void rp_summary_add_beats(rp_text *text, const rp_tempo_map *map, rp_sound_span sound)
 {
@@ -49,23 +50,17 @@ static void add_bars(rp_text *text, const rp_tempo_map *map)
     rp_text_add(text, listed > MOST_LISTED ? "...\n" : "\n");
 }
 
-static void add_other_tempos(rp_text *text, const rp_analysis *analysis, const char *opening)
-{
-    for (size_t i = 1; i < analysis->candidates.count; i++)
-        rp_text_printf(text, "%s%s", i == 1 ? opening : " or ",
-                       rp_decimal(analysis->candidates.items[i].bpm, 2).text);
-    if (analysis->candidates.count > 1)
-        rp_text_add(text, " BPM");
-}
-
 static void add_confidence(rp_text *text, const rp_analysis *analysis)
 {
     rp_text_printf(text, "confidence  %.2f", analysis->confidence);
-    add_other_tempos(text, analysis, "; next best ");
+    for (size_t i = 1; i < analysis->candidates.count; i++)
+        rp_text_printf(text, "%s%s%s", i == 1 ? "; next best " : " or ",
+                       rp_decimal(analysis->candidates.items[i].bpm, 2).text,
+                       i + 1 == analysis->candidates.count ? " BPM" : "");
     size_t listed = 0;
     for (size_t i = 0; i < analysis->passages.count; i++) {
         const rp_passage *passage = &analysis->passages.items[i];
-        if (passage->confidence < RP_LOW_CONFIDENCE && listed++ < MOST_LISTED) {
+        if (passage->confidence < UNCLEAR_CONFIDENCE && listed++ < MOST_LISTED) {
             rp_text_printf(text, "%s%s to %s", listed == 1 ? "\nunclear     " : ", ",
                            rp_clock(passage->start_s, 0).text, rp_clock(passage->end_s, 0).text);
         }
@@ -101,12 +96,4 @@ void rp_summary_add_text(rp_text *text, const rp_level *level)
         rp_text_add(text, "tempo       none\n");
     }
     add_sounds(text, &level->analysis);
-}
-
-void rp_summary_add_advice(rp_text *text, const rp_analysis *analysis)
-{
-    rp_text_printf(text, "confidence in the grid is %.2f", analysis->confidence);
-    add_other_tempos(text, analysis, "; it may be ");
-    rp_text_add(text,
-                ". Check it by ear with rp-mix; --half, --double, --off-beat, --taps or --bpm corrects it");
 }

@@ -9,21 +9,35 @@
 #include <string.h>
 
 #define STEPS_PER_BEAT 48
-#define SHORTEST_GAP 41
-#define GAPS 16
-#define BATCH_STEPS 16 /* fewer than any gap, so that none depends on another */
-#define MARGIN_STEPS (SHORTEST_GAP + GAPS)
+#define MOST_GAPS 42
+#define BATCH_STEPS 16  /* fewer than any gap, so that none depends on another */
+#define MARGIN_STEPS 80 /* more than any gap */
 
-static const double UNLIKELY_BEAT = 0.05; /* keeps one silent beat from breaking the path */
-static const double DOWNBEAT_PULL = 1;    /* a path through every other beat should keep the downbeats */
-static const double CHANGE_COST = 0.8;    /* a step between one gap and the next */
-static const double STRAY_COST = 0.01;    /* a squared step from the period */
+static const double UNLIKELY_BEAT = 0.05;  /* keeps one silent beat from breaking the path */
+static const double DOWNBEAT_PULL = 1;     /* a path through every other beat should keep the downbeats */
+static const float CHANGE_COST = 0.8F;     /* a step between one gap and the next */
+static const double STRAY_COST = 0.01;     /* a squared step from the period */
+static const float JUMP_COST = 12;         /* any change at all */
+static const double FAR_COST = 1.5;        /* a squared octave */
+static const double WORTHWHILE_BEAT = 0.3; /* a probability */
+static const double CLEAR_GAIN = 3;        /* beats */
+static const double KEPT_SHARE = 0.2;      /* of the beats must stay near the tempo that was chosen */
+
+/* The distances that a search may put between beats. */
+typedef struct gap_range {
+    int shortest, count;
+    double most_stray_cost; /* but for FAR_COST */
+} gap_range;
+
+static const gap_range CLOSE_GAPS = {41, 16, INFINITY}, FREE_GAPS = {32, MOST_GAPS, 0.3};
 
 typedef struct beat_search {
+    gap_range gaps;
+    float stray_costs[MOST_GAPS];
     rp_times steps;
     float *evidence;
     /* Of the best path that leaves a beat at each step by that gap. Zeros lie before the first step. */
-    float *score[GAPS];
+    float *score[MOST_GAPS];
 } beat_search;
 
 static double step_after(const rp_curve *period_s, double speed, double time_s)
@@ -72,32 +86,34 @@ static void weigh_steps(beat_search *search, const rp_features *features)
 /* Of the best path that reaches a beat at this step by this gap. */
 static float arrival(const beat_search *search, long step, int gap)
 {
-    const int stray = SHORTEST_GAP + gap - STEPS_PER_BEAT;
-    return search->score[gap][step - SHORTEST_GAP - gap] + search->evidence[step] -
-           (float)(STRAY_COST * stray * stray);
+    return search->score[gap][step - search->gaps.shortest - gap] + search->evidence[step] -
+           search->stray_costs[gap];
 }
 
-static void allow_change(float *restrict scores, const float *restrict neighbours)
+static void allow_change(float *restrict scores, const float *restrict others, float cost)
 {
-    for (int i = 0; i < BATCH_STEPS; i++) {
-        float changed = neighbours[i] - (float)CHANGE_COST;
-        scores[i] = changed > scores[i] ? changed : scores[i];
-    }
+    for (int i = 0; i < BATCH_STEPS; i++)
+        scores[i] = others[i] - cost > scores[i] ? others[i] - cost : scores[i];
 }
 
-/* The cost of a change is linear, so one sweep each way tries every pair of gaps. */
+/* The cost of a change is linear up to that of a jump, so one sweep each way tries every pair of gaps. */
 static void extend_paths(beat_search *search, long first)
 {
-    float best[GAPS][BATCH_STEPS];
-    for (int gap = 0; gap < GAPS; gap++) {
+    const int gaps = search->gaps.count;
+    float best[MOST_GAPS][BATCH_STEPS], any[BATCH_STEPS];
+    for (int i = 0; i < BATCH_STEPS; i++)
+        any[i] = -INFINITY;
+    for (int gap = 0; gap < gaps; gap++) {
         for (int i = 0; i < BATCH_STEPS; i++)
             best[gap][i] = arrival(search, first + i, gap);
+        allow_change(any, best[gap], 0);
         if (gap > 0)
-            allow_change(best[gap], best[gap - 1]);
+            allow_change(best[gap], best[gap - 1], CHANGE_COST);
     }
-    for (int gap = GAPS - 1; gap >= 0; gap--) {
-        if (gap + 1 < GAPS)
-            allow_change(best[gap], best[gap + 1]);
+    for (int gap = gaps - 1; gap >= 0; gap--) {
+        if (gap + 1 < gaps)
+            allow_change(best[gap], best[gap + 1], CHANGE_COST);
+        allow_change(best[gap], any, JUMP_COST);
         memcpy(search->score[gap] + first, best[gap], sizeof best[gap]);
     }
 }
@@ -106,8 +122,8 @@ static int best_arrival(const beat_search *search, long step, int next_gap)
 {
     int chosen = next_gap;
     float best = arrival(search, step, next_gap);
-    for (int gap = 0; gap < GAPS; gap++) {
-        float score = arrival(search, step, gap) - (float)CHANGE_COST * (float)abs(gap - next_gap);
+    for (int gap = 0; gap < search->gaps.count; gap++) {
+        float score = arrival(search, step, gap) - fminf(CHANGE_COST * (float)abs(gap - next_gap), JUMP_COST);
         if (score > best) {
             best = score;
             chosen = gap;
@@ -121,7 +137,7 @@ static void trace_back(rp_times *beats, const beat_search *search)
     long count = (long)search->steps.count, step = -1;
     int gap = 0;
     for (long last = count - 1; last >= 0 && last >= count - STEPS_PER_BEAT; last--) {
-        for (int last_gap = 0; last_gap < GAPS; last_gap++) {
+        for (int last_gap = 0; last_gap < search->gaps.count; last_gap++) {
             if (step < 0 || arrival(search, last, last_gap) > arrival(search, step, gap)) {
                 step = last;
                 gap = last_gap;
@@ -130,7 +146,7 @@ static void trace_back(rp_times *beats, const beat_search *search)
     }
     while (step >= 0) {
         beats->at_s[beats->count++] = search->steps.at_s[step];
-        step -= SHORTEST_GAP + gap;
+        step -= search->gaps.shortest + gap;
         if (step >= 0)
             gap = best_arrival(search, step, gap);
     }
@@ -141,19 +157,29 @@ static void trace_back(rp_times *beats, const beat_search *search)
     }
 }
 
-bool rp_track_beats(rp_times *out, const rp_features *features, const rp_curve *period_s, double speed,
-                    rp_error *err)
+static float stray_cost(double gap_steps, gap_range gaps)
+{
+    double cost = STRAY_COST * pow(gap_steps - STEPS_PER_BEAT, 2), octaves = log2(gap_steps / STEPS_PER_BEAT);
+    return (float)fmin(cost, gaps.most_stray_cost + FAR_COST * octaves * octaves);
+}
+
+static bool track(rp_times *out, const rp_features *features, const rp_curve *period_s, double speed,
+                  gap_range gaps, rp_error *err)
 {
     *out = (rp_times){0};
-    beat_search search = {0};
+    beat_search search = {.gaps = gaps};
     if (!lay_steps(&search.steps, features, period_s, speed, err))
         return false;
     const size_t room = MARGIN_STEPS + search.steps.count + BATCH_STEPS;
-    search.evidence = rp_alloc(GAPS + 1, room * sizeof *search.evidence, err); /* and the scores after it */
-    bool ok = search.evidence && rp_times_init(out, search.steps.count / SHORTEST_GAP + 1, err);
+    search.evidence = rp_alloc((size_t)search.gaps.count + 1, room * sizeof *search.evidence,
+                               err); /* and the scores after it */
+    bool ok =
+        search.evidence && rp_times_init(out, search.steps.count / (size_t)search.gaps.shortest + 1, err);
     if (ok) {
-        for (int gap = 0; gap < GAPS; gap++)
+        for (int gap = 0; gap < search.gaps.count; gap++) {
             search.score[gap] = search.evidence + (gap + 1) * room + MARGIN_STEPS;
+            search.stray_costs[gap] = stray_cost(search.gaps.shortest + gap, gaps);
+        }
         weigh_steps(&search, features);
         for (long first = 0; first < (long)search.steps.count; first += BATCH_STEPS)
             extend_paths(&search, first);
@@ -162,4 +188,38 @@ bool rp_track_beats(rp_times *out, const rp_features *features, const rp_curve *
     rp_times_clear(&search.steps);
     free(search.evidence);
     return ok;
+}
+
+bool rp_track_beats(rp_times *out, const rp_features *features, const rp_curve *period_s, double speed,
+                    rp_error *err)
+{
+    return track(out, features, period_s, speed, CLOSE_GAPS, err);
+}
+
+/* How much more of the network's probability the beats gather than they waste. */
+static double merit(const rp_times *beats, const rp_features *features)
+{
+    double sum = 0;
+    for (size_t i = 0; i < beats->count; i++)
+        sum += rp_curve_peak(&features->beat, beats->at_s[i], RP_FEATURE_REACH_S) - WORTHWHILE_BEAT;
+    return sum;
+}
+
+bool rp_track_changes(rp_times *beats, double bpm, const rp_features *features, rp_error *err)
+{
+    float period_s = (float)(60 / bpm);
+    rp_times other;
+    if (!track(&other, features, &(rp_curve){&period_s, 1, 1}, 1, FREE_GAPS, err))
+        return false;
+    double kept = 0;
+    for (size_t i = 0; i + 1 < other.count; i++)
+        kept += fabs(rp_times_gap_s(&other, i) / period_s - 1) < 0.1;
+    if (kept > KEPT_SHARE * (double)other.count &&
+        merit(&other, features) > merit(beats, features) + CLEAR_GAIN * (1 - features->bareness)) {
+        rp_times better = other;
+        other = *beats;
+        *beats = better;
+    }
+    rp_times_clear(&other);
+    return true;
 }

@@ -17,5 +17,8 @@ bool rp_period_find(rp_period *out, const rp_features *features, double likely_b
  * before. A very short sound may give none. */
 bool rp_track_beats(rp_times *out, const rp_features *features, const rp_curve *period_s, double speed,
                     rp_error *err);
+/* Correlation misses a short passage at another tempo, and a step by 3:2 or 4:3. This tracks the song again
+ * at any tempo from two thirds of `bpm` to three halves, and replaces the beats if that clearly gains. */
+bool rp_track_changes(rp_times *beats, double bpm, const rp_features *features, rp_error *err);
 
 #endif

@@ -1,9 +1,11 @@
 #include "beat/steady.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <math.h>
 
+#define PACE_BEATS 4       /* each way */
 #define CLICK_TRIALS 60    /* periods on each side of the typical one */
 #define TRIALS_PER_BEAT 16 /* that the whole song gains or loses */
 
@@ -16,11 +18,17 @@ static const double DISAGREEMENT_LOSS = 0.5;
 static const double FAINT_MATCH = 1.5;
 static const double CLEAR_MATCH = 4;
 static const double HEARD_MATCH = 1.0;
-static const double HEARING_BEATS = 6; /* each way */
+static const double HEARD_SHARE = 0.35; /* of the tracked beats' match */
+static const double HEARING_BEATS = 6;  /* each way */
 static const double LOOSE_S = 0.035;
-static const double MOST_OBJECTION = 3;         /* from one beat */
-static const double OVERRULED_SHARE = 0.025;    /* of a run's beats */
+static const double SIXTEENTH_S = 0.008;     /* a splice would hardly land this close to one */
+static const double MOST_OBJECTION = 3;      /* from one beat */
+static const double OVERRULED_SHARE = 0.025; /* of a run's beats */
+static const double MOST_OVERRULED = 5;
 static const double TOLERATED_OBJECTION = 0.15; /* a beat */
+static const double PACE_SLIP_S = 0.025;
+static const double PACE_OBJECTION = 1.5;
+static const double PACE_CLARITY = 0.4; /* another pace shows even in faint attacks */
 
 static const double CLICK_WANDER_S = 0.002; /* times the square root of the number of beats */
 static const double MOST_CLICK_WANDER_BEATS = 0.125;
@@ -72,24 +80,47 @@ bool rp_tracked_hears(const rp_tracked_beats *tracked, const rp_beat_run *run, d
 {
     rp_beat_run part = *run;
     rp_beat_run_cover(&part, from_s, to_s);
-    return rp_beat_run_match(&part, tracked->groove, &tracked->features->attack) > HEARD_MATCH;
+    double own = rp_tracked_match(tracked, rp_times_before(tracked->beats, from_s),
+                                  rp_times_before(tracked->beats, to_s));
+    return rp_beat_run_match(&part, tracked->groove, &tracked->features->attack) >
+           fmax(HEARD_MATCH, HEARD_SHARE * own);
+}
+
+/* Whether the beats on both sides of this one go at another pace than the run: no late attack explains that.
+ */
+static bool changes_pace(const rp_times *beats, size_t beat, const rp_beat_run *run)
+{
+    size_t first = beat > PACE_BEATS ? beat - PACE_BEATS : 0;
+    size_t last = beat + PACE_BEATS < beats->count ? beat + PACE_BEATS : beats->count - 1;
+    double before_s = beats->at_s[beat] - beats->at_s[first] - (double)(beat - first) * run->period_s;
+    double after_s = beats->at_s[last] - beats->at_s[beat] - (double)(last - beat) * run->period_s;
+    return fmin(fabs(before_s), fabs(after_s)) > PACE_SLIP_S;
+}
+
+/* How firmly a tracked beat speaks against the run. */
+static double objection_of(const rp_tracked_beats *tracked, size_t beat, const rp_beat_run *run,
+                           double from_s, double to_s)
+{
+    const double time_s = tracked->beats->at_s[beat], around_s = HEARING_BEATS * run->period_s;
+    const bool departs = changes_pace(tracked->beats, beat, run);
+    double excess = departs ? PACE_OBJECTION : stray_s(time_s, run->start_s, run->period_s) / LOOSE_S - 1;
+    bool is_syncopated = !departs && fabs(remainder(time_s - run->start_s, run->period_s / 4)) < SIXTEENTH_S;
+    if (excess <= 0 || is_syncopated ||
+        rp_tracked_hears(tracked, run, fmax(time_s - around_s, from_s), fmin(time_s + around_s, to_s)))
+        return 0;
+    double clarity = (tracked->match[beat] - FAINT_MATCH) / (CLEAR_MATCH - FAINT_MATCH);
+    return rp_clamp(clarity, departs ? PACE_CLARITY : 0, 1) *
+           rp_curve_peak(&tracked->features->beat, time_s, AGREEMENT_S) * fmin(excess, MOST_OBJECTION);
 }
 
 bool rp_tracked_allows(const rp_tracked_beats *tracked, const rp_beat_run *run, double from_s, double to_s)
 {
-    size_t first = rp_times_before(tracked->beats, from_s), end = rp_times_before(tracked->beats, to_s);
+    const double most = fmin(OVERRULED_SHARE * (double)run->count, MOST_OVERRULED);
+    const size_t end = rp_times_before(tracked->beats, to_s);
     double objection = 0;
-    for (size_t i = first; i < end; i++) {
-        double clarity = fmin(fmax(tracked->match[i] - FAINT_MATCH, 0) / (CLEAR_MATCH - FAINT_MATCH), 1);
-        double excess = stray_s(tracked->beats->at_s[i], run->start_s, run->period_s) / LOOSE_S - 1;
-        double time_s = tracked->beats->at_s[i], around_s = HEARING_BEATS * run->period_s;
-        if (excess > 0 &&
-            !rp_tracked_hears(tracked, run, fmax(time_s - around_s, from_s), fmin(time_s + around_s, to_s)))
-            objection += clarity * rp_curve_peak(&tracked->features->beat, time_s, AGREEMENT_S) *
-                         fmin(excess, MOST_OBJECTION);
-        objection -= TOLERATED_OBJECTION;
-    }
-    return objection <= OVERRULED_SHARE * (double)run->count;
+    for (size_t i = rp_times_before(tracked->beats, from_s); i < end && objection <= most; i++)
+        objection = fmax(objection + objection_of(tracked, i, run, from_s, to_s) - TOLERATED_OBJECTION, 0);
+    return objection <= most;
 }
 
 /* How well the beats keep to half beats of this period, from 0 to 1; and the time of one such. */
@@ -120,7 +151,9 @@ bool rp_tracked_find_click(const rp_tracked_beats *tracked, double typical_bpm, 
     double wander_s = fmin(CLICK_WANDER_S * sqrt(count), MOST_CLICK_WANDER_BEATS * run->period_s), near = 0;
     for (size_t i = 0; i < beats->count; i++)
         near += stray_s(beats->at_s[i], run->start_s, run->period_s) <= wander_s;
-    return near >= CLICK_SHARE * count;
+    rp_beat_run_cover(run, beats->at_s[0], beats->at_s[beats->count - 1]);
+    return near >= CLICK_SHARE * count &&
+           rp_tracked_allows(tracked, run, beats->at_s[0], beats->at_s[beats->count - 1]);
 }
 
 void rp_tracked_clear(rp_tracked_beats *tracked)
