@@ -16,12 +16,15 @@ CROP_FRAMES = 1024
 class Pool:
     """Clips laid end to end, and the places where a crop can start."""
 
-    def __init__(self, pieces: list[clips.Clip], device: str, stretch: float, labelled_only: bool) -> None:
+    def __init__(
+        self, pieces: list[clips.Clip], device: str, stretch: tuple[float, float], labelled_only: bool
+    ) -> None:
+        """`stretch` bounds the logarithm of the speed."""
         starts, labels, end = [], [], 0
         for piece in pieces:
             count = len(piece.decibels)
             labels.append(np.full((count, 3), np.nan, np.float16) if piece.labels is None else piece.labels)
-            own = np.arange(0, count - int(CROP_FRAMES * math.exp(stretch)) - 2, 3)
+            own = np.arange(0, count - int(CROP_FRAMES * math.exp(stretch[1])) - 2, 3)
             if labelled_only:
                 own = own[~np.isnan(labels[-1][own + CROP_FRAMES // 2, OFFSET])]
             starts.append(end + own)
@@ -35,9 +38,9 @@ class Pool:
         """Band amplitudes and labels, at a random speed that wavers a little."""
         device = self.starts.device
         starts = self.starts[torch.randint(len(self.starts), (count, 1), device=device)]
-        base = (torch.rand(count, 1, device=device) * 2 - 1) * self.stretch
+        base = torch.empty(count, 1, device=device).uniform_(*self.stretch)
         waver = curve(count, 8, CROP_FRAMES, device) * 0.025 * torch.rand(count, 1, device=device) ** 3
-        speeds = (base + waver).clamp(max=self.stretch).exp()
+        speeds = (base + waver).clamp(max=self.stretch[1]).exp()
         places = speeds.cumsum(1)
         before, share = starts + places.long(), places.frac()
         earlier, later = (network.amplitudes(self.decibels[before + step]) for step in (0, 1))

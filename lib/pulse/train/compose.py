@@ -1,10 +1,23 @@
 """Write a short piece at random in one of the genres of styles.py."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from score import Note, Part, Random, Score, bars_needed, pick
-from styles import EIGHTHS, FOUR, ORCHESTRA, PADS, SIXTEENTHS, STYLES, SYNCOPATED, TRESILLO, WHOLE, Style
+from score import OSCILLATORS, Note, Part, Random, Score, bars_needed, pick
+from styles import (
+    EIGHTHS,
+    FOUR,
+    HALF_TIME_KICK,
+    HALF_TIME_SNARE,
+    ORCHESTRA,
+    PADS,
+    SIXTEENTHS,
+    STYLES,
+    SYNCOPATED,
+    TRESILLO,
+    WHOLE,
+    Style,
+)
 
 KICK, STICK, SNARE, CLAP, HAT, PEDAL, OPEN_HAT, CRASH, RIDE = 36, 37, 38, 39, 42, 44, 46, 49, 51
 TOMS = (50, 48, 47, 45, 43, 41)
@@ -13,6 +26,7 @@ MAJOR, MINOR = (0, 2, 4, 5, 7, 9, 11), (0, 2, 3, 5, 7, 8, 10)
 LEADS = (0, 11, 22, 26, 27, 29, 30, 40, 56, 61, 65, 66, 71, 73, 80, 81)
 SUNG = "6.4.5.5.5.4.4.3.|4.6.4.7.3.6.3.5.|8...4.2.6...4.3.|5243525352435242"
 PLAYED = f"{SUNG}|7.7.7.7.7.7.7.7.|8...7...8...7..."
+BUSY = f"{PLAYED}|8474847484748575|9.58.58.7.58.574"
 CLASSICAL = "9...5.3.8...6.4.|9.7.8.7.8.7.8.7.|9666866686668666|9.....6.8...7...|9..48...8..48..."
 RAPPED = "7676867676768654"
 
@@ -117,7 +131,9 @@ def write_drums(plan: Plan, style: Style, kicks: list[float]) -> Part:
     for _ in range(pick(rng, (0, 0, 1, 2))):
         drum, beats = pick(rng, PERCUSSION), plan.loop(f"{SIXTEENTHS}|3344334433443344|{EIGHTHS}|{FOUR}")
         notes += [Note(beat, 0.2, drum, plan.accent(beat, depth) * 0.7) for beat in beats]
-    return Part("drums", pick(rng, (0, 0, 8, 16, 24, 25, 32, 40)), add_fills(plan, notes))
+    is_machine = OSCILLATORS in style.basses and rng.random() < 0.4
+    kit = OSCILLATORS if is_machine else pick(rng, (0, 0, 8, 16, 24, 25, 32, 40))
+    return Part("drums", kit, add_fills(plan, notes))
 
 
 def riff(plan: Plan, degrees: tuple[int, ...], movement: float) -> list[int]:
@@ -227,7 +243,43 @@ def write_band(plan: Plan, style: Style) -> list[Part]:
         parts.append(write_drums(plan, style, kicks))
     if style is STYLES["classical"]:
         return parts + [write_melody(plan, "lead", CLASSICAL, pick(rng, ORCHESTRA)) for _ in range(2)]
+    if OSCILLATORS in style.programs and rng.random() < 0.6:
+        return [*parts, write_melody(plan, "lead", BUSY, OSCILLATORS)]
     return parts + write_tunes(plan, style.rap, 0.25 if style is STYLES["jazz"] else 0.75)
+
+
+def snare_roll(first: int, end: int) -> list[Note]:
+    """A build-up: ever faster and louder."""
+    notes, beat = [], float(first)
+    while beat < end:
+        done = (beat - first) / (end - first)
+        notes.append(Note(beat, 0.2, SNARE, 70 + 50 * done))
+        beat += 1 if done < 0.25 else 0.5 if done < 0.75 else 0.25
+    return notes
+
+
+def write_sections(plan: Plan, style: Style) -> list[Part]:
+    """Two bands take turns in phrases of four or eight bars, at full strength or not."""
+    rng = plan.rng
+    bands = write_band(plan, style), write_band(plan, style)
+    drums = next(part for part in bands[0] if part.role == "drums")
+    slow = write_drums(plan, replace(style, snare=HALF_TIME_SNARE), plan.loop(HALF_TIME_KICK))
+    written = {id(part): replace(part, notes=[]) for band in bands for part in band}
+    first = 0
+    while first < plan.bars * plan.meter:
+        end = first + plan.meter * pick(rng, (4, 8, 8))
+        kind = pick(rng, ("drop", "half time", "break", "build-up"), (5, 2, 1.5, 1.2))
+        stop = end - pick(rng, (0, 1, 2, plan.meter), (6, 1, 1, 1))  # a hush before the next
+        for part in pick(rng, bands, (2, 1)):
+            notes = part.notes
+            if part.role == "drums" and kind != "drop":
+                notes = {"half time": slow.notes, "build-up": snare_roll(first, end)}.get(kind, [])
+            elif kind != "drop" and rng.random() < (0.6 if part.role == "bass" else 0.2):
+                continue
+            written[id(part)].notes += [note for note in notes if first <= note.beat + 0.1 < stop]
+        written[id(drums)].notes += [Note(first, 1, CRASH, 110)] * (rng.random() < 0.6)
+        first = end
+    return list(written.values())
 
 
 def compose(rng: Random) -> Score:
@@ -240,8 +292,9 @@ def compose(rng: Random) -> Score:
         plan.swing8 = rng.uniform(0.61, 0.69)
     elif rng.random() < style.swing16:
         plan.swing16 = rng.uniform(0.54, 0.67)
-    parts = write_band(plan, style)
-    if rng.random() < 0.4:  # a second section, with other patterns and sounds
+    arranged = style.kick and rng.random() < style.arranged
+    parts = write_sections(plan, style) if arranged else write_band(plan, style)
+    if not arranged and rng.random() < 0.4:  # a second section, with other patterns and sounds
         change = meter * pick(rng, range(4, plan.bars, 4))
         for part in parts:
             part.notes = [note for note in part.notes if note.beat < change - 0.1]
@@ -251,6 +304,15 @@ def compose(rng: Random) -> Score:
             )
     human = "rubato" if style is STYLES["classical"] or rng.random() < 0.05 else "band"
     return Score(swing(plan, parts), bpm, meter, "machine" if rng.random() < style.machine else human)
+
+
+def compose_clicks(rng: Random) -> Score:
+    """A metronome, with another sound on the first beat of each bar."""
+    bpm, meter = rng.uniform(50, 230), pick(rng, (4, 4, 4, 3, 5))
+    pitch, accent, length_s = int(rng.integers(60, 96)), pick(rng, (5, 7, 12)), rng.uniform(0.02, 0.08)
+    beats = range(meter * bars_needed(bpm, meter))
+    notes = [Note(beat, length_s * bpm / 60, pitch + accent * (beat % meter == 0), 100) for beat in beats]
+    return Score([Part("bass", pick(rng, (OSCILLATORS, 115)), notes)], bpm, meter, "dry")
 
 
 def compose_without_pulse(rng: Random) -> Score:

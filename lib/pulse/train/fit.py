@@ -17,6 +17,7 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 PEAK_WIDTH_FRAMES = 1.3
 BEAT_WEIGHT = 2.0
 SHORTEST_PERIOD_FRAMES, TEMPO_OCTAVES = 11, 2.7
+REPORT_STEPS = 100
 TEACHER_SHARE = 0.3  # of a target that also has a label
 
 
@@ -70,16 +71,18 @@ def recorded(step: Callable[[], None]) -> Callable[[], None]:
 def load_pools(args: argparse.Namespace) -> list[tuple[augment.Pool, int]]:
     """Each pool with its share of a batch."""
     real = round(args.batch * args.real_share) if args.recordings else 0
-    pools = [(augment.Pool(clips.load(args.rendered), DEVICE, 0.06, True), args.batch - real)]
+    pools = [(augment.Pool(clips.load(args.rendered), DEVICE, (-0.08, 0.08), True), args.batch - real)]
     if real:
-        pools.append((augment.Pool(clips.load(args.recordings), DEVICE, 0.2, not args.teacher), real))
+        pools.append(
+            (augment.Pool(clips.load(args.recordings), DEVICE, (-0.15, 0.3), not args.teacher), real)
+        )
     return pools
 
 
 def fit(args: argparse.Namespace) -> network.Network:
     pools, shifts = load_pools(args), augment.transpositions([0, 0, 0, *range(-4, 5)], DEVICE)
     model = network.load(args.start, DEVICE) if args.start else network.Network(args.scale)
-    model.to(DEVICE).train()
+    model.to(DEVICE).train(not (args.start and args.start.suffix == ".bin"))
     teacher = network.load(args.teacher, DEVICE) if args.teacher else None
     rate, total, gpu = torch.zeros((), device=DEVICE), torch.zeros((), device=DEVICE), DEVICE == "cuda"
     hidden = [*model.stem[1:].parameters(), *model.blocks.parameters(), *model.last.parameters()]
@@ -106,10 +109,10 @@ def fit(args: argparse.Namespace) -> network.Network:
 
     run = recorded(step)
     for done in range(1, args.steps + 1):
-        rate.fill_(args.rate * min(done / 200, 1, 1.5 * (1 - done / args.steps)))
+        rate.fill_(args.rate * min(done / 50, 1, 1.5 * (1 - done / args.steps)))
         run()
-        if done % 1000 == 0:
-            print(f"{args.out.name}: step {done}, loss {total.item() / 1000:.4f}", flush=True)
+        if done % REPORT_STEPS == 0:
+            print(f"{args.out.name}: step {done}, loss {total.item() / REPORT_STEPS:.4f}", flush=True)
             total.zero_()
     return model.cpu().eval()
 
@@ -121,7 +124,7 @@ def main() -> None:
     parser.add_argument("--recordings", type=Path, help="the folder that label.py filled")
     parser.add_argument("--real-share", type=float, default=0.35, help="the recordings' share of a batch")
     parser.add_argument("--teacher", type=Path, help="a checkpoint to imitate")
-    parser.add_argument("--start", type=Path, help="a checkpoint to go on from")
+    parser.add_argument("--start", type=Path, help="a checkpoint, or exported weights, to go on from")
     parser.add_argument("--scale", type=int, default=1)
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--batch", type=int, default=64)

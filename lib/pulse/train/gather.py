@@ -14,7 +14,7 @@ import numpy as np
 from clips import SAMPLE_HZ, Array
 
 HERE = Path(__file__).parent
-RECORDING_S = (30, 200)  # shorter files are sound effects; longer ones are cut, for variety
+RECORDING_S = (30, 110)  # shorter files are sound effects; longer ones are cut, for variety
 DRUM_S = 0.9
 DRUM_NAMES = {  # the first match decides
     "open": r"open|hat.*op\b|ohh",

@@ -79,7 +79,10 @@ def electronic_hit(rng: Random, kind: str) -> Array:
     noise = rng.uniform(-1, 1, len(time_s) + 1)
     noise = noise[1:] if kind in ("snare", "clap") else np.diff(noise) / 2 * (pitch_hz == 0)
     decay_s = {"hat": 0.02, "stick": 0.012, "shaker": 0.025, "crash": 0.2}.get(kind, 0.06)
-    return np.asarray((tone + noise) * np.exp(-time_s / (decay_s * rng.uniform(0.5, 1.6))))
+    hit = (tone + noise) * np.exp(-time_s / (decay_s * rng.uniform(0.5, 1.6)))
+    if kind == "kick":  # overdriven, as in hardcore
+        hit = np.tanh(hit * pick(rng, (1, 2, 6, 25)))
+    return np.asarray(np.repeat(hit[::4], 4) if rng.random() < 0.2 else hit)  # as from a sound chip
 
 
 class DrumSamples:
@@ -88,18 +91,19 @@ class DrumSamples:
         for name, hit in np.load(path).items():
             self.hits.setdefault(name.split()[0], []).append(hit.astype(np.float32) / 32768)
 
-    def retuned(self, rng: Random, kind: str) -> Array:
-        hit = electronic_hit(rng, kind) if rng.random() < 0.12 else pick(rng, self.hits[kind])
+    def retuned(self, rng: Random, kind: str, electronic: float) -> Array:
+        hit = electronic_hit(rng, kind) if rng.random() < electronic else pick(rng, self.hits[kind])
         hit = np.interp(np.arange(0, len(hit), 2 ** rng.normal(0, 0.15)), np.arange(len(hit)), hit)
         return np.asarray(
             hit * np.exp(-np.arange(len(hit)) / SAMPLE_HZ * pick(rng, (0, 0, 5, 15))), np.float32
         )
 
-    def play(self, rng: Random, notes: list[Note]) -> Array:
+    def play(self, rng: Random, notes: list[Note], electronic: float) -> Array:
+        """Each drum is synthetic with the chance `electronic`."""
         sound = np.zeros(CLIP_SAMPLES, np.float32)
         for kind, (keys, level) in DRUM_KINDS.items():
             for key in set(keys) & {note.pitch for note in notes}:
-                hit = self.retuned(rng, kind) * level * 10 ** rng.normal(0, 0.2)
+                hit = self.retuned(rng, kind, electronic) * level * 10 ** rng.normal(0, 0.2)
                 for note in notes:
                     if note.pitch == key:
                         add_at(sound, note.beat, hit * (note.velocity / 127) ** 2)

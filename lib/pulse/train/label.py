@@ -19,6 +19,7 @@ from scipy import ndimage, signal, special
 BPM_RANGE = (58, 205)
 SHORTEST_FRAMES = 16 * FRAME_HZ
 PHASES = 96
+DOUBTFUL_BPM = 100  # a slower grid may be half the true one, so what lies between its beats is left open
 
 
 def sample(curve: Array, frames: Array) -> Array:
@@ -76,6 +77,10 @@ def label(chances: Array) -> Array:
     if len(grid) > 12 and sample(beat, grid).mean() > 0.55 and (trusted := holds(beat, grid)).mean() > 0.8:
         labels = clips.label_frames(count, grid, bar_starts(sample(chances[:, 1], grid)))
         labels[~trusted | (labels[:, clips.OFFSET] == clips.NO_BEAT)] = np.nan
+        if 60 * FRAME_HZ / (grid[1] - grid[0]) < DOUBTFUL_BPM:
+            labels[abs(labels[:, clips.OFFSET]) > labels[:, clips.PERIOD] / 2 - 4] = np.nan
+            labels[:, clips.PERIOD] = np.nan
+            labels[labels[:, DOWNBEAT] == 0, DOWNBEAT] = np.nan
         return labels
     if count < 2 * SHORTEST_FRAMES:
         return np.full((count, 3), np.nan, np.float16)

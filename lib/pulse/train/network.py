@@ -1,5 +1,6 @@
 """The network, as ../pulse.c and ../contrast.c run it, and the file that carries its weights there."""
 
+import io
 import struct
 from pathlib import Path
 
@@ -54,6 +55,14 @@ def contrasts(level: Tensor) -> Tensor:
     return torch.stack([mean(a, b) - mean(c, d) for a, b, c, d in CONTRASTS], 3)
 
 
+def folded(linear: nn.Linear, norm: nn.BatchNorm1d | None) -> tuple[Tensor, Tensor]:
+    """The weights and biases that do the work of both."""
+    if not norm:
+        return linear.weight, linear.bias
+    gain = norm.weight / (norm.running_var + norm.eps).sqrt()
+    return linear.weight * gain[:, None], norm.bias - norm.running_mean * gain
+
+
 class Layer(nn.Module):
     """A product with a matrix, normalised and rectified."""
 
@@ -62,6 +71,8 @@ class Layer(nn.Module):
         self.linear, self.norm = nn.Linear(inputs, outputs, bias=False), nn.BatchNorm1d(outputs)
 
     def forward(self, rows: Tensor) -> Tensor:
+        if not self.training:
+            return functional.linear(rows.contiguous(), *folded(self.linear, self.norm)).relu_()
         return self.norm(self.linear(rows.flatten(0, -2))).relu().unflatten(0, rows.shape[:-1])
 
 
@@ -103,6 +114,9 @@ class Network(nn.Module):
 
 
 def load(path: Path, device: str) -> Network:
+    """From a checkpoint, or from weights that were exported."""
+    if path.suffix == ".bin":
+        return unpack(path.read_bytes()).to(device)
     state = torch.load(path, device)
     network = Network(state["head.weight"].shape[1] // WIDTH)
     network.load_state_dict(state)
@@ -117,12 +131,7 @@ def predict(network: Network, bands: Tensor) -> Array:
 
 def packed(linear: nn.Linear, norm: nn.BatchNorm1d | None = None) -> bytes:
     """A layer as ../layer.h describes it."""
-    weights = linear.weight.detach()
-    if norm:
-        gain = norm.weight / (norm.running_var + norm.eps).sqrt()
-        weights, bias = weights * gain[:, None], norm.bias - norm.running_mean * gain
-    else:
-        bias = linear.bias
+    weights, bias = (part.detach() for part in folded(linear, norm))
     spare = -len(weights) % 16
     weights, bias = functional.pad(weights, (0, 0, 0, spare)), functional.pad(bias, (0, spare))
     scales = weights.abs().amax(1).clamp(min=1e-12) / 127
@@ -132,8 +141,30 @@ def packed(linear: nn.Linear, norm: nn.BatchNorm1d | None = None) -> bytes:
     return struct.pack(f"<{len(numbers)}f", *numbers) + bytes(ordered.contiguous().numpy().tobytes())
 
 
-def export(network: Network) -> bytes:
-    parts = [packed(part.linear, part.norm) for part in network.stem]
+def stored_layers(network: Network) -> list[tuple[nn.Linear, nn.BatchNorm1d | None]]:
+    layers = [(part.linear, part.norm) for part in network.stem]
     for block in network.blocks:
-        parts += [packed(block[0].linear, block[0].norm), packed(block[2])]
-    return b"".join([*parts, packed(network.last.linear, network.last.norm), packed(network.head)])
+        layers += [(block[0].linear, block[0].norm), (block[2], None)]
+    return [*layers, (network.last.linear, network.last.norm), (network.head, None)]
+
+
+def export(network: Network) -> bytes:
+    return b"".join(packed(*layer) for layer in stored_layers(network))
+
+
+def unpack(data: bytes) -> Network:
+    """The reverse of export. The statistics of the batches are gone, so it must stay in eval mode."""
+    network, stream = Network(1).eval().requires_grad_(False), io.BytesIO(data)
+    for linear, norm in stored_layers(network):
+        outputs, inputs = linear.weight.shape
+        rows = outputs + -outputs % 16
+        scales, bias = torch.tensor(struct.unpack(f"<{2 * rows}f", stream.read(8 * rows))).reshape(2, rows)
+        steps = torch.frombuffer(bytearray(stream.read(rows * inputs)), dtype=torch.int8)
+        weights = steps.reshape(rows // 16, -1, 16, 2).transpose(1, 2).reshape(rows, inputs) * scales[:, None]
+        if norm:  # rows of one length, so that a step means as much to each
+            norm.weight.copy_(weights.norm(dim=1))
+            weights = functional.normalize(weights)
+        linear.weight.copy_(weights[:outputs])
+        (norm or linear).bias.copy_(bias[:outputs] / ONE)
+    network.hints.weight.zero_()
+    return network.requires_grad_()

@@ -14,7 +14,8 @@ import numpy as np
 from clips import FRAME_HZ, SAMPLE_HZ, Array
 from instruments import CLIP_SAMPLES, DrumSamples, SoundFonts, add_at, sing
 from scipy import ndimage, signal
-from score import CLIP_S, Note, Part, Random, Score, pick
+from score import CLIP_S, OSCILLATORS, Note, Part, Random, Score, pick
+from synths import play_oscillators
 
 CLIPS_A_FILE = 20
 LEVEL_DB = {"drums": 0, "bass": -2, "chords": -5, "guitar": -1, "lead": -3, "voice": 0, "rap": 0}
@@ -44,8 +45,8 @@ def perform(rng: Random, score: Score) -> Performance:
         stretch = (wander(rng, count, 3) + rng.normal(0, 0.5, count)) * rng.uniform(0.01, 0.06)
         stretch[4 * meter - 1 :: 4 * meter] += rng.uniform(0, 0.15)
         looseness_s = rng.uniform(0.006, 0.022)
-    if rng.random() < 0.03:
-        stretch[rng.integers(16, 48) :] += rng.normal(0, 0.1)
+    if rng.random() < 0.08:
+        stretch[meter * rng.integers(4, 14) :] += rng.normal(0, 0.13)
     elif rng.random() < 0.03:
         stretch += np.clip(np.arange(count) - rng.integers(48), 0, rng.integers(8, 64)) * rng.normal(0, 0.004)
     times_s = np.concatenate([[0], np.cumsum(60 / score.bpm * np.exp(stretch))])
@@ -115,7 +116,7 @@ def reverberation(rng: Random, sound: Array, decay_s: float) -> Array:
     time_s = np.arange(int(decay_s * SAMPLE_HZ)) / SAMPLE_HZ
     response = rng.normal(size=len(time_s)) * 1000 ** (-time_s / decay_s) * (time_s > rng.uniform(0, 0.04))
     response = low_passed(response, rng.uniform(2000, 9000))
-    return np.asarray(signal.fftconvolve(sound, response / np.linalg.norm(response))[: len(sound)])
+    return np.asarray(signal.oaconvolve(sound, response / np.linalg.norm(response))[: len(sound)])
 
 
 def produced(rng: Random, sound: Array, role: str, bpm: float) -> Array:
@@ -155,39 +156,43 @@ def studio(material: Path) -> tuple[SoundFonts, DrumSamples]:
     return SoundFonts(material / "fonts"), DrumSamples(material / "drums/hits.npz")
 
 
-def play_part(rng: Random, material: Path, part: Part, notes: list[Note]) -> Array:
+def play_part(rng: Random, material: Path, part: Part, notes: list[Note], bpm: float) -> Array:
     fonts, samples = studio(material)
     if part.role in ("voice", "rap"):
         return sing(rng, notes, spoken=part.role == "rap")
-    if part.role == "drums" and rng.random() < 0.65:
-        return samples.play(rng, notes)
+    if part.role == "drums" and (part.program == OSCILLATORS or rng.random() < 0.65):
+        return samples.play(rng, notes, 0.75 if part.program == OSCILLATORS else 0.12)
+    if part.program == OSCILLATORS:
+        return play_oscillators(rng, notes, part.role, bpm)
     swapped = part.role == "chords" and rng.random() < 0.1
     return fonts.play(rng, notes, int(rng.integers(112)) if swapped else part.program, part.role == "drums")
 
 
 def mix(rng: Random, material: Path, score: Score, performance: Performance) -> Array:
     dry, send = np.zeros((2, CLIP_SAMPLES), np.float32)
-    duck = ducking(rng, score, performance) if score.feel == "machine" and rng.random() < 0.25 else 1
+    duck = ducking(rng, score, performance) if score.feel == "machine" and rng.random() < 0.35 else 1
     for part in score.parts:
         if notes := timed_notes(rng, part, performance):
-            sound = produced(rng, play_part(rng, material, part, notes), part.role, score.bpm)
+            sound = produced(rng, play_part(rng, material, part, notes, score.bpm), part.role, score.bpm)
             dry += sound if part.role in ("drums", "voice", "rap") else sound * duck
             send += sound * rng.uniform(0, 0.2 if part.role == "bass" else 1)
-    wetness = rng.uniform(0, 2 if score.feel == "rubato" else 0.9)
+    wetness = rng.uniform(0, 2 if score.feel == "rubato" else 0.9) * (score.feel != "dry")
     sound = normalised(dry + wetness * reverberation(rng, send, rng.uniform(0.3, 2.5)))
     if rng.random() < 0.6:
         sound = normalised(compressed(rng, sound))
-    return np.tanh(sound * rng.uniform(0.05, 0.7))
+    return np.tanh(sound * rng.uniform(0.05, 1.6 if score.feel == "machine" else 0.7))
 
 
 def choose_score(rng: Random, material: Path) -> Score:
-    source = pick(rng, ("composed", "mma", "midi", "no pulse"), (55, 28, 16, 1))
+    source = pick(rng, ("composed", "mma", "midi", "clicks", "no pulse"), (78, 10, 9, 2, 1))
     score = compose.compose_without_pulse(rng) if source == "no pulse" else None
     while not score:
         if source == "mma":
             score = arrange.accompaniment(rng, material / "styles")
         elif source == "midi":
             score = arrange.midi_excerpt(rng, material / "midi")
+        elif source == "clicks":
+            score = compose.compose_clicks(rng)
         else:
             score = compose.compose(rng)
     return score
@@ -196,7 +201,8 @@ def choose_score(rng: Random, material: Path) -> Score:
 def render_clip(material: Path, seed: int) -> clips.Clip:
     rng = np.random.default_rng(seed)
     score = choose_score(rng, material)
-    thin_out(rng, score)
+    if score.feel != "dry":
+        thin_out(rng, score)
     performance = perform(rng, score)
     decibels = clips.to_decibels(mix(rng, material, score, performance))
     beat_frames = performance.beat_times_s * FRAME_HZ

@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 
 CLIP_S = 26
 DRUM_CHANNEL = 9
+OSCILLATORS = 128  # a program beyond General MIDI: synths.py, or a drum machine
 
 
 class Note(NamedTuple):
@@ -33,7 +34,7 @@ class Score:
     parts: list[Part]
     bpm: float
     meter: int  # beat 0 starts a bar; 0 for music without a pulse
-    feel: str  # machine, band or rubato
+    feel: str  # machine, band or rubato; or dry, for a machine in no room
 
 
 def pick(rng: Random, items: Sequence[Item], weights: Sequence[float] | None = None) -> Item:

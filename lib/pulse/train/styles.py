@@ -6,6 +6,8 @@ triplet eighth): the chance, in ninths, of a note there. `|` separates alternati
 
 from dataclasses import dataclass
 
+from score import OSCILLATORS
+
 BACKBEAT = "....9.......9..."
 GHOSTED = f"{BACKBEAT}|....9..2.2..9..2|.1..9.13.31.9.11"
 FOUR = "9...9...9...9..."
@@ -23,11 +25,14 @@ FOUR_TRIPLE = "9..9..9..9.."
 KEYS = (0, 1, 2, 4, 5, 7, 16, 17, 18)
 GUITARS = (24, 25, 25, 26, 27, 27, 28)
 DRIVEN = (29, 30)
-SYNTHS = (50, 62, 80, 81, 81, 84, 87, 90, 4, 0)
+CHIP = (OSCILLATORS,)
+SYNTHS = (50, 62, 80, 81, 81, 84, 87, 90, 4, 0) + CHIP * 12
 PADS = (48, 49, 50, 52, 19, 88, 89, 91, 95)
 ORCHESTRA = (0, 0, 0, 6, 40, 41, 42, 45, 46, 48, 48, 49, 60, 68, 71, 73)
 ELECTRIC_BASS = (33, 34, 35, 36)
-SYNTH_BASS = (38, 39, 81, 87, 80, 79)
+SYNTH_BASS = (38, 39, 81, 87, 80, 79) + CHIP * 10
+HALF_TIME_KICK = "9..1..3...3...2.|9.....2.....3...|9..4..4...4..2.."
+HALF_TIME_SNARE = "........9.......|........9.....1.|.......19..1...1"
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Style:
     swing16: float = 0.1
     rap: float = 0.03
     static: float = 0.15  # the chance that the harmony stands still
+    arranged: float = 0.1  # the chance of breaks, build-ups and passages in half time
 
 
 STYLES = {
@@ -148,7 +154,8 @@ STYLES = {
         static=0.55,
     ),
     "dance": Style(
-        weight=11,
+        weight=14,
+        arranged=0.7,
         bpm=(118, 182),
         kick=FOUR,
         snare=f"{BACKBEAT}|{BACKBEAT}|................",
@@ -164,8 +171,9 @@ STYLES = {
         static=0.25,
     ),
     "breaks": Style(
-        weight=3,
-        bpm=(125, 184),
+        weight=8,
+        arranged=0.6,
+        bpm=(135, 200),
         kick="9.3...2...9..1..",
         snare=GHOSTED,
         cymbal=f"{EIGHTHS}|9595959595959595",
@@ -178,17 +186,60 @@ STYLES = {
         static=0.4,
     ),
     "halftime": Style(
-        weight=1.5,
-        bpm=(132, 160),
-        kick="9..1..3...3...2.",
-        snare="........9.......",
-        cymbal=f"{EIGHTHS}|{FOUR}|9595959595959595",
-        bass=f"kick|{SYNCOPATED}",
-        chords=f"{FOUR}|{EIGHTHS}|{TRESILLO}",
+        weight=10,
+        arranged=0.5,
+        bpm=(128, 180),
+        kick=HALF_TIME_KICK,
+        snare=HALF_TIME_SNARE,
+        cymbal=f"{EIGHTHS}|{FOUR}|9595959595959595|9.929.929.929.94",
+        bass=f"kick|{SYNCOPATED}|{WHOLE}|{EIGHTHS}",
+        chords=f"{FOUR}|{EIGHTHS}|{TRESILLO}|{SIXTEENTHS}|{SYNCOPATED}",
         programs=SYNTHS + DRIVEN,
         basses=SYNTH_BASS,
         machine=1,
         rap=0.4,
+    ),
+    "hardcore": Style(
+        weight=9,
+        bpm=(165, 245),
+        kick=f"{FOUR}|{FOUR}|9...9...9...9.32",
+        snare=f"{BACKBEAT}|................|{FOUR}",
+        cymbal=f"{OFFBEATS}|{EIGHTHS}|{FOUR}",
+        bass=f"{OFFBEATS}|{OFFBEATS}|kick|{EIGHTHS}|{WHOLE}",
+        chords=f"{TRESILLO}|{OFFBEATS}|{SIXTEENTHS}|{EIGHTHS}|{WHOLE}",
+        programs=SYNTHS + (0, 0, 48),
+        basses=SYNTH_BASS,
+        machine=1,
+        swing16=0,
+        arranged=0.8,
+    ),
+    "speedrock": Style(
+        weight=8,
+        bpm=(145, 235),
+        kick=f"9.2...3.6.7...1.|{FOUR}|9.....7...7..2..|{EIGHTHS}",
+        snare=f"{BACKBEAT}|{GHOSTED}",
+        cymbal=f"{FOUR}|{EIGHTHS}|{OFFBEATS}",
+        bass=f"{EIGHTHS}|kick|{SYNCOPATED}",
+        chords=f"{EIGHTHS}|{TRESILLO}|{SIXTEENTHS}|{WHOLE}|{SYNCOPATED}",
+        programs=DRIVEN * 2 + (0, 0, 0, 17, 48, 56) + CHIP * 3,
+        machine=0.9,
+        swing8=0.06,
+        swing16=0,
+        arranged=0.7,
+    ),
+    "chip": Style(
+        weight=9,
+        bpm=(100, 200),
+        kick=f"9.2...418.5...2.|{FOUR}|9..3..527.51.121",
+        snare=GHOSTED,
+        cymbal=f"{EIGHTHS}|{SIXTEENTHS}|{OFFBEATS}|8.838.838.838.85",
+        bass=f"{EIGHTHS}|{OFFBEATS}|kick|{SYNCOPATED}|{TRESILLO}",
+        chords=f"{SIXTEENTHS}|{OFFBEATS}|{TRESILLO}|{EIGHTHS}|{SYNCOPATED}",
+        programs=CHIP,
+        basses=CHIP,
+        machine=1,
+        swing8=0.08,
+        arranged=0.5,
     ),
     "reggae": Style(
         weight=2.5,
