@@ -1,12 +1,13 @@
 # make [all] | deps | demo | check | check-engines | bench | fuzz | install | uninstall | dist | deb | clean
-# Honours CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR. V=1 shows the commands.
+# Honours CC, CFLAGS, CPPFLAGS, LDFLAGS, LDLIBS, PKG_CONFIG, PREFIX and DESTDIR. V=1 shows the commands.
+# FONT=FILE is the font of PNG pictures, in place of DejaVu Sans Mono.
 # SANITIZE=address,undefined (or thread) builds and tests in a folder of its own.
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libsndfile1-dev libmpg123-dev libogg-dev libvorbis-dev libaubio-dev \
 	libfftw3-dev libjansson-dev nettle-dev libpng-dev libfreetype-dev fonts-dejavu-core libode-dev \
 	libsdl2-dev librubberband-dev libncurses-dev libuchardet-dev libavformat-dev libzip-dev libunistring-dev libassimp-dev \
 	libmeshoptimizer-dev libstb-dev libwebp-dev
-BUILD_PACKAGES += libpango1.0-dev fonts-lato fonts-noto-core fonts-wqy-microhei zlib1g-dev \
+BUILD_PACKAGES += libpango1.0-dev fontconfig fonts-lato fonts-noto-core fonts-wqy-microhei zlib1g-dev \
 	clang lld wasi-libc libclang-rt-dev-wasm32
 CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy git git-lfs jq sox \
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \
@@ -35,7 +36,19 @@ else
 VERSION := $(shell sed -n 's/.*RP_VERSION "\(.*\)"/\1/p' lib/base/version.h)
 PREFIX ?= /usr/local
 # The number changes only if a program that was linked with librp.so would break.
+ifeq ($(shell uname),Darwin)
+SONAME := librp.1.dylib
+SHARED_LINK := librp.dylib
+SHARED_FLAGS = -dynamiclib -install_name $(PREFIX)/lib/$(SONAME)
+ONLY_NEEDED := -Wl,-dead_strip_dylibs
+SYSTEM_LIBS := -liconv
+else
 SONAME := librp.so.1
+SHARED_LINK := librp.so
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL
+ONLY_NEEDED := -Wl,--as-needed
+endif
+export PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 # Debian's own, which sees Debian's modules.
 PYTHON ?= /usr/bin/python3
@@ -45,7 +58,7 @@ show = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo '  $(1) $@';)
 
 # ---- What can be built here
 
-lacks = $(shell pkg-config --exists $(1) || echo yes)
+lacks = $(shell $(PKG_CONFIG) --exists $(1) || echo yes)
 NO_SOUND := $(call lacks,sdl2 rubberband)
 NO_CURSES := $(call lacks,ncursesw)
 NO_ODE := $(call lacks,ode)
@@ -66,18 +79,26 @@ FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(call sources,tests/fuzz/fuzz_*.c))
 
 # ---- Building
 
-system_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --silence-errors --cflags $(1))))
-# Contraction would make results differ between processors.
+ask = $(foreach package,$(2),$(shell $(PKG_CONFIG) --silence-errors $(1) $(package)))
+CORE := sndfile libmpg123 vorbisenc vorbis ogg jansson nettle zlib fftw3f
+LINKED := libpng freetype2 $(if $(NO_ODE),,ode) $(if $(NO_SOUND),,sdl2 rubberband) $(if $(NO_CURSES),,ncursesw)
+# PACKAGE:LIBRARY. These are loaded only when a file needs them.
+LOADED := libavformat:avformat uchardet:uchardet libzip:zip assimp:assimp meshoptimizer:meshoptimizer libwebp:webp
+INCLUDES := $(sort $(filter -I%,$(call ask,--cflags,aubio $(CORE) $(LINKED) pangocairo stb \
+	$(foreach pair,$(LOADED),$(firstword $(subst :, ,$(pair)))))))
+# Contraction would make results differ between processors. _GNU_SOURCE shows what the BSDs show unasked.
 RP_CFLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -ffp-contract=off -fno-math-errno -pthread -Ilib -Icmd \
-	$(call system_includes,sdl2) $(call system_includes,freetype2) $(call system_includes,pangocairo)
+	-I$(BUILD)/made $(INCLUDES:-I%=-isystem %)
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
-# With --as-needed a tool loads only those that it calls. The shared aubio would bring in all of ffmpeg.
-CORE_LIBS := -l:libaubio.a -lfftw3f_threads -lfftw3f -lsndfile -lmpg123 -lvorbisenc -lvorbis -logg -ljansson -lnettle -lz -l:libunistring.a -lm
-LIBS := -lpng -lfreetype $(if $(NO_ODE),,-lode) $(if $(NO_SOUND),,-lSDL2 -lrubberband) \
-	$(if $(NO_CURSES),,-lncursesw -ltinfo) $(CORE_LIBS)
+# An archive where there is one: the shared aubio brings in all of FFmpeg, and each library slows the start.
+archive = $(or $(wildcard $(call ask,--variable=libdir,$(2))/lib$(1).a),$(call ask,--libs-only-L,$(2)) -l$(1))
+CORE_LIBS := $(call archive,aubio,aubio) -lfftw3f_threads $(call ask,--libs,$(CORE)) \
+	$(call archive,unistring,sndfile) $(SYSTEM_LIBS) -lm
+LIBS := $(call ask,--libs,$(LINKED)) $(CORE_LIBS)
+# A tool loads only the libraries that it calls.
 LINK = $(call show,LINK) mkdir -p $(@D) && \
-	$(CC) -pthread $(SANITIZER_FLAGS) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(CC) -pthread $(SANITIZER_FLAGS) $(CFLAGS) $(ONLY_NEEDED) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 
 RUNTIME := $(addprefix $(BUILD)/runtime/,rp_runtime.c rp_runtime.h LICENSE)
 
@@ -88,14 +109,21 @@ all: $(PROGRAMS) $(RUNTIME) $(BUILD)/$(SONAME)
 	@$(if $(NO_CURSES),echo 'Left out rp-edit: it needs libncurses-dev.')
 	@$(if $(NO_ODE),echo 'Left out rp-fracture: it needs libode-dev.')
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | $(BUILD)/made/located.h
 	$(call show,CC) mkdir -p $(@D) && \
 	$(CC) $(RP_CFLAGS) $(SANITIZER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 $(BUILD)/obj/tests/%.o: RP_CFLAGS += -Itests
 # One object serves both libraries. Hidden names cost a tool nothing, and rptools.h shows its own.
 $(BUILD)/obj/lib/%.o: RP_CFLAGS += -fPIC -fvisibility=hidden
-$(BUILD)/obj/lib/engines/godot_project.o: $(wildcard lib/engines/godot/*.* lib/engines/godot/*/*)
-$(BUILD)/obj/lib/pulse/weights.o: $(wildcard lib/pulse/*.bin)
+
+$(BUILD)/made/located.h: lib/base/locate
+	$(call show,FIND) mkdir -p $(@D) && $< '$(FONT)' $(LOADED) >$@
+# A file that is built in, as a list of its bytes.
+$(BUILD)/made/%.inc: %
+	@mkdir -p $(@D) && od -An -v -to1 $< | sed "s/[0-7][0-7]*/'\\\\&',/g" >$@
+built_in = $(patsubst %,$(BUILD)/made/%.inc,$(shell sed -n 's/^.include "\(lib.*\)\.inc"/\1/p' $(1)))
+$(foreach file,lib/pulse/weights.c lib/engines/godot_files.c lib/engines/page_files.c,\
+	$(eval $(call objects,$(file)) tidy/$(file): $(call built_in,$(file))))
 
 # The web page's WebAssembly, which every variety of build shares.
 wasm_objects = $(patsubst %.c,build/wasm/%.o,$(wildcard $(1)))
@@ -105,8 +133,8 @@ build/wasm/%.o: %.c
 		$(if $(filter %/raster.c,$<),-O3,-Os) -mbulk-memory -mnontrapping-fptoint -fvisibility=hidden -MMD -MP -c -o $@ $<
 build/wasm/page.wasm: $(call wasm_objects,lib/runtime/*.c lib/scene/*.c lib/game/*.c lib/engines/page/*.c)
 	$(WASM_LINK) -mexec-model=reactor -Wl,--export-dynamic,--allow-undefined
-$(BUILD)/obj/lib/engines/page_files.o: $(wildcard lib/engines/page/*) $(if $(NO_WASM),,build/wasm/page.wasm)
-$(BUILD)/obj/lib/engines/page_files.o: RP_CFLAGS += $(if $(NO_WASM),,-DRP_PAGE_WASM='"build/wasm/page.wasm"')
+$(BUILD)/obj/lib/engines/page_files.o: $(if $(NO_WASM),,$(BUILD)/made/build/wasm/page.wasm.inc)
+$(BUILD)/obj/lib/engines/page_files.o: RP_CFLAGS += $(if $(NO_WASM),,-DRP_HAS_WASM)
 
 $(BUILD)/librp.a: $(call objects,lib/*/*.c)
 $(BUILD)/libcli.a: $(call objects,cmd/cli/*.c cmd/transport/*.c)
@@ -115,30 +143,33 @@ $(BUILD)/%.a:
 	$(call show,AR) rm -f $@ && $(AR) qcs $@ $^
 # It takes from the archive only what the interface reaches.
 $(BUILD)/$(SONAME): $(call objects,lib/api/*.c) $(BUILD)/librp.a
-	$(LINK) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL,-z,defs
+	$(LINK) $(SHARED_FLAGS)
 
 $(BUILD)/runtime/rp_runtime.%: $(wildcard lib/runtime/*)
 	$(call show,JOIN) mkdir -p $(@D) && lib/runtime/amalgamate $* >$@
 $(BUILD)/runtime/LICENSE: lib/runtime/LICENSE
-	@install -D -m 644 $< $@
+	@mkdir -p $(@D) && cp $< $@
 
 # A tool is cmd/rp-NAME.c and whatever is in cmd/NAME/.
 .SECONDEXPANSION:
 $(BUILD)/bin/rp-%: $(BUILD)/obj/cmd/rp-%.o $$(call objects,cmd/$$*/*.c) $(BUILD)/libcli.a $(BUILD)/librp.a
 	$(LINK)
-$(BUILD)/bin/rp-play: LIBS += -lpangocairo-1.0 -lpango-1.0 -lcairo -lgobject-2.0 -lglib-2.0
+$(BUILD)/bin/rp-play: LIBS += $(call ask,--libs,pangocairo)
+print-libs:
+	@echo $(ONLY_NEEDED) $(CORE_LIBS)
 
 demo: export PATH := $(abspath $(BUILD)/bin):$(PATH)
-demo: $(patsubst %,$(BUILD)/bin/rp-%,beats place respeed validate wave)
+demo: $(patsubst %,$(BUILD)/bin/rp-%,beats place respeed validate wave export)
 	rp-beats samples/drive.ogg | rp-place --auto | rp-respeed --speed 800 -o $(BUILD)/demo.json
 	rp-validate $(BUILD)/demo.json
-	rp-wave $(BUILD)/demo.json
 	rp-wave $(BUILD)/demo.json --from 20 --to 28
+	rp-export $(BUILD)/demo.json --format html -o $(BUILD)/demo.html
+	@echo 'To play it, open $(BUILD)/demo.html in a browser.'
 
 # ---- Testing
 
 $(BUILD)/tests/test_%: $(BUILD)/obj/tests/unit/test_%.o $(BUILD)/libtest.a $(BUILD)/libcli.a $(BUILD)/librp.a
-	$(LINK) $$(pkg-config --libs check)
+	$(LINK) $(call ask,--libs,check)
 $(BUILD)/tests/replay_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/obj/tests/fuzz/replay_inputs.o $(BUILD)/librp.a
 	$(LINK)
 $(BUILD)/tests/faults.so: tests/cli/faults.c
@@ -153,7 +184,7 @@ replay/%: $(BUILD)/tests/replay_%
 # TESTS narrows the command-line tests, as in TESTS='tests/cli/test_place.py -k snap'.
 TESTS ?= tests/cli
 # More workers than cores, since the tests of the two screens mostly wait.
-PYTEST = RP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -q -rs -n $$(($$(nproc) + 1)) -p no:cacheprovider
+PYTEST = RP_BUILD=$(BUILD) $(PYTHON) -B -m pytest -q -rs -n $$(($$(nproc || getconf _NPROCESSORS_ONLN) + 1)) -p no:cacheprovider
 check: $(UNIT_TESTS:%=unit/%) $(FUZZERS:%=replay/%)
 check check-cli: all $(BUILD)/tests/faults.so
 	$(PYTEST) $(TESTS)
@@ -187,35 +218,37 @@ tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
 EMBEDDERS := $(addprefix tidy/tests/,cli/embedded_game.c conformance/driver.c bench/frames.c)
 $(EMBEDDERS): RP_CFLAGS += -I$(BUILD)/runtime
 $(EMBEDDERS): $(RUNTIME)
-tidy/%:
+tidy/%: $(BUILD)/made/located.h
 	@clang-tidy --quiet $* -- $(RP_CFLAGS) -Itests -fno-caret-diagnostics
 
 # ---- Installing
 
 ROOT = '$(DESTDIR)$(PREFIX)'
+put = mkdir -p $(ROOT)/$(2) && install -m $(or $(3),644) $(1) $(ROOT)/$(2)
 install: all $(BUILD)/librp.a
-	install -D -t $(ROOT)/bin $(PROGRAMS)
-	for section in 1 3 5 7; do install -D -m 644 -t $(ROOT)/share/man/man$$section man/*.$$section || exit; done
-	install -D -m 644 -t $(ROOT)/include lib/api/rptools.h
-	install -D -m 644 -t $(ROOT)/lib $(BUILD)/librp.a $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $(ROOT)/lib/librp.so
-	sed -e 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(CORE_LIBS)|' \
-		$(if $(filter /usr,$(PREFIX)),-e 's| -Wl$(comma)-rpath[^ ]*||') lib/api/librp.pc.in | \
-		install -D -m 644 /dev/stdin $(ROOT)/lib/pkgconfig/librp.pc
-	install -D -m 644 -t $(ROOT)/share/rptools lib/level/rp-level.schema.json
-	install -D -m 644 -t $(ROOT)/share/rptools/runtime $(RUNTIME)
+	$(call put,$(PROGRAMS),bin,755)
+	for section in 1 3 5 7; do $(call put,man/*.$$section,share/man/man$$section) || exit; done
+	$(call put,lib/api/rptools.h,include)
+	$(call put,$(BUILD)/librp.a $(BUILD)/$(SONAME),lib)
+	ln -sf $(SONAME) $(ROOT)/lib/$(SHARED_LINK)
+	mkdir -p $(ROOT)/lib/pkgconfig $(ROOT)/$(ZSH_COMPLETIONS) $(ROOT)/share/bash-completion/completions
+	sed -e 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(strip $(CORE_LIBS))|' \
+		$(if $(filter /usr,$(PREFIX)),-e 's| -Wl$(comma)-rpath[^ ]*||') lib/api/librp.pc.in >$(ROOT)/lib/pkgconfig/librp.pc
+	chmod 644 $(ROOT)/lib/pkgconfig/librp.pc
+	$(call put,lib/level/rp-level.schema.json,share/rptools)
+	$(call put,$(RUNTIME),share/rptools/runtime)
 	cp -R samples $(ROOT)/share/rptools/ && chmod -R u+w,go=rX $(ROOT)/share/rptools
-	install -D -m 644 -t $(ROOT)/share/doc/rptools README COPYING
-	install -D -m 644 cmd/completion/rptools.zsh $(ROOT)/$(ZSH_COMPLETIONS)/_rptools
+	$(call put,README COPYING,share/doc/rptools)
+	install -m 644 cmd/completion/rptools.zsh $(ROOT)/$(ZSH_COMPLETIONS)/_rptools
 	for tool in $(notdir $(PROGRAMS)); do \
-		install -D -m 644 cmd/completion/rptools.bash $(ROOT)/share/bash-completion/completions/$$tool || exit; done
+		install -m 644 cmd/completion/rptools.bash $(ROOT)/share/bash-completion/completions/$$tool || exit; done
 ZSH_COMPLETIONS = share/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
 
 uninstall:
 	for tool in $(ALL_TOOLS:%=rp-%); do rm -f $(ROOT)/bin/$$tool $(ROOT)/share/bash-completion/completions/$$tool; done
 	for page in $(notdir $(wildcard man/*)); do rm -f $(ROOT)/share/man/man$${page##*.}/$$page; done
 	rm -f $(ROOT)/include/rptools.h $(ROOT)/$(ZSH_COMPLETIONS)/_rptools
-	rm -f $(addprefix $(ROOT)/lib/,librp.a librp.so $(SONAME) pkgconfig/librp.pc)
+	rm -f $(addprefix $(ROOT)/lib/,librp.a $(SHARED_LINK) $(SONAME) pkgconfig/librp.pc)
 	rm -rf $(ROOT)/share/rptools $(ROOT)/share/doc/rptools
 
 dist:
@@ -232,7 +265,7 @@ deb: all
 clean:
 	rm -rf build
 
-.PHONY: all demo test-programs check check-cli check-threads check-engines bench fuzz fuzz-library tidy install uninstall dist deb clean
+.PHONY: all print-libs demo test-programs check check-cli check-threads check-engines bench fuzz fuzz-library tidy install uninstall dist deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d build/wasm/*/*/*.d build/wasm/*/*/*/*.d)

@@ -68,7 +68,8 @@ static bool edit(rp_editor *editor, rp_error *err)
 int main(int argc, char **argv)
 {
     const char *output = NULL, *audio = NULL;
-    rp_editor editor = {.level = rp_level_empty(),
+    rp_editor editor = {.program = argv[0],
+                        .level = rp_level_empty(),
                         .sound = {.rate = 1, .latency_ms = NAN},
                         .cursor = {RP_ANCHOR_TIME, 0},
                         .snap_index = RP_GRID_ONE_BEAT,

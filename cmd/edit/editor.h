@@ -11,6 +11,7 @@
 #include "place/place.h"
 
 typedef struct rp_editor {
+    const char *program; /* as it was called */
     rp_level level;
     rp_history history; /* its current text is the level's, between commands */
 

@@ -1,7 +1,6 @@
 #include "edit/commands.h"
 
 #include "base/input.h"
-#include "base/os.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/report.h"
@@ -11,22 +10,20 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The one beside this program, so that both are of one release. */
-static void find_game(char path[PATH_MAX])
-{
-    rp_os_program_path(path, PATH_MAX - sizeof "rp-play");
-    memcpy(path + (rp_path_name(path) - path), "rp-play", sizeof "rp-play");
-}
+extern char **environ;
 
 static bool run_game(const rp_editor *editor, int level_fd, int words_fd, int *status, rp_error *err)
 {
     char game[PATH_MAX], from[64];
-    find_game(game);
+    /* The one beside this program, so that both are of one release. */
+    snprintf(game, sizeof game, "%.*srp-play", (int)(rp_path_name(editor->program) - editor->program),
+             editor->program);
     snprintf(from, sizeof from, "%ss", rp_decimal(fmax(rp_editor_time_s(editor), 0), RP_TIME_DECIMALS).text);
     rp_digits rate = rp_decimal(editor->sound.rate, 2);
     char *arguments[] = {game,

@@ -1,17 +1,16 @@
 /* ffmpeg.c - decode all else with FFmpeg. Its libraries bring over a hundred more, so they are loaded here.
  */
 #include "audio/decoder.h"
+#include "base/library.h"
 #include "base/memory.h"
 
-#include <dlfcn.h>
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/cpu.h>
 #include <pthread.h>
 
-#define LIBRARY "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR)
 /* The handle finds the functions of libavcodec and libavutil too. */
-#define AV(name) ((__typeof__(&av##name))dlsym(decoder->library, "av" #name))
+#define AV(name) RP_CALL(decoder->library, av##name)
 
 enum { BUFFER_BYTES = 1 << 15 };
 /* Recorders stamp packets by a clock that jitters, and containers round their lengths. */
@@ -230,7 +229,7 @@ bool rp_ffmpeg_open(rp_decoder **base, rp_source *source, rp_audio_info *info, r
     *decoder = (ffmpeg_decoder){.base = {.read = read_floats, .close = close_decoder, .declines = true},
                                 .source = source,
                                 .info = info,
-                                .library = dlopen(LIBRARY, RTLD_LAZY)};
+                                .library = dlopen(RP_LIBRARY_AVFORMAT, RTLD_LAZY)};
     *base = &decoder->base;
     if (!decoder->library)
         return rp_fail(err, "%s: is not a plain WAV, FLAC, Ogg or MP3 file, and others need FFmpeg: %s",

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -47,7 +48,7 @@ void *rp_grow(void *items, size_t *capacity, size_t needed, size_t item_size, rp
         return items;
     size_t doubled = *capacity < 4 ? 8 : *capacity * 2;
     size_t larger = needed > doubled ? needed : doubled;
-    void *moved = reallocarray(items, larger, item_size);
+    void *moved = larger <= SIZE_MAX / item_size ? realloc(items, larger * item_size) : NULL;
     if (!moved) {
         rp_error_set_memory(err);
         return items;

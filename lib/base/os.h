@@ -9,8 +9,6 @@
 size_t rp_os_core_count(void);
 /* The width of the terminal at a descriptor, or 0 if it is none. */
 int rp_os_terminal_columns(int fd);
-/* Writes the absolute path of the running program, or "" if the system does not tell or it is too long. */
-void rp_os_program_path(char *path, size_t size);
 
 /* Waits for a lock on all of a file, which lasts until this very descriptor is closed. */
 bool rp_os_lock(int fd);

@@ -84,8 +84,10 @@ static void walk(rp_text *absolute, const char *path)
     while (*path && !absolute->failed) {
         size_t length = strcspn(path, "/");
         if (length == 2 && strncmp(path, "..", 2) == 0) {
-            const char *slash = memrchr(absolute->bytes, '/', absolute->length - 1);
-            rp_text_truncate(absolute, slash ? (size_t)(slash - absolute->bytes) + 1 : 1);
+            size_t kept = absolute->length - 1;
+            while (kept && absolute->bytes[kept - 1] != '/')
+                kept--;
+            rp_text_truncate(absolute, kept ? kept : 1);
         } else if (length > 1 || (length == 1 && *path != '.')) {
             rp_text_add_bytes(absolute, path, length);
             rp_text_add_char(absolute, '/');

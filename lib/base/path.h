@@ -6,6 +6,11 @@
 
 #include <time.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_atim st_atimespec
+#endif
+
 /* Whether the path means standard input or output: NULL, "-", /dev/stdin or /dev/stdout. */
 bool rp_path_is_stream(const char *path);
 bool rp_path_is_file(const char *path);

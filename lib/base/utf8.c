@@ -1,17 +1,17 @@
 #include "base/utf8.h"
 
-#include <dlfcn.h>
+#include "base/library.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <uchardet/uchardet.h>
+#include <uchardet.h>
 #include <unistr.h>
 
 /* Loaded when it is needed, since it brings the C++ library, which would slow every start. */
-#define UCHARDET_FILE "libuchardet.so.0"
-#define UCHARDET(library, name) ((__typeof__(&uchardet_##name))dlsym(library, "uchardet_" #name))
+#define UCHARDET(library, name) RP_CALL(library, uchardet_##name)
 
 /* uchardet passes over Japanese and Korean of under five characters, and a chart may hold just one name. So
  * it is shown a short text several times. */
@@ -41,7 +41,7 @@ bool rp_utf8_valid(const char *string)
 /* Leaves "" if uchardet cannot tell. */
 static bool detect(const char *bytes, size_t length, char *name, size_t size, rp_error *err)
 {
-    void *library = dlopen(UCHARDET_FILE, RTLD_NOW);
+    void *library = dlopen(RP_LIBRARY_UCHARDET, RTLD_NOW);
     if (!library)
         return rp_fail(err, "is not UTF-8, and telling its encoding needs %s", dlerror());
     uchardet_t detector = UCHARDET(library, new)();

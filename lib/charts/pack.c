@@ -1,19 +1,14 @@
 #include "charts/pack.h"
 
 #include "base/input.h"
+#include "base/library.h"
 #include "base/memory.h"
 
-#include <dlfcn.h>
 #include <string.h>
 #include <zip.h>
 
 /* Loaded when it is needed, since it brings OpenSSL, which would slow every start. */
-#if LIBZIP_VERSION_MAJOR == 1 && LIBZIP_VERSION_MINOR < 11
-#define LIBRARY "libzip.so.4"
-#else
-#define LIBRARY "libzip.so.5"
-#endif
-#define ZIP(name) ((__typeof__(&zip_##name))dlsym(pack->library, "zip_" #name))
+#define ZIP(name) RP_CALL(pack->library, zip_##name)
 
 static int compare_files(const void *a, const void *b)
 {
@@ -41,7 +36,7 @@ static bool list_files(rp_pack *pack, rp_error *err)
 
 bool rp_pack_open(rp_pack *pack, const rp_text *bytes, rp_error *err)
 {
-    *pack = (rp_pack){.library = dlopen(LIBRARY, RTLD_LAZY)};
+    *pack = (rp_pack){.library = dlopen(RP_LIBRARY_ZIP, RTLD_LAZY)};
     if (!pack->library)
         return rp_fail(err, "is a zip archive, and reading that needs %s", dlerror());
     zip_source_t *source = ZIP(source_buffer_create)(bytes->bytes, bytes->length, 0, NULL);

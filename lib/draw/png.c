@@ -5,16 +5,12 @@
 #include "base/path.h"
 #include "base/utf8.h"
 #include "draw/backend.h"
+#include "located.h" /* one font, found at the build, so that a picture is the same everywhere */
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
 #include <math.h>
 #include <png.h>
-
-/* One known file, not a search among the system's fonts, so that a picture is the same everywhere. */
-#ifndef RP_FONT_PATH
-#define RP_FONT_PATH "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
-#endif
 
 enum { SLICES = 8 /* of each row of pixels, for smooth edges */ };
 

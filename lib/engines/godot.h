@@ -19,4 +19,11 @@ bool rp_godot_expect_song(const rp_level *level, int version, rp_error *err);
 bool rp_godot_add_course(rp_text *script, const rp_course *course, const int *sounds, rp_remarks *remarks,
                          rp_error *err);
 
+/* The files of engines/godot, up to one with no name. Those at the top are starters, for the user to change.
+ */
+typedef struct rp_godot_file {
+    const char *name, *source;
+} rp_godot_file;
+extern const rp_godot_file rp_godot_files[];
+
 #endif

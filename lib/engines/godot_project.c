@@ -17,21 +17,6 @@
 /* game.gd knows the period, 0.6 s. */
 enum { RATE_HZ = 44100, CLICKS = 24, CLICK_RATE_HZ = 22050, CLICK_FRAMES = CLICK_RATE_HZ * 6 / 10 };
 
-/* Each file's name and then its text, with a NUL after either; an empty name ends them. Those at the top are
- * the starters. */
-#define FILE_AT(name, path) ".asciz \"" name "\"\n.incbin \"" path "\"\n.byte 0\n"
-#define FILE_OF(name) FILE_AT(name, "lib/engines/godot/" name)
-extern const char rp_godot_files[];
-/* clang-format off */
-__asm__(".pushsection .rodata\n.global rp_godot_files\n.hidden rp_godot_files\nrp_godot_files:\n"
-        FILE_OF("project.godot") FILE_OF("main.tscn") FILE_OF("main.gd") FILE_OF("export_presets.cfg")
-        FILE_OF("rptools/course.gd") FILE_OF("rptools/run.gd") FILE_OF("rptools/clock.gd")
-        FILE_OF("rptools/game.gd") FILE_OF("rptools/view.gd") FILE_OF("rptools/art.gd")
-        FILE_OF("rptools/hud.gd") FILE_OF("rptools/lettering.gd")
-        FILE_AT("rptools/LICENSE", "lib/runtime/LICENSE")
-        ".byte 0\n.popsection");
-/* clang-format on */
-
 /* The sources are for Godot 3. A line that differs in Godot 4 ends with this, and what stands there in its
  * place, if anything. */
 static const char MARK[] = "  # 4:";
@@ -63,13 +48,11 @@ static void add_for_version(rp_text *text, const char *source, int version)
 
 static bool add_sources(builder *b, int version, rp_error *err)
 {
-    for (const char *name = rp_godot_files; *name;) {
-        const char *source = name + strlen(name) + 1;
-        rp_text *text = rp_project_add(&b->project, name, !strchr(name, '/'), err);
+    for (const rp_godot_file *file = rp_godot_files; file->name; file++) {
+        rp_text *text = rp_project_add(&b->project, file->name, !strchr(file->name, '/'), err);
         if (!text)
             return false;
-        add_for_version(text, source, version);
-        name = source + strlen(source) + 1;
+        add_for_version(text, file->source, version);
     }
     rp_text *settings = &b->project.items[0].bytes;
     rp_text_add(settings, "config/name=");

@@ -1,10 +1,10 @@
 /* likeness.c - a body as the scene draws it: few triangles, and small textures that need no decoder. */
+#include "base/library.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "engines/show.h"
 #include "model/glb.h"
 #include "model/inside.h"
-#include "model/library.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
@@ -135,7 +135,7 @@ static rp_show_vertex vertex_of(const painter *p, const run *r, size_t corner)
  */
 static bool simplify(run *r, size_t wanted, rp_error *err)
 {
-    void *meshopt = rp_library_open("libmeshoptimizer.so.2d", "libmeshoptimizer2d", err);
+    void *meshopt = rp_library_open(RP_LIBRARY_MESHOPTIMIZER, err);
     if (!meshopt)
         return false;
     size_t count = r->index_count, size = sizeof *r->corners;

@@ -1,23 +1,27 @@
 #include "engines/page_files.h"
 
-#define LABEL(name) ".global " #name "\n.hidden " #name "\n" #name ":\n"
-#define FILE_OF(name) ".incbin \"lib/engines/page/" name "\"\n"
-#define END ".byte 0\n"
-#ifdef RP_PAGE_WASM
-#define WASM ".incbin \"" RP_PAGE_WASM "\"\n"
-#else
-#define WASM ""
-#endif
-
 /* clang-format off */
-__asm__(".pushsection .rodata\n"
-        LABEL(rp_page_template) FILE_OF("page.html") END
-        LABEL(rp_page_style) FILE_OF("page.css") END
-        LABEL(rp_page_license) FILE_OF("LICENSE") END
-        LABEL(rp_page_script) FILE_OF("core.js") FILE_OF("painter.js") FILE_OF("sound.js") FILE_OF("input.js")
-                              FILE_OF("panels.js") FILE_OF("game.js") END
-        LABEL(rp_page_wasm) WASM
-        "1: .balign 4\n"
-        LABEL(rp_page_wasm_size) ".4byte 1b - rp_page_wasm\n"
-        ".popsection");
+const char rp_page_template[] = {
+#include "lib/engines/page/page.html.inc"
+0};
+const char rp_page_style[] = {
+#include "lib/engines/page/page.css.inc"
+0};
+const char rp_page_license[] = {
+#include "lib/engines/page/LICENSE.inc"
+0};
+const char rp_page_script[] = {
+#include "lib/engines/page/core.js.inc"
+#include "lib/engines/page/painter.js.inc"
+#include "lib/engines/page/sound.js.inc"
+#include "lib/engines/page/input.js.inc"
+#include "lib/engines/page/panels.js.inc"
+#include "lib/engines/page/game.js.inc"
+0};
+const char rp_page_wasm[] = {
+#ifdef RP_HAS_WASM
+#include "build/wasm/page.wasm.inc"
+#endif
+0};
 /* clang-format on */
+const size_t rp_page_wasm_size = sizeof rp_page_wasm - 1;

@@ -1,7 +1,7 @@
 #include "model/assimp.h"
 
+#include "base/library.h"
 #include "base/path.h"
-#include "model/library.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -75,7 +75,7 @@ static void close_held(struct aiFileIO *io, struct aiFile *file)
 
 bool rp_assimp_open(rp_assimp *assimp, const char *format, rp_bytes file, rp_bytes companion, rp_error *err)
 {
-    void *library = rp_library_open("libassimp.so.5", "libassimp5", err);
+    void *library = rp_library_open(RP_LIBRARY_ASSIMP, err);
     *assimp = (rp_assimp){.library = library};
     if (!library)
         return false;

@@ -1,9 +1,9 @@
 /* assimp_material.c - the materials of FBX and MTL files, in glTF's terms. */
+#include "base/library.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "model/assimp.h"
-#include "model/library.h"
 
 #include <string.h>
 

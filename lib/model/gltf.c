@@ -1,8 +1,8 @@
 #include "model/gltf.h"
 
 #include "base/json.h"
+#include "base/library.h"
 #include "base/memory.h"
-#include "model/library.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -228,7 +228,7 @@ static bool read_meshopt(rp_gltf *gltf, const rp_value *packing, const rp_where 
             : (size == 2 || size == 4) && filter == NONE && (mode == INDICES || count % 3 == 0);
     if (!fits || count * size == 0)
         return rp_fail_field(err, in, packing, "a count and a byteStride that suit its mode and filter");
-    void *meshopt = rp_library_open("libmeshoptimizer.so.2d", "libmeshoptimizer2d", err);
+    void *meshopt = rp_library_open(RP_LIBRARY_MESHOPTIMIZER, err);
     if (!meshopt || !rp_reading_count_bytes(gltf->reading, count * size, err) ||
         !(out->bytes = rp_alloc(count * size + 1, 1, err)))
         return false;

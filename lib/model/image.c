@@ -1,10 +1,26 @@
 #include "model/image.h"
 
+#include "base/library.h"
 #include "base/memory.h"
-#include "model/library.h"
 
-#include <stb/stb_image.h>
-#include <stb/stb_image_write.h>
+/* Most systems have stb as headers alone. */
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_TGA
+#define STBI_ONLY_BMP
+#define STBI_ONLY_GIF
+#define STBI_ONLY_PSD
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#pragma GCC diagnostic ignored "-Wunused-function"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
 #include <string.h>
 #include <webp/decode.h>
 
@@ -19,11 +35,6 @@ static const struct {
 const char *rp_image_extension(const rp_model_image *image)
 {
     return FORMATS[image->format].extension;
-}
-
-static void *open_stb(rp_error *err)
-{
-    return rp_library_open("libstb.so.0", "libstb0", err);
 }
 
 static bool check_size(bool is_known, const rp_pixels *pixels, rp_error *err)
@@ -41,19 +52,15 @@ bool rp_image_decode(rp_pixels *out, const rp_model_image *image, rp_error *err)
     rp_pixels p = {0};
     *out = p;
     if (image->format == RP_IMAGE_WEBP) {
-        void *webp = rp_library_open("libwebp.so.7", "libwebp7", err);
+        void *webp = rp_library_open(RP_LIBRARY_WEBP, err);
         if (!webp || !check_size(RP_CALL(webp, WebPGetInfo)(bytes, size, &p.width, &p.height), &p, err))
             return false;
         p.rgba = (uint8_t(*)[4])RP_CALL(webp, WebPDecodeRGBA)(bytes, size, NULL, NULL);
     } else {
-        void *stb = open_stb(err);
         int channels;
-        if (!stb ||
-            !check_size(RP_CALL(stb, stbi_info_from_memory)(bytes, (int)size, &p.width, &p.height, &channels),
-                        &p, err))
+        if (!check_size(stbi_info_from_memory(bytes, (int)size, &p.width, &p.height, &channels), &p, err))
             return false;
-        p.rgba = (uint8_t(*)[4])RP_CALL(stb, stbi_load_from_memory)(bytes, (int)size, &p.width, &p.height,
-                                                                    &channels, 4);
+        p.rgba = (uint8_t(*)[4])stbi_load_from_memory(bytes, (int)size, &p.width, &p.height, &channels, 4);
     }
     if (!p.rgba)
         return rp_fail(err, "is damaged");
@@ -68,12 +75,10 @@ static void collect(void *text, void *bytes, int size)
 
 bool rp_image_encode(rp_model_image *image, const rp_pixels *pixels, rp_error *err)
 {
-    void *stb = open_stb(err);
     rp_text_clear(&image->bytes);
     image->format = RP_IMAGE_PNG;
-    return stb &&
-           (RP_CALL(stb, stbi_write_png_to_func)(collect, &image->bytes, pixels->width, pixels->height, 4,
-                                                 pixels->rgba, 0) ||
+    return (stbi_write_png_to_func(collect, &image->bytes, pixels->width, pixels->height, 4, pixels->rgba,
+                                   0) ||
             rp_fail_memory(err)) &&
            rp_text_ok(&image->bytes, err);
 }

@@ -1,6 +1,5 @@
 #include "pulse/layer.h"
 
-#include <endian.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,9 +14,7 @@
 static const uint8_t *unpack_floats(float *values, const uint8_t *stored, int count)
 {
     for (int i = 0; i < count; i++, stored += sizeof(uint32_t)) {
-        uint32_t bits;
-        memcpy(&bits, stored, sizeof bits);
-        bits = le32toh(bits);
+        uint32_t bits = stored[0] | stored[1] << 8 | stored[2] << 16 | (uint32_t)stored[3] << 24;
         memcpy(&values[i], &bits, sizeof bits);
     }
     return stored;

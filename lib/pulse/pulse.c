@@ -142,7 +142,7 @@ bool rp_pulse_find(rp_pulse *out, const rp_bands *bands, rp_error *err)
     if (ok) {
         memset(net, 0, sizeof *net);
         net->run = rp_layer_best_kernel();
-        net->stored = rp_pulse_weights;
+        net->stored = (const uint8_t *)rp_pulse_weights;
         net->contrasts.bands = bands;
         net->steps = steps;
         net->states = states;

@@ -2,8 +2,6 @@
 #ifndef RP_PULSE_WEIGHTS_H
 #define RP_PULSE_WEIGHTS_H
 
-#include <stdint.h>
-
-extern const uint8_t rp_pulse_weights[] __attribute__((visibility("hidden")));
+extern const char rp_pulse_weights[];
 
 #endif

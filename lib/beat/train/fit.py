@@ -135,11 +135,11 @@ class Fitter:
         subprocess.run(["cc", "-D_GNU_SOURCE", "-Ilib", "-pthread", *words], check=True)
 
     def link(self) -> None:
-        (libraries,) = re.findall(r"CORE_LIBS := (.*)", Path("Makefile").read_text().replace("\\\n", ""))
+        libraries = subprocess.check_output(["make", "-s", "print-libs"], text=True)
         for fold in range(FOLDS):
             (self.work / "weights.c").write_text(weights_source(self.weights[fold]))
             parts = self.work / "probe.o", self.work / "weights.c", self.build / "librp.a"
-            self.compile(*parts, "-Wl,--as-needed", *libraries.split(), "-o", self.work / f"probe-{fold}")
+            self.compile(*parts, *libraries.split(), "-o", self.work / f"probe-{fold}")
 
     def probe(self, stage: str, song: Song) -> tuple[dict[str, list[Array]], str]:
         """The rows under each label, and the text after them."""
