@@ -73,8 +73,7 @@ static void check_request(request *ask)
 
 static request parse(int argc, char **argv)
 {
-    request ask = {.min_confidence = NAN,
-                   .config = rp_beat_defaults()};
+    request ask = {.min_confidence = NAN, .config = rp_beat_defaults()};
     rp_beat_config *config = &ask.config;
     long meter = 0, downbeat_shift = 0;
     bool half = false, twice = false;

@@ -1,6 +1,7 @@
 #include "edit/sound.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "mix/score.h"
 
 bool rp_edit_sound_open(rp_edit_sound *sound, const char *path, rp_error *err)

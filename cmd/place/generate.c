@@ -21,8 +21,8 @@ static struct {
 } typed;
 
 const rp_option rp_generate_options[] = {
-    RP_OPT_STRING("difficulty", "NAME|RATING", &typed.difficulty,
-                  "easy, normal (the default), hard or expert; or a rating, such as 4.5"),
+    RP_OPT_STRING("difficulty", "easy|normal|hard|expert|RATING", &typed.difficulty,
+                  "a name, normal unless told; or a rating, such as 4.5"),
     RP_OPT_SEED(&typed.seed),
     RP_OPT_WORDS("weight", "TYPE=N", &typed.weights,
                  "how often to use a type, against 10 for block; 0 for never"),

@@ -181,7 +181,7 @@ static void plan_lessons(chooser *c)
         due_s += every_s;
         const rp_note *lesson =
             plan_lesson(draft, &draft->types.items[m], fmax(free_s, due_s - every_s), due_s);
-        if (lesson)
+        if (lesson && lesson->accent->time_s < due_s + every_s) /* a late one does not hold up the rest */
             free_s = lesson->end_s + 2 * draft->style.solo_s;
     }
 }

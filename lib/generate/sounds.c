@@ -6,9 +6,7 @@
 
 #include <math.h>
 
-#define WRITTEN_REACH_S                                                                \
-    0.03 /* from a note of the score to the onset that shows it to be in the recording \
-          */
+#define WRITTEN_REACH_S 0.03 /* from a note of the score to its onset in the recording */
 #define SHORTEST_BASS_S 0.28
 #define ACCOMPANIMENT 1.2 /* how much less likely a sound is to be the tune, if a stem has that */
 

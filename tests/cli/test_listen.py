@@ -54,7 +54,8 @@ def assert_repairs(found, moved, within_s=0.003):
     sh(found["fix"])
     new = load("level.json")
     kept, aside = ({event["id"]: event for event in new.get(key, [])} for key in ("events", "aside"))
-    assert sorted([*kept, *aside]) == sorted(event["id"] for event in old["events"])
+    offered = {key for key, event in aside.items() if "repeats" in event}
+    assert sorted({*kept, *aside} - offered) == sorted(event["id"] for event in old["events"])
     assert kept.pop("sign")["x"] == 5000
     assert (kept["mine"]["props"], kept["mine"]["x-note"]) == ({"coins": 3}, "hello")
     for event in old["events"]:
@@ -142,7 +143,8 @@ def test_insertion(kind, source, from_s):
     found = only_finding("audio-edited")
     assert [edit["kind"] for edit in found["edits"]] == [kind]
     assert (found["time"], found["shift_ms"]) == (pytest.approx(9.1, abs=0.1), pytest.approx(3000, abs=1))
-    assert "aside" not in assert_repairs(found, lambda time: time if time < 9.1 else time + 3)
+    repaired = assert_repairs(found, lambda time: time if time < 9.1 else time + 3)
+    assert {"repeats" in event for event in repaired.get("aside", [])} == ({True} if kind == "repeated" else set())
 
 
 def test_a_small_cut_is_told_from_the_stretch_around_it():
