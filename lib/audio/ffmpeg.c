@@ -152,8 +152,8 @@ static void close_decoder(rp_decoder *base)
 static bool open_file(ffmpeg_decoder *decoder, rp_error *err)
 {
     const AVInputFormat *format = NULL;
-    if (AV(_probe_input_buffer2)(decoder->io, &format, "", NULL, 0, 0) < AVPROBE_SCORE_RETRY ||
-        strcmp(format->name, "mp3") == 0)
+    int likeness = AV(_probe_input_buffer2)(decoder->io, &format, "", NULL, 0, 0);
+    if (likeness < AVPROBE_SCORE_RETRY || strcmp(format->name, "mp3") == 0)
         return true;
     if (!(decoder->file = AV(format_alloc_context)()))
         return rp_fail_memory(err);
@@ -165,7 +165,8 @@ static bool open_file(ffmpeg_decoder *decoder, rp_error *err)
               AV(format_find_stream_info)(decoder->file, NULL) >= 0;
     AV(_dict_free)(&options);
     if (!ok)
-        return rp_source_fail_broken(decoder->source, err, "is cut short or damaged in its header");
+        return likeness < AVPROBE_SCORE_MAX || /* it may be an MP3 after junk */
+               rp_source_fail_broken(decoder->source, err, "is cut short or damaged in its header");
     int index = AV(_find_best_stream)(decoder->file, AVMEDIA_TYPE_AUDIO, -1, -1, NULL, 0);
     decoder->stream = index < 0 ? NULL : decoder->file->streams[index];
     decoder->base.declines = index < 0 || (strcmp(format->name, "wav") == 0 &&

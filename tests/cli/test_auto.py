@@ -142,7 +142,7 @@ def test_the_ground_follows_the_melody():
 
 def test_each_instrument_has_its_moves_and_they_last_as_its_notes_do():
     notes = [(0, "lead", 72, 1.5), (1.5, "lead", 74, 1), (2.5, "bass", 36, 1), (3.5, "drums", 38, 0)]
-    document = auto(tune(*notes), "--difficulty", "hard")
+    document = auto(tune(*notes), "--difficulty", "expert")
     at = {beat: [e for e in of(document, *PRESSED) if e["beat"] % 4 == beat] for beat, *_ in notes}
     for beat, types in ((0, LEAPS), (1.5, LEAPS), (2.5, {"slide"}), (3.5, {"block", "spike"})):
         assert sum(event["type"] in types for event in at[beat]) > 0.7 * len(at[beat]) > 5

@@ -270,7 +270,7 @@ def test_a_level_never_passes_without_listening():
     Path("song.wav").unlink()
     assert only_finding("audio-missing")["fix"] == "git restore -- song.wav"
     assert "--base" in run("rp-validate", stdin=load("level.json"), code=1).out
-    save("level.json", level(audio={"duration": 22}))
+    save("level.json", level({"type": "block", "beat": 8}, audio={"duration": 22}))
     assert "--audio" in only_finding("audio-missing")["message"]
 
 
