@@ -154,16 +154,21 @@ static bool straighten(const trial *judge, rp_tempo_map *straight, rp_error *err
     return ok;
 }
 
-/* What a straightened map still has wrong is repaired in its turn, unless the events object. */
+/* What a straightened map still has wrong is repaired in its turn, unless the events object, or are clearly
+ * better off with a repair of the map as it was. */
 static bool repair(const trial *judge, rp_tempo_map *mended, rp_error *err)
 {
-    rp_tempo_map straight = {0};
-    bool ok = straighten(judge, &straight, err) &&
-              rp_tempo_repair(mended, straight.count > 0 ? &straight : &judge->level->tempo, &judge->evidence,
-                              RP_COUNTING_LIKELIEST, err);
-    if (straight.count > 0 && (mended->count == 0 || compare(judge, &straight, mended).chances < 0))
+    rp_tempo_map straight = {0}, further = {0};
+    bool ok = rp_tempo_repair(mended, &judge->level->tempo, &judge->evidence, RP_COUNTING_LIKELIEST, err) &&
+              straighten(judge, &straight, err) &&
+              (straight.count == 0 ||
+               rp_tempo_repair(&further, &straight, &judge->evidence, RP_COUNTING_LIKELIEST, err));
+    if (further.count > 0 && compare(judge, &straight, &further).chances >= 0)
+        swap(&straight, &further);
+    if (straight.count > 0 && (mended->count == 0 || compare(judge, &straight, mended).chances < LIKELY_CHANCES))
         swap(mended, &straight);
     rp_tempo_clear(&straight);
+    rp_tempo_clear(&further);
     return ok;
 }
 

@@ -178,8 +178,10 @@ static bool write_with_draft(rp_text *document, const rp_level *level, rp_level 
 {
     rp_level joined = rp_level_empty();
     rp_tempo_map tempo = {0};
+    const rp_value *recipe = rp_level_member(draft, "recipe");
     bool ok = rp_tempo_copy(&tempo, &level->tempo, err) && rp_level_renumber(draft, &tempo, err) &&
               rp_level_copy(&joined, level, err) &&
+              (!recipe || rp_level_set_member(&joined, "recipe", rp_value_clone(recipe), err)) &&
               rp_events_add_copies(&joined.events, &draft->events, err) &&
               rp_level_follow_anchors(&joined, err);
     if (ok)

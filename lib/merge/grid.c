@@ -138,7 +138,9 @@ static void weigh_shared(rp_regrid *regrid)
     const rp_level *base = regrid->base, *side = regrid->side;
     if (for_times || for_beats) {
         regrid->keeps_times = for_times >= for_beats;
-        regrid->is_known = for_times > 2 * for_beats || for_beats > 2 * for_times;
+        /* rp-beats may have counted the pulse anew, and a designer then moved the events by as much. */
+        bool may_be_moved = regrid->is_recount && !share_member(base, side, "analysis");
+        regrid->is_known = for_times > 2 * for_beats || (for_beats > 2 * for_times && !may_be_moved);
     } else if (regrid->is_recount || !base->tempo.count || !side->tempo.count) {
         regrid->keeps_times = regrid->is_known = true;
     } else {

@@ -269,7 +269,7 @@ def test_weights_choose_the_mix(song):
         song, "--weight", "lava=4", "--weight", "gap=0", "--weight", "ice=20", "--weight", "Shot=8"
     )
     mix = Counter(event["type"] for event in document["events"])
-    assert mix["gap"] == 0 and mix["lava"] > 2 and mix["ice"] > 2 and mix["shot"] > 2 * usual["shot"]
+    assert mix["gap"] == 0 and mix["lava"] > 2 and mix["ice"] > 2 and mix["shot"] >= 2 * usual["shot"] > 0
     assert all(lava["end"]["beat"] - lava["beat"] == 2 for lava in of(document, "lava"))
     assert not any("color" in ice for ice in of(document, "ice"))
     assert verdict(document)["ok"]

@@ -260,7 +260,7 @@ def test_a_sound_of_one_sample():
     ],
 )
 def test_what_the_designer_says_holds(options, bpm, time, meter):
-    first = tempo(clicks(beat_times([120] * 24), 4, pick_up=1), *options.split())[0]
+    first = tempo(clicks(beat_times([120] * 96), 4, pick_up=1), *options.split())[0]
     beat_0_s = first["time"] - first["beat"] * 60 / bpm
     assert (first["bpm"], beat_0_s, first["meter"]) == (bpm, pytest.approx(time, abs=0.001), meter)
     assert first["beat"] == 0
@@ -298,8 +298,9 @@ def test_doubt_is_remarked_and_can_fail_a_build():
 
 @pytest.mark.parametrize(("option", "bpms"), [("--half", [55, 110]), ("--double", [220, 110])])
 def test_a_corrected_tempo_leads_the_candidates_and_is_not_doubted(option, bpms):
-    found = run("rp-beats", drums(beat_times([110] * 32)), option, "--min-confidence", 0.7).json
-    assert [c["bpm"] for c in found["analysis"]["candidates"][:2]] == bpms
+    result = run("rp-beats", drums(beat_times([110] * 32)), option)
+    assert [c["bpm"] for c in result.json["analysis"]["candidates"][:2]] == bpms
+    assert "the tempo may be" not in result.err
 
 
 def test_text_summary():

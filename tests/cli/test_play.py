@@ -186,7 +186,7 @@ class Desk:
         run("xdotool", *words.split(), env=self.env)
 
     def wait_for(self, condition, every_s=0.1):
-        for _ in range(round(120 / every_s)):
+        for _ in range(round(60 / every_s)):
             if condition():
                 return
             assert self.game.poll() is None
