@@ -134,7 +134,9 @@ static int key_for(rp_kind kind)
 {
     int key = (unsigned char)KIND_KEYS[kind];
     for (const char *at = rp_kind_names[kind]; *at && !key; at++)
-        key = is_free(*at) ? *at : is_free(toupper(*at)) ? toupper(*at) : RP_NO_KEY;
+        key = is_free(*at)                           ? *at
+              : is_free(toupper((unsigned char)*at)) ? toupper((unsigned char)*at)
+                                                     : RP_NO_KEY;
     return key;
 }
 

@@ -8,8 +8,15 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#if defined __linux__ || defined __APPLE__
+#if __has_include(<sys/xattr.h>)
 #include <sys/xattr.h>
+#ifdef __APPLE__
+#define fgetxattr(fd, name, value, size) fgetxattr(fd, name, value, size, 0, 0)
+#define fsetxattr(fd, name, value, size, flags) fsetxattr(fd, name, value, size, 0, flags)
+#endif
+#else
+#define fgetxattr(fd, name, value, size) ((void)(fd), (void)(name), (void)(value), (void)(size), -1)
+#define fsetxattr(fd, name, value, size, flags) fgetxattr(fd, name, value, size)
 #endif
 
 size_t rp_os_core_count(void)
@@ -47,14 +54,6 @@ bool rp_os_lock(int fd)
             return false;
     return true;
 }
-
-#if defined __APPLE__
-#define fgetxattr(fd, name, value, size) fgetxattr(fd, name, value, size, 0, 0)
-#define fsetxattr(fd, name, value, size, flags) fsetxattr(fd, name, value, size, 0, flags)
-#elif !defined __linux__
-#define fgetxattr(fd, name, value, size) ((void)(fd), (void)(name), (void)(value), (void)(size), -1)
-#define fsetxattr(fd, name, value, size, flags) fgetxattr(fd, name, value, size)
-#endif
 
 bool rp_os_get_attribute(int fd, const char *name, void *value, size_t size)
 {

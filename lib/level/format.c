@@ -138,6 +138,7 @@ static const rp_member CHANGE[] = {
     {CHOICE("anchor", anchor, rp_anchor_names)},
     COORDINATES(stated.beat, stated.time_s, stated.x),
     {NUMBER("factor", factor, RP_MIN_FACTOR, RP_MAX_FACTOR), .required = "a number, such as 1.5"},
+    {.name = "auto", LAX},
     {EXTRAS}};
 #undef RECORD
 

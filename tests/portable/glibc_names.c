@@ -43,6 +43,8 @@ CHECKED_FORMAT(sprintf, (char *to, int flag, size_t room, const char *format, ..
 CHECKED_FORMAT(snprintf, (char *to, size_t n, int flag, size_t room, const char *format, ...), to, n, format)
 void __longjmp_chk(jmp_buf place, int value) { longjmp(place, value); }
 void __cpu_indicator_init(void) {}
+void __pthread_register_cancel(void) {}
+void __pthread_unregister_cancel(void) {}
 int _dl_find_object(void) { return -1; }
 int __cpu_model[4];
 char __libc_single_threaded;

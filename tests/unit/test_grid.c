@@ -10,13 +10,13 @@ enum { BEATS = 192 };
 
 static const double TOLERANCE_S = 0.01;
 
-/* Three tempos, with changes at beats 64 and 128. */
+/* Three tempos, with changes at beats 64 and 128, so near that no slip looks like counting in halves. */
 static rp_tempo_map random_map(rp_random *random)
 {
     rp_tempo_map map = {0};
     for (int beat = 0; beat < BEATS; beat += 64) {
         rp_tempo_segment segment = {
-            .beat = beat, .time_s = 0.7, .bpm = round(rp_random_between(random, 100, 150))};
+            .beat = beat, .time_s = 0.7, .bpm = round(rp_random_between(random, 115, 140))};
         ASSERT_OK(rp_tempo_add(&map, segment, &err));
     }
     ASSERT_OK(rp_tempo_update(&map, &err));
@@ -50,7 +50,8 @@ static rp_tempo_map mend(const rp_tempo_map *map, const rp_analysis *analysis)
 
 static void slip(rp_tempo_map *map, int kind, rp_random *random)
 {
-    double factor = pow(rp_random_between(random, 1.005, 1.3), rp_random_below(random, 2) ? 1 : -1);
+    double factor = rp_random_between(random, 1.005, 1.3);
+    factor = rp_random_below(random, 2) ? factor : 1 / factor;
     double beat =
         kind == 0 ? 64.0 * (double)rp_random_below(random, 3) : round(rp_random_between(random, 8, 170));
     if (kind < 2)
