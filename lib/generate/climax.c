@@ -10,7 +10,8 @@
 #define SHORTEST_FLIGHT_S 0.6 /* and under twice this, so that the boss is in the picture */
 #define FLIGHT_LEEWAY 0.75    /* of the usual flight, either way */
 #define ON_DOWNBEAT_S 0.02    /* charts are timed to the millisecond, and players less well */
-enum { FEWEST_BARS = 2, ENOUGH_BARS = 4 };
+#define LENGTH_MERIT 0.4      /* against energy */
+enum { FEWEST_BARS = 2, ENOUGH_BARS = 4, GOOD_BARS = 8 };
 
 typedef struct bar_run {
     const rp_music_bar *first, *last;
@@ -57,7 +58,8 @@ static bar_run free_bars_of(const rp_brief *brief, const rp_music_bar *first)
 static double merit(bar_run run)
 {
     ptrdiff_t bars = run.last - run.first + 1;
-    return bars < FEWEST_BARS ? -INFINITY : run.last->energy + (bars >= ENOUGH_BARS ? 2 : 0);
+    double length = (bars >= ENOUGH_BARS ? 2 : 0) + LENGTH_MERIT * fmin((double)bars / GOOD_BARS, 1);
+    return bars < FEWEST_BARS ? -INFINITY : run.last->energy + length;
 }
 
 /* Of sections that are as full, the last is the climax. */
