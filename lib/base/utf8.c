@@ -58,7 +58,8 @@ static bool detect(const char *bytes, size_t length, char *name, size_t size, rp
 /* Files that go by these names come from Windows. iconv's own Shift-JIS would turn \ into a yen sign. */
 static const char *as_on_windows(const char *name)
 {
-    return strcasecmp(name, "SHIFT_JIS") == 0 ? "CP932" : strcasecmp(name, "EUC-KR") == 0 ? "CP949" : name;
+    bool is_korean = strcasecmp(name, "EUC-KR") == 0 || strcasecmp(name, "UHC") == 0;
+    return strcasecmp(name, "SHIFT_JIS") == 0 ? "CP932" : is_korean ? "CP949" : name;
 }
 
 static size_t line_at(const char *text, size_t offset)

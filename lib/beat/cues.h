@@ -9,15 +9,15 @@
 enum {
     RP_TEMPO_OCTAVES, /* above a middling tempo */
     RP_TEMPO_OCTAVES_SQUARED,
-    RP_TEMPO_OCTAVES_IF_FULL,  /* a wall of sound is counted faster */
-    RP_TEMPO_OCTAVES_IF_BUSY,  /* and so is a restless one */
-    RP_TEMPO_OCTAVES_IF_SOFT, /* and music without drums more slowly */
-    RP_TEMPO_BEATS,            /* the network's beats are these, no more and no fewer */
-    RP_TEMPO_TREBLE,      /* how hard cymbals and snares strike the beats */
-    RP_TEMPO_OFF_BEATS,   /* how hard the notes between them are struck */
-    RP_TEMPO_ALTERNATION, /* strong and weak in turn, as eighth notes are and a backbeat is not */
+    RP_TEMPO_OCTAVES_IF_FULL,     /* a wall of sound is counted faster */
+    RP_TEMPO_OCTAVES_IF_BUSY,     /* and so is a restless one */
+    RP_TEMPO_OCTAVES_IF_SOFT,     /* and music without drums more slowly */
+    RP_TEMPO_BEATS,               /* the network's beats are these, no more and no fewer */
+    RP_TEMPO_TREBLE,              /* how hard cymbals and snares strike the beats */
+    RP_TEMPO_OFF_BEATS,           /* how hard the notes between them are struck */
+    RP_TEMPO_ALTERNATION,         /* strong and weak in turn, as eighth notes are and a backbeat is not */
     RP_TEMPO_ALTERNATION_IF_SOFT, /* and no drums to be playing in half time */
-    RP_TEMPO_DENSITY,     /* the notes to a beat are far from two */
+    RP_TEMPO_DENSITY,             /* the notes to a beat are far from two */
     RP_TEMPO_HALF_BEAT_REPEATS,
     RP_TEMPO_TWO_BEATS_REPEAT,
     RP_TEMPO_BAR_REPEATS,

@@ -121,7 +121,8 @@ static double measure_bareness(const rp_curve *loudness)
 static double prominence(const rp_curve *loudness, size_t frame)
 {
     double time_s = (double)frame * RP_FEATURE_FRAME_S;
-    return rp_curve_peak(loudness, time_s, RP_FEATURE_REACH_S) / (rp_curve_peak(loudness, time_s, LONGEST_GAP_S) + GAP_LOUDNESS);
+    return rp_curve_peak(loudness, time_s, RP_FEATURE_REACH_S) /
+           (rp_curve_peak(loudness, time_s, LONGEST_GAP_S) + GAP_LOUDNESS);
 }
 
 /* Where the model hears nothing that it knows, accents still lead the way. Between bare sounds it imagines

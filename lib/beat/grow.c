@@ -113,8 +113,9 @@ static void plant(rp_beat_runs *runs, const rp_tracked_beats *tracked, rp_beat_r
                               : tracked->features->first_sound_s - RP_BEAT_LEAD_S;
     double to_s = place < runs->count ? runs->items[place].start_s : tracked->features->last_sound_s;
     const long whole = run.count;
-    rp_beat_run_cover(&run, fmax(run.start_s - RP_BEAT_RUN_SLACK_S, place > 0 ? from_s : -INFINITY),
-                      fmin(rp_beat_run_last_s(&run) + RP_BEAT_RUN_SLACK_S, place < runs->count ? to_s : INFINITY));
+    rp_beat_run_cover(
+        &run, fmax(run.start_s - RP_BEAT_RUN_SLACK_S, place > 0 ? from_s : -INFINITY),
+        fmin(rp_beat_run_last_s(&run) + RP_BEAT_RUN_SLACK_S, place < runs->count ? to_s : INFINITY));
     if (run.count < 2 || 3 * run.count < 2 * whole) /* its neighbours have taken too much of it */
         return;
     rp_beat_run_polish(&run, tracked->groove, &tracked->features->attack);

@@ -65,7 +65,8 @@ static song_measures measure_song(const rp_features *features)
     for (int band = 0; band < KICK_BANDS; band++)
         kick += spectrum[band] / KICK_BANDS;
     return (song_measures){.beats = sum_peaks(&features->beat, LEAST_PEAK, false),
-                           .notes_hz = (sum_peaks(&features->accent, NOTE_ACCENT, true) + 1) / (to_s - from_s),
+                           .notes_hz =
+                               (sum_peaks(&features->accent, NOTE_ACCENT, true) + 1) / (to_s - from_s),
                            .fullness = level - MIDDLING_LEVEL,
                            .busyness = log((flux + FAINT_RISE) / MIDDLING_FLUX),
                            .softness = log(DRUMS_LEVEL / rp_clamp(kick, LEAST_DRUMS_LEVEL, DRUMS_LEVEL))};

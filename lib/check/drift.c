@@ -165,7 +165,8 @@ static bool repair(const trial *judge, rp_tempo_map *mended, rp_error *err)
                rp_tempo_repair(&further, &straight, &judge->evidence, RP_COUNTING_LIKELIEST, err));
     if (further.count > 0 && compare(judge, &straight, &further).chances >= 0)
         swap(&straight, &further);
-    if (straight.count > 0 && (mended->count == 0 || compare(judge, &straight, mended).chances < LIKELY_CHANCES))
+    if (straight.count > 0 &&
+        (mended->count == 0 || compare(judge, &straight, mended).chances < LIKELY_CHANCES))
         swap(mended, &straight);
     rp_tempo_clear(&straight);
     rp_tempo_clear(&further);

@@ -29,7 +29,7 @@ typedef struct rp_tempo_segment {
 
     /* For a program that edits maps. The runtime leaves them alone. */
     struct rp_value *members; /* opaque here: what else its document says of the segment */
-    double misstated_s;     /* how much later its document put the time than it is */
+    double misstated_s;       /* how much later its document put the time than it is */
 } rp_tempo_segment;
 
 /* Zeroed, it is "no tempo". Conversions need at least one segment; the first and the last reach without end.

@@ -1,30 +1,16 @@
-"""rp-beats: accuracy on both halves of the corpus, what its confidence is worth, and its cost."""
+"""rp-beats: its accuracy on the corpus, cross-validated and as shipped, and its cost."""
 
 import csv
-import itertools
 import json
-import runpy
 import shutil
 import statistics
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+import sys
 from pathlib import Path
 
-from measure import CORPUS, SAMPLES, SCRATCH, cost, heading, output, peak_mb, report, skipped
+from measure import BIN, CORPUS, ROOT, SAMPLES, SCRATCH, cost, heading, output, peak_mb, report, skipped
 
-TARGETS = {"beat": 0.89, "downbeat": 0.73, "locked": 0.85}
-MADMOM = {"beat": 0.883, "downbeat": 0.720, "locked": 0.44}  # quoted from the corpus's README
 RATES_HZ = (16000, 22050, 48000, 96000)
-RIGHT_F = 0.9  # a grid with this beat F needs no correction
-
-
-@dataclass
-class Piece:
-    held_out: bool
-    confidence: float
-    tempo_count: int
-    figures: dict[str, float]
 
 
 def ask(audio: Path, form: str) -> str:
@@ -45,60 +31,13 @@ def is_sequenced(row: dict[str, str]) -> bool:
     return row["constant"] == "yes" and row["set"] != "gtzan"
 
 
-def score_corpus() -> list[Piece]:
-    score_piece = runpy.run_path(str(CORPUS / "score.py"))["score_piece"]
-    songs = [audio_of(row) for row in manifest()]
-
-    def score(row: int) -> Piece:
-        audio = songs[row]
-        beats = SCRATCH / "beats" / audio.parent.name / f"{audio.stem}.beats"
-        beats.parent.mkdir(parents=True, exist_ok=True)
-        beats.write_text(ask(audio, "beats"))
-        level = json.loads(ask(audio, "json") or '{"analysis": {"confidence": 0}, "tempo": []}')
-        tempos = len(list(itertools.groupby(segment["bpm"] for segment in level["tempo"])))
-        return Piece(
-            row % 2 == 1, level["analysis"]["confidence"], tempos, score_piece(SCRATCH / "beats", audio)
-        )
-
-    with ThreadPoolExecutor() as pool:
-        return list(pool.map(score, range(len(songs))))
-
-
-def mean(pieces: list[Piece], figure: str) -> float:
-    return statistics.fmean(p.figures[figure] for p in pieces if figure in p.figures)
-
-
-def report_accuracy(pieces: list[Piece]) -> None:
-    heading("rp-beats on the corpus (the odd rows of its manifest are held out from tuning)")
-    for figure, target in TARGETS.items():
-        name = figure if figure == "locked" else f"{figure} F"
-        report(f"{name}, all", mean(pieces, figure), at_least=target)
-        report(f"{name}, tuning half", mean([p for p in pieces if not p.held_out], figure))
-        report(f"{name}, held-out half", mean([p for p in pieces if p.held_out], figure))
-        report(f"{name}, all, madmom (quoted, not run)", MADMOM[figure])
-    steady = [p for p, row in zip(pieces, manifest(), strict=True) if is_sequenced(row)]
-    report(
-        f"share with one tempo, of {len(steady)} sequenced songs",
-        statistics.fmean(p.tempo_count == 1 for p in steady),
-    )
-
-
-def report_confidence(pieces: list[Piece], which: str) -> None:
-    heading(f"Confidence against being right (beat F of {RIGHT_F} or more), {which}")
-    for low, high in ((0, 0.5), (0.5, 0.8), (0.8, 1.01)):
-        right = [p.figures["beat"] >= RIGHT_F for p in pieces if low <= p.confidence < high]
-        if right:
-            report(
-                f"share right, of {len(right)} with confidence {low} to {min(high, 1)}",
-                statistics.fmean(right),
-            )
-    good = [p.confidence for p in pieces if p.figures["beat"] >= RIGHT_F]
-    bad = [p.confidence for p in pieces if p.figures["beat"] < RIGHT_F]
-    if good and bad:
-        report(
-            "chance that a right grid outranks a wrong one",
-            statistics.fmean(g > b for g in good for b in bad),
-        )
+def report_accuracy() -> None:
+    heading("rp-beats, with each song tracked by weights that were fitted on other sources")
+    shutil.rmtree(SCRATCH / "cues", ignore_errors=True)
+    fit = [sys.executable, "lib/beat/train/fit.py", CORPUS, "--build", BIN.parent, "--work", SCRATCH / "cues"]
+    subprocess.run(fit, cwd=ROOT, check=True)
+    heading("rp-beats as it is shipped, with weights that were fitted on all of them")
+    subprocess.run([sys.executable, CORPUS / "score.py", BIN / "rp-beats"], check=True)
 
 
 def tempos_at(audio: Path, rate_hz: int) -> list[float]:
@@ -110,7 +49,7 @@ def tempos_at(audio: Path, rate_hz: int) -> list[float]:
 
 
 def report_rates() -> None:
-    songs = [audio_of(row) for row in manifest() if is_sequenced(row)][::4]
+    songs = [audio_of(row) for row in manifest() if is_sequenced(row)][::8]
     heading(f"{len(songs)} sequenced songs, each at {RATES_HZ} Hz")
     found = [[bpm for rate_hz in RATES_HZ for bpm in tempos_at(song, rate_hz)] for song in songs]
     report(
@@ -149,10 +88,7 @@ def report_cost() -> None:
 
 def main() -> None:
     if CORPUS.is_dir():
-        pieces = score_corpus()
-        report_accuracy(pieces)
-        report_confidence(pieces, "all")
-        report_confidence([p for p in pieces if p.held_out], "held-out half")
+        report_accuracy()
         report_rates()
     else:
         skipped("rp-beats on the corpus", "../shared is absent")

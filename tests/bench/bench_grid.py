@@ -133,7 +133,10 @@ def wrong_maps(tempo: Map, beats: list[float], draw: random.Random) -> Iterator[
     back = (time_of(tempo, end) - time_of(tempo, middle)) / (time_of(tempo, end) - time_of(hurried, middle))
     yield "short: out and back in 8 to 24 beats", scaled(hurried, back, middle, end)
     start = round(last_beat) - length
-    yield "short: 4 beats near the end", scaled(scaled(tempo, 1, start + 4), factor(0.03, 0.3), start, start + 4)
+    yield (
+        "short: 4 beats near the end",
+        scaled(scaled(tempo, 1, start + 4), factor(0.03, 0.3), start, start + 4),
+    )
 
 
 def made(source: Path, grid: str) -> Level:

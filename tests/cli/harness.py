@@ -114,6 +114,8 @@ def survives_faults(words: Sequence[Word], output: str | None = None, code: int 
     """
     if SANITIZED:
         pytest.skip("the sanitizers own the allocator")
+    if not (BUILD / "tests/faults.so").exists():
+        pytest.skip("faults.so is not built")
     old = b"the old file"
 
     def attempt(fail_at: int, *limit: Word) -> tuple[Result, bytes, int, int]:

@@ -46,7 +46,11 @@ def test_install_use_and_uninstall():
     assert "librp" not in run("readelf", "-d", "a.out").out
     exported = run("nm", "-D", "--defined-only", "-j", prefix / "lib/librp.so").out.split()
     declared = re.findall(r"\b(rptools_\w+)\(", (prefix / "include/rptools.h").read_text())
-    assert set(exported) - {"__bss_start", "_edata", "_end"} == set(declared) == set(re.findall(r"^\.Fn (rptools_\w+)", page, re.M))
+    assert (
+        set(exported) - {"__bss_start", "_edata", "_end"}
+        == set(declared)
+        == set(re.findall(r"^\.Fn (rptools_\w+)", page, re.M))
+    )
     make("uninstall", f"PREFIX={prefix}")
     assert [path for path in prefix.rglob("*") if not path.is_dir()] == []
 

@@ -144,7 +144,9 @@ def test_insertion(kind, source, from_s):
     assert [edit["kind"] for edit in found["edits"]] == [kind]
     assert (found["time"], found["shift_ms"]) == (pytest.approx(9.1, abs=0.1), pytest.approx(3000, abs=1))
     repaired = assert_repairs(found, lambda time: time if time < 9.1 else time + 3)
-    assert {"repeats" in event for event in repaired.get("aside", [])} == ({True} if kind == "repeated" else set())
+    assert {"repeats" in event for event in repaired.get("aside", [])} == (
+        {True} if kind == "repeated" else set()
+    )
 
 
 def test_a_small_cut_is_told_from_the_stretch_around_it():

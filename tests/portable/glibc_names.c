@@ -6,24 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CHECKED(type, name, parameters, arguments)                                                           \
-    type __##name##_chk parameters                                                                           \
-    {                                                                                                        \
-        return name arguments;                                                                               \
+#define CHECKED(type, name, parameters, arguments) \
+    type __##name##_chk parameters                 \
+    {                                              \
+        return name arguments;                     \
     }
-#define CHECKED_FORMAT(name, parameters, ...)                                                                \
-    int __##name##_chk parameters                                                                            \
-    {                                                                                                        \
-        va_list rest;                                                                                        \
-        va_start(rest, format);                                                                              \
-        int length = v##name(__VA_ARGS__, rest);                                                             \
-        va_end(rest);                                                                                        \
-        return length;                                                                                       \
+#define CHECKED_FORMAT(name, parameters, ...)    \
+    int __##name##_chk parameters                \
+    {                                            \
+        va_list rest;                            \
+        va_start(rest, format);                  \
+        int length = v##name(__VA_ARGS__, rest); \
+        va_end(rest);                            \
+        return length;                           \
     }
-#define NEVER_CALLED(name)                                                                                   \
-    void name(void)                                                                                          \
-    {                                                                                                        \
-        abort();                                                                                             \
+#define NEVER_CALLED(name) \
+    void name(void)        \
+    {                      \
+        abort();           \
     }
 
 /* NOLINTBEGIN */

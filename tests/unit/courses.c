@@ -1,7 +1,7 @@
 #include "courses.h"
 
-#include "harness.h"
 #include "document/document.h"
+#include "harness.h"
 
 void test_course_parse(test_course *made, const char *members)
 {
