@@ -214,7 +214,7 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/librp.a
 	$(LINK) -fsanitize=fuzzer
 
 FILES = $(wildcard cmd/*.c cmd/*/*.c lib/*/*.c lib/*/*/*.c tests/*/*.c samples/*/*.c)
-tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
+tidy: $(addprefix tidy/,$(FILES))
 EMBEDDERS := $(addprefix tidy/tests/,cli/embedded_game.c conformance/driver.c bench/frames.c)
 $(EMBEDDERS): RP_CFLAGS += -I$(BUILD)/runtime
 $(EMBEDDERS): $(RUNTIME)

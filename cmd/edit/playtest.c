@@ -16,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern char **environ;
+extern char **environ; /* NOLINT: not every system declares it */
 
 static bool run_game(const rp_editor *editor, int level_fd, int words_fd, int *status, rp_error *err)
 {

@@ -16,8 +16,9 @@ char *rp_format(rp_error *err, const char *format, ...) RP_PRINTF(2, 3);
 
 /* Grows the array `items` of `capacity` to hold `needed`, by doubling. New room is not zeroed.
  * On failure it gives false and the array is as it was. */
-#define RP_RESERVE(items, capacity, needed, err) \
-    (((items) = rp_grow(items, &(capacity), needed, sizeof *(items), err)), (needed) <= (capacity))
+#define RP_RESERVE(items, capacity, needed, err)                                         \
+    (((items) = rp_grow(items, &(capacity), needed, sizeof(__typeof__(*(items))), err)), \
+     (needed) <= (capacity))
 /* Appends `value` to a struct whose members are `items`, `count` and `capacity`. */
 #define RP_APPEND(list, value, err)                                         \
     (RP_RESERVE((list)->items, (list)->capacity, (list)->count + 1, err) && \

@@ -188,9 +188,10 @@ static double sharpness(const search *hunt, double shift_s)
 static double sharpen(const search *hunt, double shift_s)
 {
     double best_s = shift_s, best = -INFINITY;
-    for (double step_s = 0.001, steps = REACH_MS; step_s > 1e-5; step_s /= 10, steps = 9) {
+    double step_s = 0.001;
+    for (int round = 0, steps = REACH_MS; round < 3; round++, step_s /= 10, steps = 9) {
         const double middle_s = best_s;
-        for (int step = -(int)steps; step <= (int)steps; step++) {
+        for (int step = -steps; step <= steps; step++) {
             double value = sharpness(hunt, middle_s + step * step_s);
             if (value > best) {
                 best = value;

@@ -62,7 +62,7 @@ static void measure(reading *r)
         if (look < 0 || is_struck)
             continue;
         double needed = fronts[look] ? LEAST_APART / (piece->time_s - fronts[look]->time_s) : 0;
-        if (needed <= RP_DEFAULT_SPEED)
+        if (!fronts[look] || needed <= RP_DEFAULT_SPEED)
             r->legs[at].slowest = fmax(r->legs[at].slowest, needed);
         else if (piece->x - fronts[look]->x < LEAST_APART)
             r->fronts[piece->event - level->events.items] = fronts[look];

@@ -207,7 +207,7 @@ static bool add_show(page *p)
 static bool fill_slot(page *p, const char *slot)
 {
     rp_text *out = &p->export->bytes;
-#define IS(name) (strncmp(slot, name "}}", sizeof name + 1) == 0)
+#define IS(name) (strncmp(slot, name "}}", sizeof(name) + 1) == 0)
     if (IS("title"))
         rp_escape_xml(out, p->show.title.items);
     else if (IS("license") || IS("style") || IS("script"))

@@ -64,9 +64,10 @@ static bool take_mesh(const struct aiScene *scene, const batch *b, rp_gltf_value
     if (!mesh || 3 * (size_t)mesh->mNumFaces != indices->count)
         return false;
     for (size_t i = 0; i < indices->count; i++) {
-        if (mesh->mFaces[i / 3].mNumIndices != 3)
+        const struct aiFace *face = &mesh->mFaces[i / 3];
+        if (face->mNumIndices != 3)
             return false;
-        indices->items[i] = mesh->mFaces[i / 3].mIndices[i % 3];
+        indices->items[i] = face->mIndices[i % 3];
     }
     for (size_t i = 0; i < b->count; i++) {
         const float *numbers = i == 0 ? (const float *)mesh->mVertices : (const float *)mesh->mColors[i - 1];

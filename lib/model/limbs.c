@@ -103,7 +103,7 @@ static bool name_nodes(cutter *c, rp_error *err)
     for (size_t turn = 0; ok && turn < c->out->count + 2 * c->model->node_count; turn++) {
         bool is_limb = turn < c->out->count;
         size_t place = is_limb ? c->out->items[turn].node : turn - c->out->count,
-               index = place % c->model->node_count;
+               index = place < c->model->node_count ? place : place - c->model->node_count;
         const rp_node *node = &c->model->nodes[index];
         char **name = &c->out->names[index].name, numbered[32];
         if (*name || !(is_limb || node->is_bone || (place >= c->model->node_count && node->name[0])))

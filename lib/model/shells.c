@@ -225,8 +225,9 @@ static void look_at_cap(sorter *s, size_t cap)
     const hole *h = hole_of(s, cap);
     rp_vec3 face = rp_mesh_face_vector(s->mesh, cap);
     rp_vec3 out = rp_vec3_scale(rp_vec3_unit(face), own->volume < 0 ? -1 : 1), in = rp_vec3_scale(out, -1);
-    double share = rp_vec3_length(face) / 2 / (double)RP_COUNT(spots), hair = THINNEST * s->size;
-    for (size_t i = 0; share > 0 && i < RP_COUNT(spots); i++) {
+    const size_t count = RP_COUNT(spots);
+    double share = rp_vec3_length(face) / 2 / (double)count, hair = THINNEST * s->size;
+    for (size_t i = 0; share > 0 && i < count; i++) {
         rp_vec3 at = point_on(s->mesh, cap, spots[i]);
         if (rp_bvh_winding(&s->capped, rp_vec3_add_scaled(at, out, hair)) > 0 ||
             rp_bvh_winding(&s->capped, rp_vec3_add_scaled(at, out, CONTACT * s->size)) > 0)

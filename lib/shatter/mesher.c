@@ -120,7 +120,7 @@ static bool dress_corner(rp_mesher *mesher, const face *f, uint32_t point, rp_er
     rp_vec2 uv = {rp_vec3_dot(at, f->across), rp_vec3_dot(at, f->up)};
     bool is_painted = f->has_uvs && f->source && f->source->paint_count > 0;
     rp_paint paint = RP_PAINT_PLAIN;
-    if (f->origin) {
+    if (f->origin && f->source) {
         rp_vec3 weights = weights_at(f, at);
         if (f->has_normals)
             normal = rp_vec3_unit(blend(f->source->normals, f->origin->normal, weights));

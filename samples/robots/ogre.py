@@ -6,12 +6,12 @@ It is in metres with Y up, and faces +Z. The skin is drawn round a capsule for e
 import json
 import struct
 import sys
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 Vector = tuple[float, float, float]
 
 GREEN, HIDE, WOOD = (0.2, 0.36, 0.1), (0.22, 0.09, 0.03), (0.3, 0.17, 0.07)
@@ -148,7 +148,9 @@ class Glb:
         self.json.setdefault("animations", []).append(clip)
 
     def packed(self) -> bytes:
-        text = json.dumps(self.json | {"buffers": [{"byteLength": len(self.data)}]}, separators=",:").encode()
+        text = json.dumps(
+            self.json | {"buffers": [{"byteLength": len(self.data)}]}, separators=(",", ":")
+        ).encode()
         text += b" " * (-len(text) % 4)
         head = struct.pack("<4s3I4s", b"glTF", 2, 28 + len(text) + len(self.data), len(text), b"JSON")
         return head + text + struct.pack("<I4s", len(self.data), b"BIN") + self.data

@@ -34,8 +34,8 @@ def is_sequenced(row: dict[str, str]) -> bool:
 def report_accuracy() -> None:
     heading("rp-beats, with each song tracked by weights that were fitted on other sources")
     shutil.rmtree(SCRATCH / "cues", ignore_errors=True)
-    fit = [sys.executable, "lib/beat/train/fit.py", CORPUS, "--build", BIN.parent, "--work", SCRATCH / "cues"]
-    subprocess.run(fit, cwd=ROOT, check=True)
+    folders = [f"--build={BIN.parent}", f"--work={SCRATCH / 'cues'}"]
+    subprocess.run([sys.executable, "lib/beat/train/fit.py", str(CORPUS), *folders], cwd=ROOT, check=True)
     heading("rp-beats as it is shipped, with weights that were fitted on all of them")
     subprocess.run([sys.executable, CORPUS / "score.py", BIN / "rp-beats"], check=True)
 

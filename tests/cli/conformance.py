@@ -108,7 +108,7 @@ def make_level(number: int) -> Level:
         runner={"speed": 700, "changes": [{"beat": 12, "factor": 1.5}]},
         bodies={"ogre": {"parts": [{"name": "trunk", "hp": 10, "size": [80, 80, 80], "vital": True}]}},
     )
-    return run("rp-respeed", *([] if tempo else ["--bpm", 0]), stdin=document).json
+    return run("rp-respeed", *([] if tempo else ["--bpm", "0"]), stdin=document).json
 
 
 def us(seconds: float) -> int:

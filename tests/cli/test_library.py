@@ -80,4 +80,5 @@ def test_a_failure_is_told(calls, message):
 
 
 def test_running_out_of_memory():
-    survives_faults(["./host", *"text small.json into labels.txt check - export csv print .".split()])
+    calls = "text small.json into labels.txt check - export csv print ."
+    survives_faults(["./host", *calls.split()])

@@ -3,7 +3,6 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define CHECKED(type, name, parameters, arguments) \
@@ -23,7 +22,7 @@
 #define NEVER_CALLED(name) \
     void name(void)        \
     {                      \
-        abort();           \
+        __builtin_trap();  \
     }
 
 /* NOLINTBEGIN */

@@ -12,7 +12,8 @@ SCRIPTS = [
     "rp-beats drive.ogg",
     "rp-beats fugue.ogg",
     "rp-place drive.json --auto --seed 5 --difficulty expert",
-    "rp-place fugue.json --auto --difficulty 3.5 --boss robots/ogre.glb | rp-fracture | jq 'del(.fracture.debris)'",
+    "rp-place fugue.json --auto --difficulty 3.5 --boss robots/ogre.glb | rp-fracture |"
+    "jq 'del(.fracture.debris)'",
     "rp-respeed drive.json --speed 777 --tempo 32=131",
     "sox drive.ogg -R cut.wav trim 0 =10 =14; rp-respeed drive.json --audio cut.wav --drop all",
     "rp-validate drive.json --format json",
