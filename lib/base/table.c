@@ -186,6 +186,8 @@ static bool read_in_case(const rp_member *row, void *record, const rp_value *fou
 
 static bool keep_extra(const rp_member *last, void *record, const rp_value *member, rp_error *err)
 {
+    while (last->name)
+        last++;
     return last->storage != RP_AS_EXTRAS ||
            rp_object_put(field_of(last, record), member->key, rp_value_clone(member), err);
 }
@@ -196,8 +198,8 @@ bool rp_table_read(const rp_member *table, void *record, const rp_value *object,
     bool has_capitals = false;
     RP_EACH_MEMBER (member, object) {
         const rp_member *row = find_or_last(table, member->key);
-        if (!(row->name ? read_in_case(row, record, member, place, cases, err)
-                        : keep_extra(row, record, member, err)))
+        if ((row->name && !read_in_case(row, record, member, place, cases, err)) ||
+            ((!row->name || row->storage == RP_AS_NOTHING) && !keep_extra(row, record, member, err)))
             return false;
         for (const char *at = member->key; !row->name && *at; at++)
             has_capitals |= *at >= 'A' && *at <= 'Z';

@@ -18,7 +18,7 @@ typedef enum rp_storage {
     RP_AS_STRUCT,   /* a struct, by the table `within` */
     RP_AS_LIST,     /* an rp_array of up to `max` such structs; or with no table, of arrays of doubles */
     RP_AS_NAMED,    /* the same, from an object. Each struct opens with its name, which is borrowed */
-    RP_AS_EXTRAS    /* for the last row: an owned object of the members that no row names, or NULL */
+    RP_AS_EXTRAS    /* for the last row: an owned object of the members that no row stores, or NULL */
 } rp_storage;
 
 /* How every list starts, whatever its items. */
