@@ -1,6 +1,7 @@
 /* rp-export - write a level in the format of an engine, an editor or a rhythm game. */
 #include "base/output.h"
 #include "base/path.h"
+#include "charts/import.h"
 #include "check/song.h"
 #include "cli/options.h"
 #include "cli/report.h"
@@ -10,6 +11,7 @@
 #include "level/paths.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum { WAVEFORM_POINTS = 32768 };
@@ -89,9 +91,46 @@ static int godot_version(rp_export_format format)
     return format == RP_EXPORT_GODOT3 ? 3 : format == RP_EXPORT_GODOT4 ? 4 : 0;
 }
 
+/* A table or map holds work if importing it would change the level. One that cannot be imported holds none.
+ */
+static bool expect_no_edits(const rp_level *level, const char *path, rp_error *err)
+{
+    rp_import_config config = rp_import_defaults();
+    config.merges = config.ignores_songs = true;
+    rp_import import = {0};
+    rp_level edited = rp_level_empty();
+    rp_text old = {0}, before = {0}, after = {0};
+    rp_error fault = {0};
+    rp_input file = {0};
+    if (rp_input_inspect(&file, path, &fault) && rp_input_read(&file, &old, &fault) &&
+        rp_level_copy(&edited, level, &fault) && rp_import_run(&import, &edited, &old, &config, &fault)) {
+        rp_level_write(&before, level);
+        rp_level_write(&after, &edited);
+    }
+    bool ok =
+        (!fault.out_of_memory || rp_fail_memory(err)) && rp_text_ok(&before, err) &&
+        rp_text_ok(&after, err) &&
+        (strcmp(rp_text_string(&before), rp_text_string(&after)) == 0 ||
+         rp_fail(
+             err,
+             "%s has edits that the level lacks: bring them in with rp-import --into, or give --overwrite",
+             path));
+    rp_input_close(&file);
+    rp_text_clear(&old);
+    rp_text_clear(&before);
+    rp_text_clear(&after);
+    rp_level_clear(&edited);
+    rp_import_clear(&import);
+    return ok;
+}
+
 static bool write_file(rp_export *export, rp_export_format format, const request *r, rp_error *err)
 {
-    return (!godot_version(format) || rp_godot_expect_song(export->level, godot_version(format), err)) &&
+    bool may_be_edited = (format == RP_EXPORT_CSV || format == RP_EXPORT_TILED) &&
+                         !rp_path_is_stream(r->output) && rp_path_is_file(r->output) &&
+                         !rp_cli_given("overwrite");
+    return (!may_be_edited || expect_no_edits(export->level, r->output, err)) &&
+           (!godot_version(format) || rp_godot_expect_song(export->level, godot_version(format), err)) &&
            (rp_export_run(export, format, err) ||
             rp_fail_in(err, "%s", rp_path_is_stream(r->path) ? "stdin" : r->path)) &&
            rp_file_write(r->output, &export->bytes, err);

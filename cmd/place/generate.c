@@ -82,6 +82,9 @@ static void remark_on_result(const rp_level *level, const rp_auto_result *result
     size_t imported = 0;
     for (size_t i = 0; level->stems.count && i < level->events.count; i++)
         imported += rp_field(level->events.items[i].members, "midi") != NULL;
+    size_t presses = 0;
+    for (size_t i = 0; i < level->events.count; i++)
+        presses += rp_kind_is_pressed(level->events.items[i].kind);
     if (imported > result->added)
         rp_cli_remark(
             "%zu imported notes are kept as your own events: to have a level made from their tracks, "
@@ -89,6 +92,8 @@ static void remark_on_result(const rp_level *level, const rp_auto_result *result
             imported);
     else if (result->added == 0)
         rp_cli_remark("nothing was placed: the range is locked, full, or has no accents");
+    else if (presses == 0)
+        rp_cli_remark("there is nothing to press: the song has no clear notes, or the weights allow none");
     if (!result->beatable)
         rp_cli_remark("the events that were kept cannot be beaten as they are: rp-validate says where");
 }

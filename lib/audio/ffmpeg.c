@@ -209,6 +209,8 @@ static void describe(ffmpeg_decoder *decoder, rp_audio_info *info)
     for (size_t i = 0; i < RP_COUNT(names); i++)
         if (strncmp(file->iformat->name, names[i][0], strlen(names[i][0])) == 0)
             info->format = names[i][1];
+    if (stored->codec_id == AV_CODEC_ID_OPUS && strcmp(file->iformat->name, "ogg") == 0)
+        info->format = "Opus";
     info->rate_hz = decoder->codec->sample_rate;
     info->channels = decoder->codec->ch_layout.nb_channels;
     info->bits = bits ? bits : stored->bits_per_raw_sample;
@@ -233,7 +235,7 @@ bool rp_ffmpeg_open(rp_decoder **base, rp_source *source, rp_audio_info *info, r
                                 .library = dlopen(RP_LIBRARY_AVFORMAT, RTLD_LAZY)};
     *base = &decoder->base;
     if (!decoder->library)
-        return rp_fail(err, "%s: is not a plain WAV, FLAC, Ogg or MP3 file, and others need FFmpeg: %s",
+        return rp_fail(err, "%s: is not a plain WAV, FLAC, Vorbis or MP3 file, and others need FFmpeg: %s",
                        source->name, dlerror());
     AV(_log_set_level)(AV_LOG_QUIET);
     uint8_t *buffer = AV(_malloc)(BUFFER_BYTES);

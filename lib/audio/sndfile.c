@@ -215,6 +215,9 @@ bool rp_sndfile_open(rp_decoder **base, rp_source *source, rp_audio_info *info, 
         return true;
     describe(decoder, info);
     decoder->base.read_s16 = decoder->base.holds_integers ? read_s16 : NULL;
+    /* libsndfile drops Opus sound where a page's position is a little out, as ffmpeg often writes it. */
+    decoder->base.declines |=
+        (decoder->info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS && decoder->next_link == source->size;
     if (is_ogg)
         check_start(decoder);
     return is_ogg || decoder->base.declines || is_of_type(decoder, SF_FORMAT_FLAC) ||

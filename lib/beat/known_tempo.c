@@ -8,6 +8,7 @@
 #include "beat/tempo_fit.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum {
     DIVISIONS = 12,
@@ -34,6 +35,7 @@ static const double EDGE_SHARE = 0.92, EDGE_STEP_S = 1e-4;
 static const double PITCH_DELAY_S = 0.06; /* after which a note's pitch is clear of its attack */
 static const double TOLERANCE_S = 0.010;
 static const double LEAST_CONTRAST = 10; /* a right map has 30 or more, and another song's about 3 */
+static const double TRACKED_SHARE = 0.9, TRACKED_REACH_S = 0.04;
 static const double STEADY_S = 0.02, EDGE_OF_SONG = 0.15;
 static const char ADVICE[] = "; if it is for this version of the song, rp-import --audio takes it as it is";
 
@@ -317,6 +319,20 @@ static double contrast(const search *hunt, double shift_s)
     return coherence(hunt, &hunt->features->attack, shift_s) / sqrt(fmax(count, 1));
 }
 
+/* Of the beats, those that the tracker has too, or has between its own. A short or soft song has little
+ * contrast. */
+static double tracked_share(const search *hunt, double shift_s, const rp_tempo_map *heard)
+{
+    double count = 0, near = 0;
+    for (size_t i = 0; heard->count > 0 && i < hunt->beats.count; i++) {
+        const double time_s = hunt->beats.items[i].time_s + shift_s,
+                     line = rp_tempo_snap(heard, rp_tempo_beat(heard, time_s), 0.5);
+        count += is_in_sound(hunt, time_s);
+        near += is_in_sound(hunt, time_s) && fabs(rp_tempo_time_s(heard, line) - time_s) < TRACKED_REACH_S;
+    }
+    return near / fmax(count, 1);
+}
+
 static bool report_parting(const rp_tempo_map *map, const rp_tempo_map *mended, const rp_evidence *evidence,
                            rp_error *err)
 {
@@ -325,13 +341,15 @@ static bool report_parting(const rp_tempo_map *map, const rp_tempo_map *mended, 
     const double from_s = evidence->onsets[first < end ? first : 0].time_s,
                  to_s = evidence->onsets[(first < end ? end : evidence->count) - 1].time_s,
                  middle_s = (from_s + to_s) / 2;
-    return rp_fail(
-        err,
-        "the tempo map does not fit: at best it is off the music from %s to %s, where it has %s BPM "
-        "and the music seems to have %s%s",
-        rp_clock(from_s, 0).text, rp_clock(to_s, 0).text,
-        rp_decimal(rp_tempo_segment_at(map, rp_tempo_beat(map, middle_s))->bpm, 3).text,
-        rp_decimal(rp_tempo_segment_at(mended, rp_tempo_beat(mended, middle_s))->bpm, 3).text, ADVICE);
+    const double bpm = rp_tempo_segment_at(map, rp_tempo_beat(map, middle_s))->bpm,
+                 heard_bpm = rp_tempo_segment_at(mended, rp_tempo_beat(mended, middle_s))->bpm;
+    char tempos[128] = "";
+    if (fabs(bpm - heard_bpm) > 0.001)
+        snprintf(tempos, sizeof tempos, ", where it has %g BPM and the music seems to have %g",
+                 rp_round(bpm, 3), rp_round(heard_bpm, 3));
+    return rp_fail(err,
+                   "the tempo map does not fit: at best it is over %.0f ms off the music from %s to %s%s%s",
+                   1000 * TOLERANCE_S, rp_clock(from_s, 0).text, rp_clock(to_s, 0).text, tempos, ADVICE);
 }
 
 /* The test of rp-validate, except that the tracker's word alone does not count against the composer's. */
@@ -386,7 +404,8 @@ bool rp_known_tempo_place(rp_tempo_map *map, const rp_level *score, double offse
          (!isnan(offset_s) || find_shift(&hunt, &shift_s, err)) &&
          rp_tempo_set_offset(map, rp_tempo_time_s(known, 0) + rp_round(shift_s, 4), err);
     ok = ok && expect_no_better_map(map, heard, err);
-    if (ok && contrast(&hunt, shift_s) < LEAST_CONTRAST)
+    if (ok && contrast(&hunt, shift_s) < LEAST_CONTRAST &&
+        tracked_share(&hunt, shift_s, &heard->tempo) < TRACKED_SHARE)
         ok = rp_fail(err, "the tempo map does not fit: its beats are not the music's, wherever it starts%s",
                      ADVICE);
     ok = ok && (hunt.has_bars || count_bars(map, &heard->tempo, !isnan(offset_s), err));

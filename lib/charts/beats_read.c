@@ -44,6 +44,8 @@ static bool has_decimal_points(const char *text)
 static bool add_beat(beat_list *list, const char *time, const char *place, rp_error *err)
 {
     listed_beat beat = {0};
+    const char *point = strchr(place, '.');
+    place = point && point[1] >= '1' ? point + 1 : place; /* Sonic Visualiser writes bar.beat */
     if (!rp_number_parse_decimal_comma(time, &beat.time_s, err) || fabs(beat.time_s) > RP_MAX_TIME_S)
         return rp_fail(err, "\"%s\", expected a time in seconds", time);
     if (*place && (!rp_number_parse(place, &beat.place, err) || beat.place < 1 || beat.place > RP_MAX_BEAT ||

@@ -17,6 +17,8 @@ enum { LONGEST_NAME = 1024 };
 static bool answers_to(const char *name, const char *wanted)
 {
     size_t length = strlen(name);
+    if (strcmp(wanted, RP_ANY_SONG) == 0)
+        return rp_path_is_named_as_sound(name) && *name != '.' && !strchr(name, '/');
     if (!*rp_path_extension(wanted) && rp_path_is_named_as_sound(name))
         length -= strlen(rp_path_extension(name)) + 1;
     int order = 1;
@@ -126,8 +128,10 @@ bool rp_intake_name_audio(rp_intake *intake, const char *name, rp_error *err)
     rp_import *import = intake->import;
     if (!name || !*name || import->song_path)
         return true;
-    return (import->audio_name || (import->audio_name = rp_strdup(name, err))) &&
-           find(intake, name, &import->packed_song, &import->song_path, err);
+    if (!find(intake, name, &import->packed_song, &import->song_path, err))
+        return false;
+    name = strcmp(name, RP_ANY_SONG) == 0 ? import->song_path : name;
+    return !name || import->audio_name || (import->audio_name = rp_strdup(name, err));
 }
 
 bool rp_import_open_song(const rp_import *import, rp_input *song, rp_error *err)

@@ -70,6 +70,7 @@ bool rp_intake_finish_tempo(rp_intake *intake, rp_error *err);
 const char *rp_intake_file_name(const rp_intake *intake);
 /* Looks for the song beside the chart, unless an earlier name was found. With no extension, any will do. */
 bool rp_intake_name_audio(rp_intake *intake, const char *name, rp_error *err);
+#define RP_ANY_SONG "*" /* as a name: the first sound file beside the chart */
 /* Opens the song that was found. The caller closes it, even after a failure. */
 bool rp_import_open_song(const rp_import *import, rp_input *song, rp_error *err);
 /* Reads and decodes a file beside the chart. *text stays empty if there is none. */

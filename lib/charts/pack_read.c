@@ -19,15 +19,26 @@ static bool is_superseded(const rp_pack *pack, size_t index)
     return false;
 }
 
+/* As a chart of Friday Night Funkin' is, in data/song/song-hard.json. */
+static bool is_named_for_folder(const char *path)
+{
+    const char *name = rp_path_name(path), *folder = name > path ? name - 1 : name;
+    while (folder > path && folder[-1] != '/')
+        folder--;
+    return name > folder + 1 && strncasecmp(name, folder, (size_t)(name - folder - 1)) == 0 &&
+           !strstr(name, "-metadata");
+}
+
 static bool is_chart(const rp_pack *pack, size_t index)
 {
     static const char *const extensions[] = {"osu", "ssc", "chart", "tja", NULL};
-    const char *name = rp_path_name(pack->items[index].name), *extension = rp_path_extension(name);
+    const char *path = pack->items[index].name, *name = rp_path_name(path),
+               *extension = rp_path_extension(name);
     if (*name == '.') /* a Mac's notes on the file */
         return false;
     return rp_names_find(extensions, extension) >= 0 ||
            (strcasecmp(extension, "sm") == 0 && !is_superseded(pack, index)) ||
-           (strcasecmp(extension, "json") == 0 && strstr(name, "-chart"));
+           (strcasecmp(extension, "json") == 0 && (strstr(name, "-chart") || is_named_for_folder(path)));
 }
 
 static bool read_file(rp_intake *intake, const rp_packed_file *file, rp_error *err)
@@ -67,7 +78,7 @@ static bool refuse_chartless(const rp_pack *pack, rp_error *err)
         if (strcmp(pack->items[i].name, "xl/workbook.xml") == 0 ||
             strcmp(pack->items[i].name, "content.xml") == 0)
             return rp_fail(err, "is a spreadsheet's own file: save it as CSV");
-    return rp_fail(err, "is a zip archive with no .osu, .sm, .ssc, .chart, .tja or -chart.json file in it");
+    return rp_fail(err, "is a zip archive with no .osu, .sm, .ssc, .chart, .tja or FNF chart in it");
 }
 
 bool rp_pack_read_charts(rp_intake *intake, rp_text *content, rp_error *err)

@@ -73,7 +73,9 @@ static bool describe(rp_intake *intake, const rp_sm_tags *song, const rp_sm_tags
                               text_of(has(chart, RP_SM_CREDIT) ? chart : song, RP_SM_CREDIT), err) &&
            (!shows_bpm ||
             rp_object_put(&intake->about, "display_bpm", rp_value_rounded(shown_bpm, 3), err)) &&
-           rp_intake_name_audio(intake, text_of(has(chart, RP_SM_MUSIC) ? chart : song, RP_SM_MUSIC), err);
+           rp_intake_name_audio(intake, text_of(has(chart, RP_SM_MUSIC) ? chart : song, RP_SM_MUSIC), err) &&
+           /* So does the game. Outside a pack, the folder may hold other songs. */
+           (!intake->pack || rp_intake_name_audio(intake, RP_ANY_SONG, err));
 }
 
 /* One entry is what the editor writes for "no change". */

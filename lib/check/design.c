@@ -12,10 +12,11 @@
 #define LONGEST_BAR_S 8
 #define FIRST_BLOCK_S "2"
 
-/* A level of cues alone may be meant to time an engine's effects. */
+/* A designer's level of cues alone may be meant to time an engine's effects. */
 static bool is_content(const rp_event *event)
 {
-    return event->kind != RP_KIND_CHECKPOINT && event->kind != RP_KIND_PROP && !rp_event_is_lock(event);
+    return event->kind != RP_KIND_CHECKPOINT && event->kind != RP_KIND_PROP && !rp_event_is_lock(event) &&
+           (event->kind != RP_KIND_CUE || !rp_event_is_generated(event));
 }
 
 bool rp_check_empty(rp_checking *checking, rp_error *err)

@@ -99,7 +99,7 @@ static void keep_time(const maker *m, rp_show_boss *shown, const rp_boss *boss)
     const rp_show_loop *loops = m->show->bodies.items[shown->body].rig.loops;
     for (int i = 0; i < RP_LOOP_COUNT; i++)
         shown->loop_beats[i] = ldexp(1, (int)rp_clamp(round(log2(loops[i].duration_s / beat_s)), 0, 6));
-    if (fabs(remainder(boss->heading_degrees + boss->fighter.body->front_degrees, 360)) > 90)
+    if (fabs(remainder(boss->heading_degrees, 360)) > 90)
         shown->loop_beats[RP_LOOP_MOVING] *= -1;
 }
 

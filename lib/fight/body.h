@@ -47,10 +47,9 @@ typedef struct rp_body {
     } sockets;
     rp_index names; /* to the index of a part, which may have several, or RP_MAX_PARTS more than a socket's */
     rp_box bounds;
-    rp_model *model;      /* owned; what it was made from, or NULL */
-    rp_affine to_body;    /* from the model's axes */
-    bool has_limbs;       /* its parts come from a skeleton */
-    double front_degrees; /* the way that it faces, anticlockwise from X */
+    rp_model *model;   /* owned; what it was made from, or NULL */
+    rp_affine to_body; /* from the model's axes */
+    bool has_limbs;    /* its parts come from a skeleton */
 } rp_body;
 
 /* A level's bodies, each loaded once, when it is first asked for. */

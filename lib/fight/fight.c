@@ -44,9 +44,8 @@ static bool add_boss(rp_fight *fight, const rp_event *event, rp_index *ids, rp_e
     rp_boss boss = {event, traits.lead_beats, traits.heading_degrees, {.name = event->id}};
     const rp_body *body =
         rp_body_cache_body(&fight->body_cache, traits.body, RP_IN_KEY(RP_EVENT_PLACE(event), "body"), err);
-    if (body && body->has_limbs)
-        boss.heading_degrees =
-            (rp_field(event->members, "heading") ? traits.heading_degrees : 180) - body->front_degrees;
+    if (body && body->has_limbs && !rp_field(event->members, "heading"))
+        boss.heading_degrees = 180;
     return body && (rp_index_has(ids, event->id) || rp_index_put(ids, event->id, fight->bosses.count, err)) &&
            RP_APPEND(&fight->bosses, boss, err) &&
            rp_fighter_equip(&fight->bosses.items[fight->bosses.count - 1].fighter, body, err);

@@ -123,17 +123,21 @@ static bool add_limb(rp_body *body, rp_limbs *limbs, size_t index, rp_error *err
     return rp_mesh_append(&part->mesh, &limb->mesh, body->to_body, err);
 }
 
-/* In glTF a character faces +Z, which is the body's -Y; but many do not. */
-static double front_of(const rp_body *body, const rp_limbs *limbs)
+/* Turns the model by quarters so that its left is along Y. In glTF a character faces +Z, but many do not. */
+static void face_ahead(rp_body *body, const rp_limbs *limbs)
 {
     rp_vec3 left = rp_mat3_apply(body->to_body.linear, limbs->left);
-    return fabs(left.y) > fabs(left.x) ? (left.y > 0 ? 0 : 180) : left.x >= 0 ? -90 : 90;
+    int quarters = fabs(left.y) > fabs(left.x) ? (left.y > 0 ? 0 : 2) : left.x >= 0 ? 1 : 3;
+    while (quarters-- > 0)
+        body->to_body.linear =
+            rp_mat3_multiply((rp_mat3){{{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}}, body->to_body.linear);
 }
 
 static bool add_limbs(rp_body *body, rp_error *err)
 {
     rp_limbs limbs;
     bool ok = rp_limbs_cut(&limbs, body->model, err);
+    face_ahead(body, &limbs);
     for (size_t i = 0; ok && i < limbs.count; i++)
         ok = add_limb(body, &limbs, i, err);
     for (size_t i = 0; ok && i < limbs.name_count; i++) {
@@ -145,7 +149,6 @@ static bool add_limbs(rp_body *body, rp_error *err)
                      : rp_index_put(&body->names, known->name, known->limb, err);
     }
     body->has_limbs = true;
-    body->front_degrees = front_of(body, &limbs);
     rp_limbs_clear(&limbs);
     return ok;
 }

@@ -18,7 +18,7 @@
 /* What may be replaced. */
 typedef struct scope {
     double from_s, to_s;
-    rp_ranges locks; /* and fights that stay */
+    rp_ranges locks; /* and fights and chains that stay */
 } scope;
 
 rp_auto_config rp_auto_defaults(void)
@@ -62,6 +62,30 @@ static bool keep_fights(scope *s, const rp_level *level, rp_error *err)
     rp_ranges_join(&s->locks);
     rp_index_clear(&staying);
     rp_index_clear(&generated);
+    return ok;
+}
+
+/* A long pit cannot be crossed without its enemies, so they stay or go together. */
+static bool keep_chains(scope *s, const rp_level *level, rp_error *err)
+{
+    const rp_events *events = &level->events;
+    rp_ranges chains = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < events->count; i++) {
+        const rp_event *pit = &events->items[i];
+        size_t end = rp_events_chain_end(events, i), links = 0, replaceable = 0;
+        for (const rp_event *link = pit; link < events->items + end; link++) {
+            bool is_link = link == pit || link->kind == RP_KIND_ENEMY;
+            links += is_link;
+            replaceable += is_link && is_replaceable(link, s);
+        }
+        if (replaceable > 0 && replaceable < links)
+            ok = RP_APPEND(&chains, ((rp_range){pit->at.time_s, rp_event_end_time_s(pit)}), err);
+    }
+    for (size_t i = 0; ok && i < chains.count; i++)
+        ok = RP_APPEND(&s->locks, chains.items[i], err);
+    rp_ranges_join(&s->locks);
+    free(chains.items);
     return ok;
 }
 
@@ -199,7 +223,7 @@ bool rp_auto_generate(rp_level *level, const rp_auto_config *config, rp_auto_res
     rp_recipe recipe;
     rp_loadout *boss = &recipe.config.boss;
     bool ok = rp_recipe_make(&recipe, level, config, is_whole, err) && rp_lock_list(&s.locks, level, err) &&
-              keep_fights(&s, level, err);
+              keep_fights(&s, level, err) && keep_chains(&s, level, err);
     size_t bosses_before = count_bosses(level, boss->body);
     result->removed = ok ? clear_generated(level, &s) : 0;
     size_t kept = level->events.count, bosses_kept = count_bosses(level, boss->body);

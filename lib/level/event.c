@@ -141,3 +141,15 @@ void rp_events_clear(rp_events *events)
     free(events->items);
     *events = (rp_events){0};
 }
+
+size_t rp_events_chain_end(const rp_events *events, size_t index)
+{
+    const rp_event *pit = &events->items[index];
+    size_t end = index + 1;
+    for (size_t i = end; rp_kind_has_pit(pit->kind) && i < events->count; i++) {
+        if (events->items[i].at.time_s >= rp_event_end_time_s(pit) || rp_kind_has_pit(events->items[i].kind))
+            break;
+        end = events->items[i].kind == RP_KIND_ENEMY ? i + 1 : end;
+    }
+    return end;
+}

@@ -58,6 +58,8 @@ size_t rp_events_remove_if(rp_events *events, bool (*is_unwanted)(const rp_event
 void rp_events_sort(rp_events *events);
 /* In a sorted list, the index of the first at or after `time_s`. */
 size_t rp_events_first_from(const rp_events *events, double time_s);
+/* In a sorted list, the index after the last enemy in the pit of the event at `index`, or else after that. */
+size_t rp_events_chain_end(const rp_events *events, size_t index);
 /* By a linear search; NULL if there is none. */
 rp_event *rp_events_find(const rp_events *events, const char *id);
 void rp_events_clear(rp_events *events);

@@ -98,7 +98,8 @@ static bool look_for(const rp_reading *reading, const char *subfolder, const cha
 bool rp_reading_search(rp_reading *reading, const char *name, rp_text *bytes, rp_text *found, rp_error *err)
 {
     char slashed[LONGEST_NAME];
-    snprintf(slashed, sizeof slashed, "%s", name);
+    name += *name == '"';
+    snprintf(slashed, sizeof slashed, "%.*s", (int)strcspn(name, "\""), name);
     for (char *c = slashed; (c = strchr(c, '\\'));)
         *c = '/';
     rp_text own = {0};

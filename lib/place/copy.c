@@ -91,6 +91,8 @@ static bool make_copies(rp_events *copies, const rp_level *level, const rp_selec
         const rp_event *event = &level->events.items[i];
         if (!marks[i] || rp_event_is_lock(event))
             continue;
+        for (size_t link = rp_events_chain_end(&level->events, i); --link > i;)
+            marks[link] |= level->events.items[link].kind == RP_KIND_ENEMY;
         ok = add_copy(copies, level, event, distance, err) &&
              (event->kind != RP_KIND_BOSS ||
               (name_boss(&copies->items[copies->count - 1], level, event->id, err) &&
@@ -114,6 +116,20 @@ static bool gives_way(const rp_event *event, void *context)
     const overwriting *job = context;
     return rp_selection_holds(job->level, &job->range, event) && rp_event_is_generated(event) &&
            !rp_event_is_in_fight(event);
+}
+
+/* To the ends of the copies, and back to a move that is still under way, such as a pit that would lose its
+ * enemies. */
+static void widen(overwriting *job, const rp_events *copies)
+{
+    const rp_events *events = &job->level->events;
+    for (size_t i = 0; i < copies->count; i++)
+        if (rp_kind_is_played(copies->items[i].kind))
+            job->range.to_s = fmax(job->range.to_s, rp_event_end_time_s(&copies->items[i]));
+    for (size_t i = rp_events_first_from(events, job->range.from_s); i-- > 0;)
+        if (rp_kind_is_played(events->items[i].kind) && rp_event_is_generated(&events->items[i]) &&
+            rp_event_end_time_s(&events->items[i]) > job->range.from_s + 1e-3)
+            job->range.from_s = events->items[i].at.time_s;
 }
 
 static bool is_there_already(const rp_event *copy, void *context)
@@ -154,6 +170,7 @@ bool rp_place_copy_range(rp_level *level, const rp_selection *selection, double 
     *tally = (rp_copy_tally){.selected = copies.count};
     if (ok && copies.count) {
         overwriting job = {level, {.from_s = from.time_s, .to_s = until.time_s, .type = selection->type}};
+        widen(&job, &copies);
         rp_events_remove_if(&level->events, gives_way, &job);
         rp_events_remove_if(&copies, is_there_already, &level->events);
     }

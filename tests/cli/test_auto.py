@@ -424,3 +424,27 @@ def test_faults():
         ["rp-place", "in.json", "--auto", "--to", 12, "--weight", "gap=5", "-o", "out.json"], "out.json"
     )
     survives_faults(["rp-validate", "in.json", "-o", "report.txt"], "report.txt", code=1, most=80)
+
+
+def test_a_pit_and_its_enemies_stay_or_go_together(song):
+    document = auto(song)
+    beats = [enemy["beat"] for enemy in of(document, "enemy")]
+    pit = next(
+        gap for gap in of(document, "gap") if sum(gap["beat"] < b < gap["end"]["beat"] for b in beats) > 3
+    )
+    inside, start = f"{pit['beat'] + 1.25}b", f"{pit['beat']}b"
+    labelled = run("rp-place", "--edit", pit["id"], "--set", "label=mine", stdin=document).json
+    for changed in (
+        auto(document, "--from", inside, "--seed", 5),
+        auto(document, "--to", inside, "--seed", 5),
+        auto(labelled, "--seed", 5),
+        run("rp-place", "--copy", inside, "--from", "16b", "--to", "32b", stdin=document).json,
+        run("rp-place", "--copy", "8b", "--from", start, "--to", inside, stdin=document).json,
+    ):
+        assert run("rp-play", "--auto", "--headless", "--format", "json", stdin=changed).json["won"]
+
+
+def test_a_level_with_nothing_to_press_is_called_empty(song):
+    result = run("rp-place", "--auto", *NOTHING, "--weight=cue=1", "--weight=checkpoint=1", stdin=song)
+    assert "nothing to press" in result.err and of(result.json, "cue")
+    assert [found["check"] for found in verdict(result.json, 1)["findings"]] == ["empty-level"]

@@ -28,6 +28,7 @@ def tempo_of(document):
         ("{time},{place}\r\n", 4),
         ('"{comma}";{place}\r\n\r\n', 4),
         ("{comma}\n", None),
+        ('{time:.9f},"7.{place}"\n', 4),
     ],
 )
 def test_a_beat_list_is_a_tempo_map(line, meter):
@@ -262,6 +263,21 @@ def test_a_packed_song_replaces_nothing_and_stays_in_the_folder():
     name = load("out/a.json")["audio"]["path"]
     assert re.fullmatch("song-[0-9a-f]{8}.ogg", name) and Path("out/song.ogg").read_text() == "mine"
     assert {str(path) for path in Path().rglob("*.ogg")} == {"out/song.ogg", f"out/{name}"}
+
+
+@pytest.mark.parametrize("name", ["", "old.mp3"])
+def test_a_packed_simfile_takes_the_song_in_its_folder(name):
+    pack({"a/other.ogg": b"", "b/b.sm": stepmania(f"#MUSIC:{name};#BPMS:0=120;"), "b/song.ogg": SONG})
+    assert run("rp-import", "pack.zip").json["audio"]["path"] == "song.ogg"
+
+
+def test_a_zipped_mod_of_friday_night_funkin():
+    chart = {
+        "song": {"song": "t", "bpm": 120, "notes": [{"mustHitSection": True, "sectionNotes": [[500, 0, 0]]}]}
+    }
+    pack({"data/t/t-hard.json": json.dumps(chart), "songs/t/Inst.ogg": SONG})
+    document = run("rp-import", "pack.zip").json
+    assert ([e["time"] for e in document["events"]], document["audio"]["path"]) == ([0.5], "Inst.ogg")
 
 
 def test_packs_that_cannot_be_used():

@@ -1,12 +1,13 @@
 """A fight in a level: generated, baked, reported, checked and marked."""
 
+import json
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from fights import BOSS, LEG, ROBOTS, TORSO, arena
-from harness import level, load, needs, refused, run, save, survives_faults
+from harness import SAMPLES, level, load, needs, refused, run, save, survives_faults
 from test_play import Desk
 
 pytestmark = needs("rp-fracture")
@@ -335,3 +336,13 @@ def test_survives_faults():
     survives_faults(["rp-place", "song.json", "--auto", "--boss", "hornet", "--bodies", ROBOTS], most=80)
     save("chart.json", with_fight(chart(beats=range(32, 64)), "hornet"))
     survives_faults(["rp-place", "chart.json", "--auto", "--boss", "hornet"], most=30)
+
+
+def test_a_skinned_boss_has_x_ahead_and_y_on_its_left():
+    document = level(
+        {"id": "boss", "type": "boss", "body": "ogre", "time": 30},
+        bodies={"ogre": {"model": str(SAMPLES / "robots/ogre.glb")}},
+    )
+    line = json.dumps({"type": "hit", "target": "boss", "part": "upper_arm.L"})
+    x, y, _ = run("rp-fracture", "--stream", save("ogre.json", document), stdin=line).json["point"]
+    assert y > 2 * abs(x)

@@ -387,3 +387,11 @@ def test_an_edit_does_not_keep_its_own_input_waiting():
     feed = "sleep 0.2; rp-place l.json --remove mine -o l.json; cat labels.txt"
     run("timeout", 60, "sh", "-c", f"({feed}) | rp-import --into l.json -o l.json")
     assert "mine" not in ids() and "hi" in [event.get("label") for event in load("l.json")["events"]]
+
+
+def test_an_edited_table_is_kept_until_it_is_imported():
+    export = "rp-export l.json --format csv -o table.csv"
+    sh(f"{export}; {export}; sed -i 's/^mine,cue/mine,checkpoint/' table.csv")
+    assert_refused(export)
+    sh(f"rp-import table.csv --into l.json -o l.json; {export}")
+    assert "mine,checkpoint" in Path("table.csv").read_text()

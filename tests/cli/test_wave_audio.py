@@ -250,3 +250,9 @@ def test_absurd_headers_are_refused(songs):
 def test_running_out_of_memory(songs, name):
     Path(name).write_bytes(songs[name])
     survives_faults(["rp-wave", name, "--format", "tsv"], most=40)
+
+
+@needs("ffmpeg")
+def test_opus_whose_page_positions_are_a_little_out():
+    sh(f"ffmpeg -v error -i {SAMPLES}/drive.ogg -t 12 a.opus")
+    assert run("rp-beats", "a.opus").json["audio"]["duration"] == pytest.approx(12, abs=0.02)
