@@ -1,14 +1,17 @@
 """Shattering beside voro++ and assimp, and the speed of debris."""
 
+import json
 import shutil
 import sys
 
 import numpy as np
-from measure import ROOT, SCRATCH, Word, cost, cost_once, heading, report, skipped
+from measure import ROOT, SCRATCH, Word, cost, cost_once, heading, output, report, skipped
 
-sys.path.append(str(ROOT / "tests" / "cli"))
+sys.path += [str(ROOT / "tests" / "cli"), str(ROOT / "samples" / "robots")]
+import ogre  # noqa: E402
 import solids  # noqa: E402
 
+OGRE_CELL_M = 0.0255  # for about 50,000 triangles
 BOX = solids.box().save(SCRATCH / "box.obj")
 
 
@@ -54,6 +57,19 @@ def knot_into_few() -> None:
     report("ten times the triangles and shards", shatter_s(larger, 1000, "shards.obj") / ours_s, "x CPU")
 
 
+def character_into_limbs() -> None:
+    model = SCRATCH / "ogre.glb"
+    model.write_bytes(ogre.character(ogre.mirrored(ogre.BONES), OGRE_CELL_M).packed())
+    parts = json.loads(output("rp-fracture", "--mesh", model, "--limbs", "--format", "json"))["parts"]
+    peer: list[Word] = ["assimp", "export", model, SCRATCH / "exported.glb"]
+    heading(
+        f"A skinned ogre into limbs, of {sum(part['triangles'] for part in parts)} triangles with their caps"
+    )
+    compare(["rp-fracture", "--mesh", model, "--limbs", "-o", SCRATCH / "limbs.glb"], 1, *peer)
+    heading("The same into 100 shards, with no debris")
+    compare(shattering(str(model), 100, "shards.glb", "--no-simulate"), 3, *peer)
+
+
 def debris() -> None:
     heading("200 pieces of debris at 60 frames a second, cutting and writing included")
     for what, speed_m_s in ("a box that bursts", 2), ("a box that slumps into a heap", 0):
@@ -68,4 +84,5 @@ def debris() -> None:
 if __name__ == "__main__":
     box_into_many()
     knot_into_few()
+    character_into_limbs()
     debris()
