@@ -172,6 +172,8 @@ bool rp_confidence_assess(rp_analysis *analysis, rp_doubt *doubt, const rp_tempo
     if (!rate_passages(analysis, cues, map, features, grid, err) ||
         !add_candidates(analysis, &grid->hypotheses, err))
         return false;
+    /* The weights know only grids that the tracker chose. A typed tempo is no surer than its passages. */
+    const double most_lock = isnan(config->bpm) ? 1 : sqrt(cues[RP_LOCK_SUPPORT]);
     cues[RP_LOCK_SUPPORT] = log(cues[RP_LOCK_SUPPORT] + LEAST_SHARE);
     cues[RP_LOCK_LOOSE] = sqrt(cues[RP_LOCK_LOOSE]);
     cues[RP_LOCK_OVERRULED] = config->octaves < 0 ? 0 : sqrt(overruled_share(&taken->beats, map, features));
@@ -180,7 +182,7 @@ bool rp_confidence_assess(rp_analysis *analysis, rp_doubt *doubt, const rp_tempo
     bool are_bars_settled =
         doubt->downbeat_shift == 0 || config->downbeat_shift != 0 || !isnan(config->offset_s);
     double tempo = grid->is_tempo_settled ? 1 : taken->share,
-           lock = chance(cues, rp_lock_weights, RP_LOCK_CUES);
+           lock = fmin(chance(cues, rp_lock_weights, RP_LOCK_CUES), most_lock);
     double bars = are_bars_settled ? 1 : chance(grid->bars.cues, rp_meter_weights, RP_METER_CUES);
     analysis->has_confidence = true;
     analysis->confidence = tempo * lock * bars;

@@ -60,8 +60,23 @@ enum {
     RP_METER_CUES
 };
 
+/* That an onset is a note of the tune. */
+enum {
+    RP_NOTE_ALWAYS,
+    RP_NOTE_NEW_TONE,
+    RP_NOTE_NEW_HIGH_TONE,
+    RP_NOTE_TONES_RING, /* a new one stands out less among many */
+    RP_NOTE_LOW_NOTE_ENDS,
+    RP_NOTE_HIGH_NOTE_ENDS,
+    RP_NOTE_LOW_STROKE,
+    RP_NOTE_HIGH_STROKE,
+    RP_NOTE_BASS_STARTS,
+    RP_NOTE_BASS_SOUNDS,
+    RP_NOTE_CUES
+};
+
 extern const double rp_tempo_weights[RP_TEMPO_CUES], rp_bar_weights[RP_BAR_CUES],
-    rp_lock_weights[RP_LOCK_CUES], rp_meter_weights[RP_METER_CUES];
+    rp_lock_weights[RP_LOCK_CUES], rp_meter_weights[RP_METER_CUES], rp_note_weights[RP_NOTE_CUES];
 
 static inline double rp_cues_weigh(const double *cues, const double *weights, int count)
 {

@@ -31,21 +31,22 @@ typedef struct change {
     float ended[RP_BAND_COUNT];   /* a fall, as when one note gives way to the next */
 } change;
 
-/* The log odds that a person who charts the song puts a note here, fitted by tests/bench/fit_salience.py.
- * A new tone counts most, and the more so the fewer ring already. */
+/* Each cue is the mean of one change over some bands. */
 static const struct cue {
     size_t offset;
     int first_band, end_band;
     bool is_squared;
-    double weight;
-} CUES[] = {
-    {offsetof(change, tone), 16, 56, true, 6.88},      {offsetof(change, tone), 36, 64, true, 1.69},
-    {offsetof(change, ringing), 16, 56, false, -7.64}, {offsetof(change, ended), 8, 20, true, 0.46},
-    {offsetof(change, ended), 36, 64, true, 0.73},     {offsetof(change, stroke), 8, 20, true, 0.35},
-    {offsetof(change, stroke), 36, 64, true, 0.1},     {offsetof(change, held), 1, 8, true, -0.33},
-    {offsetof(change, after), 1, 8, false, 0.36},
+} CUES[RP_NOTE_CUES] = {
+    [RP_NOTE_NEW_TONE] = {offsetof(change, tone), 16, 56, true},
+    [RP_NOTE_NEW_HIGH_TONE] = {offsetof(change, tone), 36, 64, true},
+    [RP_NOTE_TONES_RING] = {offsetof(change, ringing), 16, 56, false},
+    [RP_NOTE_LOW_NOTE_ENDS] = {offsetof(change, ended), 8, 20, true},
+    [RP_NOTE_HIGH_NOTE_ENDS] = {offsetof(change, ended), 36, 64, true},
+    [RP_NOTE_LOW_STROKE] = {offsetof(change, stroke), 8, 20, true},
+    [RP_NOTE_HIGH_STROKE] = {offsetof(change, stroke), 36, 64, true},
+    [RP_NOTE_BASS_STARTS] = {offsetof(change, held), 1, 8, true},
+    [RP_NOTE_BASS_SOUNDS] = {offsetof(change, after), 1, 8, false},
 };
-static const double USUAL_ODDS = 2.63;
 
 /* Silence lies beyond both ends. */
 static float level_at(const rp_bands *spectrum, size_t frame, long later, int band)
@@ -81,17 +82,16 @@ static void measure_change(change *c, const rp_bands *spectrum, size_t frame)
     }
 }
 
-static double salience_of(const change *c)
+static void list_cues(double cues[RP_NOTE_CUES], const change *c)
 {
-    double odds = -USUAL_ODDS;
-    for (const struct cue *cue = CUES; cue < CUES + RP_COUNT(CUES); cue++) {
+    cues[RP_NOTE_ALWAYS] = 1;
+    for (const struct cue *cue = CUES + 1; cue < CUES + RP_NOTE_CUES; cue++) {
         const float *values = (const float *)(const void *)((const char *)c + cue->offset);
         double mean = 0;
         for (int band = cue->first_band; band < cue->end_band; band++)
             mean += (double)values[band] / (cue->end_band - cue->first_band);
-        odds += cue->weight * (cue->is_squared ? sqrt(mean) : mean);
+        cues[cue - CUES] = cue->is_squared ? sqrt(mean) : mean;
     }
-    return 1 / (1 + exp(-odds));
 }
 
 /* The band that is nearest to a MIDI note, or one past the last that is a semitone wide. */
@@ -161,11 +161,13 @@ static double bass_of(const change *c, const rp_bands *spectrum, size_t frame)
     return length_s >= SHORTEST_BASS_S ? length_s : 0;
 }
 
-void rp_melody_describe(rp_onset *onset, const rp_bands *spectrum, size_t frame)
+void rp_melody_describe(rp_onset *onset, double cues[RP_NOTE_CUES], const rp_bands *spectrum, size_t frame)
 {
     change c = {0};
     measure_change(&c, spectrum, frame);
-    onset->salience = fmax(salience_of(&c), 0.001) /* since 0 is "not known" */;
+    list_cues(cues, &c);
+    double odds = rp_cues_weigh(cues, rp_note_weights, RP_NOTE_CUES);
+    onset->salience = fmax(1 / (1 + exp(-odds)), 0.001); /* since 0 is "not known" */
     onset->pitch = pitch_of(&c);
     onset->length_s =
         onset->pitch ? lasts_s(spectrum, frame, SETTLED_FRAMES, LASTING_FRAMES, band_of(onset->pitch)) : 0;

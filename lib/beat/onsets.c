@@ -107,7 +107,8 @@ static bool pick_peaks(rp_analysis *analysis, const rp_features *features, const
                           .strength = rise + (flux.data[place - 1] + flux.data[place + 1]) / 2,
                           .band = strongest_range(&features->spectrum, place - 1),
                           .sustain_s = measure_sustain(&features->spectrum, place - 1)};
-        rp_melody_describe(&onset, &features->spectrum, place - 1);
+        double cues[RP_NOTE_CUES];
+        rp_melody_describe(&onset, cues, &features->spectrum, place - 1);
         if (!add_onset(analysis, onset, err))
             return false;
     }

@@ -14,7 +14,7 @@ static const rp_style STYLES[] = {
     // clang-format off
     /* rating presses share spacing sync merit rest  every pause recovery lesson solo colours chain combines */
     {2,       1.0,    0.45, 0.42,   0,   0.7,  1.2,  3.4,  0.75, 0.25,    9,     0.8, 2,      2,    false},
-    {3.5,     1.8,    0.65, 0.175,  1.15, 0.65,0.7,  1.6,  0.38, 0,       6,     0.6, 3,      4,    false},
+    {3.5,     1.8,    0.65, 0.175,  0.6, 0.65, 0.7,  1.6,  0.38, 0,       6,     0.6, 3,      4,    false},
     {5.5,     3.0,    0.85, 0.14,   1.0, -0.9, 0.55, 0.8,  0.22, 0,       4.5,   0.5, 4,      6,    true},
     {7.5,     4.6,    1.1,  0.10,   1.0, -2,   0.45, 0.4,  0.17, 0,       3.5,   0.5, 4,      8,    true},
     // clang-format on

@@ -9,14 +9,11 @@
 #define LEAD_IN_S 1.5    /* of the song, before the first press */
 #define CALM_DENSITY 0.5 /* in the calmest section, against the fullest */
 
-/* Merits are log odds that a person's chart has a note there. These four were fitted with lib/beat's
- * salience. */
-static const double STRESS_ODDS[RP_STRESS_COUNT] = {0.85, 0.67, 0.04, -0.77, -1.5};
-#define STRENGTH_ODDS 0.69 /* for the song's mean strength */
-#define HASTE_ODDS (-1.92) /* off the pulse, for each doubling of the usual tempo */
-#define OPENING_ODDS (-1.8)
-#define USUAL_PULSE_S (60 / 145.0)
-#define OPENING_S 8
+/* A merit is the log odds that a sound is a note of the tune, plus these leanings to what is easy to play. */
+#define STRESS_MERIT 0.5   /* for each level of the meter, from a weak sixteenth up to a downbeat */
+#define STRENGTH_MERIT 0.5 /* for the song's mean strength */
+#define HASTE_COST 1       /* off the pulse, for each doubling of the usual tempo */
+#define USUAL_PULSE_S 0.42 /* midway between the slowest pulse and the fastest */
 
 #define MODEL_SHARE 0.3  /* of a bar's merits are its model's, so that the two get one rhythm */
 #define NOVELTY_COST 0.3 /* of an accent that the model lacks */
@@ -49,7 +46,7 @@ static int compare_candidates(const void *left, const void *right)
 
 static double sound_odds(const rp_music *music, const rp_accent *accent)
 {
-    return accent->sound.tune + STRENGTH_ODDS * accent->sound.strength / music->mean_strength -
+    return accent->sound.tune + STRENGTH_MERIT * accent->sound.strength / music->mean_strength -
            UNDER_NOTE_COST * accent->is_under_note;
 }
 
@@ -60,9 +57,9 @@ static double merit_of(const picker *p, const rp_accent *accent)
     double merit = sound_odds(p->music, accent);
     merit += original ? MODEL_SHARE * (sound_odds(p->music, original) - merit) : -NOVELTY_COST;
     if (accent->stress >= RP_STRESS_OFF_BEAT)
-        merit += p->draft->style.syncopation +
-                 HASTE_ODDS * rp_clamp(log2(USUAL_PULSE_S / rp_bar_pulse_s(bar)), -1, 1);
-    return merit + STRESS_ODDS[accent->stress] + OPENING_ODDS * exp(-accent->time_s / OPENING_S) +
+        merit += p->draft->style.syncopation -
+                 HASTE_COST * rp_clamp(log2(USUAL_PULSE_S / rp_bar_pulse_s(bar)), -1, 1);
+    return merit + STRESS_MERIT * ((int)RP_STRESS_BEAT - (int)accent->stress) +
            (bar->is_drop && accent->stress == RP_STRESS_DOWNBEAT ? DROP_BONUS : 0) +
            JITTER * rp_music_chance(bar->motif_key, "merit", accent->slot);
 }

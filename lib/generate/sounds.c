@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define WRITTEN_REACH_S 0.03 /* from a note of the score to its onset in the recording */
+#define PLAYED_ODDS 1        /* a level has more presses than the tune has notes that are clear */
 #define SHORTEST_BASS_S 0.28
 #define ACCOMPANIMENT 1.2 /* how much less likely a sound is to be the tune, if a stem has that */
 
@@ -25,7 +26,7 @@ static rp_sound sound_of_onset(const rp_onset *onset)
                           .band = onset->band};
     return (rp_sound){.time_s = onset->time_s,
                       .strength = onset->strength,
-                      .tune = log(salience / (1 - salience)),
+                      .tune = log(salience / (1 - salience)) + PLAYED_ODDS,
                       .pitch = onset->pitch,
                       .length_s = onset->length_s,
                       .bass_s = onset->bass_s,

@@ -1,8 +1,9 @@
 """Fit the weights of ../cues.h to songs with known beats, and say how well they do on songs left out.
 
-Run from the top of the tree after `make`, on the corpus of rp-bench(7). Each fold holds whole sources, and is
-tracked by a build whose weights never saw it. Remove the work folder after a change to the features or the
-network, since it keeps what they gave.
+Run from the top of the tree after `make`. The weights of the tempo and the confidence are fitted on the
+corpus of rp-bench(7): each fold holds whole sources, and is tracked by a build whose weights never saw it.
+Those of bars and notes are fitted only on what free_songs.py renders, and stay as they are without --free.
+Remove the work folder after a change to the features or the network, since it keeps what they gave.
 """
 
 import argparse
@@ -24,10 +25,12 @@ Weights: TypeAlias = dict[str, Array]
 
 BEAT = Path("lib/beat")
 FOLDS = 6
-RIDGES = {"bar": 20, "tempo": 3, "lock": 0.5, "meter": 0.5}  # on cues scaled to a deviation of 1
+RIDGES = {"bar": 20, "tempo": 3, "lock": 0.5, "meter": 0.5, "note": 3}  # on cues scaled to a deviation of 1
 WINDOW_BEATS = 48
 WINDOW_SHARE = 0.4  # of a whole song's say
 BAR_SCALE = 0.4  # from a window's evidence to that of one beat, as bars.c's costs expect it
+NETWORK_CUES = 2  # the first of the bar's
+NOTE_REACH_S = 0.05
 RIGHT_F = 0.9
 NEAR_F = 0.75  # a hypothesis this good has the true tempo
 
@@ -109,13 +112,21 @@ def yes_or_no(fold: int, cues: Array, is_yes: bool) -> Choice:
     return Choice(fold, np.array([cues, 0 * cues] if is_yes else [0 * cues, cues]))
 
 
+def read_weights() -> Weights:
+    source = (BEAT / "cue_weights.c").read_text()
+    return {
+        kind: np.array(re.findall(rf"RP_{kind.upper()}_\w+\] = (\S+),", source), float) for kind in RIDGES
+    }
+
+
 def weights_source(weights: Weights) -> str:
     header = (BEAT / "cues.h").read_text()
     text = '/* Written by train/fit.py. */\n#include "beat/cues.h"\n\n/* clang-format off */'
     for kind in RIDGES:
         *names, count = re.findall(rf"^    (RP_{kind.upper()}_\w+)", header, re.MULTILINE)
-        values = weights.get(kind, np.zeros(len(names)))
-        rows = "".join(f"    [{name}] = {value:.3f},\n" for name, value in zip(names, values, strict=True))
+        rows = "".join(
+            f"    [{name}] = {value:.3f},\n" for name, value in zip(names, weights[kind], strict=True)
+        )
         text += f"\nconst double rp_{kind}_weights[{count}] = {{\n{rows}}};\n"
     return text
 
@@ -126,7 +137,7 @@ class Fitter:
     def __init__(self, corpus: Path, build: Path, work: Path) -> None:
         self.scorer = runpy.run_path(str(corpus / "score.py"))
         self.songs, self.build, self.work = read_songs(corpus, self.scorer["parse"]), build, work
-        self.weights: list[Weights] = [{} for _ in range(FOLDS + 1)]
+        self.weights = [read_weights() for _ in range(FOLDS + 1)]
         (work / "features").mkdir(parents=True, exist_ok=True)
         self.compile("-c", BEAT / "train/probe.c", "-o", work / "probe.o")
         self.link()
@@ -139,7 +150,9 @@ class Fitter:
         for fold in range(FOLDS):
             (self.work / "weights.c").write_text(weights_source(self.weights[fold]))
             parts = self.work / "probe.o", self.work / "weights.c", self.build / "librp.a"
-            self.compile(*parts, *libraries.split(), "-o", self.work / f"probe-{fold}")
+            self.compile(
+                *parts, "-Wl,--wrap=rp_melody_describe", *libraries.split(), "-o", self.work / f"probe-{fold}"
+            )
 
     def probe(self, stage: str, song: Song) -> tuple[dict[str, list[Array]], str]:
         """The rows under each label, and the text after them."""
@@ -151,9 +164,9 @@ class Fitter:
             rows.setdefault(label, []).append(np.array(values, float))
         return rows, text
 
-    def fit(self, kind: str, choices: list[Choice], scale: float = 1) -> None:
+    def fit(self, kind: str, choices: list[Choice]) -> None:
         for fold, weights in enumerate(self.weights):
-            weights[kind] = scale * fit_choices([c for c in choices if c.fold != fold], RIDGES[kind])
+            weights[kind] = fit_choices([c for c in choices if c.fold != fold], RIDGES[kind])
 
     def bar_choices(self, song: Song) -> list[Choice]:
         """Among the four places in a bar, for the whole song and for each window."""
@@ -193,9 +206,38 @@ class Fitter:
             song, {label: row[0] for label, row in rows.items()}, figures, has_tempo, has_beats, has_bars
         )
 
-    def run(self) -> list[Result]:
-        self.fit("bar", [choice for song in self.songs for choice in self.bar_choices(song)], BAR_SCALE)
+    def note_choices(self, song: Song) -> list[Choice]:
+        tune = np.array(song.audio.with_suffix(".notes").read_text().split(), float)
+        rows = self.probe("notes", song)[0]
+        return [
+            yes_or_no(song.fold, cues, np.abs(tune - time).min() < NOTE_REACH_S)
+            for time, cues in zip(rows["time"], rows["cues"], strict=True)
+            if len(tune) > 0
+        ]
+
+    def fit_free(self, folder: Path) -> None:
+        songs = [
+            Song(
+                path.stem,
+                path,
+                0,
+                False,
+                False,
+                *self.scorer["parse"](path.with_suffix(".beats").read_text()),
+            )
+            for path in sorted(folder.glob("*.ogg"))
+        ]
+        choices = [choice for song in songs for choice in self.bar_choices(song)]
+        # The network has learned from these songs, and in a joint fit would drown the other cues.
+        parts = slice(NETWORK_CUES), slice(NETWORK_CUES, None)
+        apart = [[Choice(0, choice.cues[:, part], choice.say) for choice in choices] for part in parts]
+        bar = np.concatenate([fit_choices(some, RIDGES["bar"]) for some in apart])
+        note = fit_choices([choice for song in songs for choice in self.note_choices(song)], RIDGES["note"])
+        for weights in self.weights:
+            weights |= {"bar": BAR_SCALE * bar, "note": note}
         self.link()
+
+    def run(self) -> list[Result]:
         self.fit("tempo", [choice for song in self.songs for choice in self.tempo_choices(song)])
         self.link()
         results = [self.track(song) for song in self.songs]
@@ -228,9 +270,12 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--work", type=Path, default=Path("build/cues"))
+    parser.add_argument("--free", type=Path, help="the folder that free_songs.py filled")
     parser.add_argument("--write", action="store_true", help="replace cue_weights.c with a fit to every song")
     args = parser.parse_args()
     fitter = Fitter(args.corpus, args.build, args.work)
+    if args.free:
+        fitter.fit_free(args.free)
     results = fitter.run()
     whole = [result for result in results if not result.song.is_tapped]
     for result in whole:

@@ -1,11 +1,12 @@
 /* probe STAGE AUDIO CACHE BEATS - print a song's cues for fit.py, a row of numbers after each label.
  *
  * bars: the cues of each beat listed in BEATS. tempo: the cues and beats of each hypothesis. grid: the cues
- * of the confidence, then the beats as rp-beats lists them. CACHE keeps the features, so that the sound is
- * heard once. */
+ * of the confidence, then the beats as rp-beats lists them. notes: the time and cues of each onset. CACHE
+ * keeps the features, so that the sound is heard once. */
 #include "audio/convert.h"
 #include "base/memory.h"
 #include "beat/grid.h"
+#include "beat/melody.h"
 #include "beat/summary.h"
 #include "beat/taps.h"
 
@@ -85,6 +86,18 @@ static void probe_bars(const rp_features *features, const char *beats_path)
         print_row("cues", evidence.cues[i], RP_BAR_CUES);
 }
 
+/* fit.py has the linker send the calls of rp_melody_describe here. */
+static bool prints_notes;
+__typeof__(rp_melody_describe) __real_rp_melody_describe;
+void __wrap_rp_melody_describe(rp_onset *onset, double *cues, const rp_bands *spectrum, size_t frame)
+{
+    __real_rp_melody_describe(onset, cues, spectrum, frame);
+    if (prints_notes) {
+        print_row("time", &onset->time_s, 1);
+        print_row("cues", cues, RP_NOTE_CUES);
+    }
+}
+
 static void probe_tempo(const rp_features *features, const rp_beat_config *config)
 {
     rp_hypotheses found;
@@ -115,13 +128,15 @@ static void probe_grid(const rp_features *features, const rp_beat_config *config
 
 int main(int argc, char **argv)
 {
-    expect(argc == 5 || rp_fail(&err, "usage: probe bars|tempo|grid AUDIO CACHE BEATS"));
+    expect(argc == 5 || rp_fail(&err, "usage: probe bars|tempo|notes|grid AUDIO CACHE BEATS"));
     const rp_features *features = load(argv[2], argv[3]);
     const rp_beat_config config = rp_beat_defaults();
     if (strcmp(argv[1], "bars") == 0)
         probe_bars(features, argv[4]);
     else if (strcmp(argv[1], "tempo") == 0)
         probe_tempo(features, &config);
+    else if ((prints_notes = strcmp(argv[1], "notes") == 0))
+        expect(rp_onsets_find(&(rp_analysis){0}, features, &err));
     else
         probe_grid(features, &config);
     return 0;
