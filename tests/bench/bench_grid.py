@@ -149,7 +149,7 @@ def made(source: Path, grid: str) -> Level:
             own = json.loads((FOLDER / f"{source.stem}.own.json").read_text())
             file.write_text(json.dumps({**own, "tempo": true_map(source), "events": []}))
         difficulty = random.Random(source.stem).choice(("easy", "normal", "hard"))
-        output("rp-place", file, "--auto", "--difficulty", difficulty, "-o", file)
+        output("rp-place", file, "--auto", "--difficulty", difficulty, "--weight", "rush=0", "-o", file)
     level: Level = json.loads(file.read_text())
     for point in [*level["tempo"][1:], *level["events"], *(e["end"] for e in level["events"] if "end" in e)]:
         if point.get("anchor", "beat") == "beat":
@@ -171,7 +171,8 @@ def recounted(level: Level, factor: float) -> Level:
             item.pop("meter", None)
         return item | ({"end": scale(item["end"])} if "end" in item else {})
 
-    return level | {key: [scale(item) for item in level[key]] for key in ("tempo", "events")}
+    rules = {"rules": {"jump_beats": factor, "max_jump_beats": 4 * factor}}
+    return level | rules | {key: [scale(item) for item in level[key]] for key in ("tempo", "events")}
 
 
 def errors_of(file: Path) -> list[dict[str, Any]]:
