@@ -279,9 +279,14 @@ static bool try_sliding(const trial *judge, rp_tempo_map *mended, bool *has_slid
     /* A slide away from the first sound may only push a wrong tempo off the end of the song. */
     const bool is_likely = fabs(start_s + shift_s - first_s) < fabs(start_s - first_s) ||
                            fabs(error_s(judge->level, base, 0)) > evidence->tolerance_s;
+    const comparison events = rival.count > 0 ? compare(judge, base, &rival) : (comparison){0};
+    const bool suits_events = events.chances > -LIKELY_CHANCES &&
+                              (events.strays == 0 || events.rival_misses < events.misses / 2) &&
+                              (events.misses > 0 || events.rival_misses == 0);
     *has_slid =
-        fabs(shift_s) > period_s(own) / 2 && compare(judge, own, &rival).chances > -LIKELY_CHANCES &&
-        rp_evidence_refutes(evidence, own, &rival) && !rp_evidence_refutes(evidence, &rival, base) &&
+        suits_events && fabs(shift_s) > period_s(own) / 2 &&
+        compare(judge, own, &rival).chances > -LIKELY_CHANCES && rp_evidence_refutes(evidence, own, &rival) &&
+        !rp_evidence_refutes(evidence, &rival, base) &&
         (rp_evidence_refutes(evidence, base, &rival) ||
          (is_likely && rp_evidence_score(evidence, &rival) > SLID_SHARE * rp_evidence_score(evidence, base)));
     if (*has_slid)
