@@ -90,7 +90,7 @@ def repair(level: Path, audio: Path, case: Case, outcome: Outcome) -> None:
         elif time is None and event["type"] not in ("boss", "cue"):
             outcome.worst_ms = math.inf
     outcome.needless = sum(
-        math.isfinite(truth[event["id"]] or math.nan) for event in document.get("aside", [])
+        math.isfinite(truth.get(event["id"]) or math.nan) for event in document.get("aside", [])
     )
     checked = subprocess.run(
         ["rp-validate", "--format", "json", "--ignore", "set-aside"], input=done.stdout, capture_output=True
