@@ -226,14 +226,16 @@ static bool is_far_from_joints(const rp_event *event, void *context)
     for (size_t i = 1; i < alignment->excerpts.count; i++) {
         const rp_excerpt *excerpt = &alignment->excerpts.items[i];
         double joint_s = rp_alignment_time_s(alignment, excerpt, excerpt->start_s);
+        double opens_s = fmin(joint_s, rp_alignment_time_s(alignment, excerpt - 1, excerpt[-1].end_s));
         if (event->at.time_s < joint_s + JOINT_REACH_S &&
-            rp_event_end_time_s(event) > joint_s - JOINT_REACH_S)
+            rp_event_end_time_s(event) > opens_s - JOINT_REACH_S)
             return false;
     }
     return true;
 }
 
-/* A cut brings together events that were never meant to be neighbours. */
+/* A cut brings together events that were never meant to be neighbours, and a silence may take an enemy out of
+ * its pit. */
 static bool set_clashes_aside(mover *move, rp_events *aside, rp_error *err)
 {
     rp_level *level = move->level;
@@ -279,7 +281,7 @@ static bool move_all(mover *move, rp_tempo_map *tempo, rp_error *err)
     if (ok)
         move_speed_changes(move);
     ok = ok && move_events(move, &aside, err) && rp_level_follow_anchors(level, err) &&
-         (!move->alignment || move->alignment->maps.count == 1 || set_clashes_aside(move, &aside, err)) &&
+         (!move->alignment || move->alignment->excerpts.count == 1 || set_clashes_aside(move, &aside, err)) &&
          place_aside(level, &aside, err) && rp_events_renew_marks(&level->events, err) &&
          rp_aside_store(&aside, level, err);
     rp_events_clear(&aside);

@@ -321,3 +321,13 @@ def test_faults():
     change("trim", 0, 2, 1)
     survives_faults(["rp-validate", "level.json", "-o", "report"], "report", code=1, most=40)
     survives_faults(["rp-respeed", "level.json", "--audio", "song.wav", "-o", "new"], "new", most=50)
+
+
+def test_a_pit_goes_aside_with_an_enemy_that_was_silenced():
+    sh("""rp-place level.json --remove all | rp-place --beat 16 --type gap --length 12 --id pit |
+        rp-place --beat 19 --every 3 --count 3 --type enemy --length 3 -o level.json""")
+    silent_s = next(event["time"] for event in load("level.json")["events"] if event["beat"] == 22) - 0.1
+    sh(f"sox -V1 song.wav new.wav trim 0 ={silent_s} ={silent_s + 0.6} pad 0.6@{silent_s}")
+    repaired = run("rp-respeed", "level.json", "--audio", "new.wav").json
+    assert "pit" in [event["id"] for event in repaired["aside"]]
+    assert run("rp-play", "--auto", "--headless", "--format", "json", stdin=repaired).json["won"]
