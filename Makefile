@@ -20,13 +20,16 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # The other goals need a fresh make, which sees what was installed. Alone, deps prepares for `make check`.
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
-PACKAGES := $(BUILD_PACKAGES) $(EXTRA_PACKAGES) $(if $(filter check,$(or $(GOALS),check)),$(CHECK_PACKAGES)) \
+FOR_CHECK := $(if $(filter check,$(or $(GOALS),check)),$(CHECK_PACKAGES))
+PACKAGES := $(BUILD_PACKAGES) $(EXTRA_PACKAGES) $(FOR_CHECK) $(if $(FOR_CHECK),$(if $(shell command -v npm),,npm)) \
 	$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES)) $(if $(filter fuzz%,$(GOALS)),$(FUZZ_PACKAGES)) \
 	$(if $(filter check-engines,$(GOALS)),$(ENGINE_PACKAGES)) $(if $(filter deb,$(GOALS)),dpkg-dev)
 
 deps:
 	@if dpkg-query -W -f '$${db:Status-Status}\n' $(PACKAGES) 2>&1 | grep -qvx installed; then \
 		$(APT) update && $(APT) install -y --no-install-recommends $(PACKAGES); fi
+	@$(if $(FOR_CHECK),test -d build/node_modules/gltf-validator || \
+		npm install --silent --no-audit --no-fund --prefix build gltf-validator)
 $(GOALS): deps
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $@
 .PHONY: $(MAKECMDGOALS)
