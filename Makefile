@@ -16,6 +16,8 @@ BENCH_PACKAGES := chromium python3-numpy jq sox libsox-fmt-mp3 lame vorbis-tools
 ENGINE_PACKAGES := $(CHECK_PACKAGES) godot3 libgl1-mesa-dri love gcc-mingw-w64-x86-64-win32 wine wine64 npm
 FUZZ_PACKAGES := clang libclang-rt-dev
 
+comma := ,
+
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # The other goals need a fresh make, which sees what was installed. Alone, deps prepares for `make check`.
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
@@ -29,7 +31,8 @@ deps:
 	@if dpkg-query -W -f '$${db:Status-Status}\n' $(PACKAGES) 2>&1 | grep -qvx installed; then \
 		$(APT) update && $(APT) install -y --no-install-recommends $(PACKAGES); fi
 	@$(if $(FOR_CHECK),test -d build/node_modules/gltf-validator || \
-		npm install --silent --no-audit --no-fund --prefix build gltf-validator)
+		npm install --silent --no-audit --no-fund --fetch-retries 0 --prefix build gltf-validator || \
+		echo 'npm could not fetch gltf-validator$(comma) so one test will be skipped.')
 $(GOALS): deps
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $@
 .PHONY: $(MAKECMDGOALS)
@@ -55,7 +58,6 @@ export PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 # Debian's own, which sees Debian's modules.
 PYTHON ?= /usr/bin/python3
-comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 show = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo '  $(1) $@';)
 
