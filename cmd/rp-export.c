@@ -1,4 +1,6 @@
 /* rp-export - write a level in the format of an engine, an editor or a rhythm game. */
+#include "audio/encode.h"
+#include "base/memory.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "charts/import.h"
@@ -124,13 +126,38 @@ static bool expect_no_edits(const rp_level *level, const char *path, rp_error *e
     return ok;
 }
 
+/* A song that Godot cannot use gets a Vorbis copy beside the scene, under a name that no other file has. */
+static bool provide_song(rp_level *level, int version, const request *r, rp_remarks *remarks, rp_error *err)
+{
+    static const char *const PLAYABLE[] = {"Vorbis", NULL};
+    if (rp_godot_expect_song(level, version, err))
+        return true;
+    if (err->out_of_memory || r->audio || rp_path_is_stream(r->output) || !level->audio.sha256.hex[0])
+        return false;
+    rp_portable_song song = {0};
+    char *path = rp_level_find_audio(level, err);
+    char *copy = path && rp_path_is_file(path)
+                     ? rp_format(err, "%.*ssong-%.8s.ogg", (int)(rp_path_name(r->output) - r->output),
+                                 r->output, level->audio.sha256.hex)
+                     : NULL;
+    bool ok = copy &&
+              (rp_path_is_file(copy) ||
+               (rp_song_portable(&song, path, PLAYABLE, err) && rp_file_write(copy, &song.bytes, err))) &&
+              rp_level_set_audio_path(level, copy, err);
+    if (ok)
+        rp_remarks_add(remarks, "Godot cannot use %s, so the scene names a copy, %s", path, copy);
+    rp_text_clear(&song.bytes);
+    free(copy);
+    free(path);
+    return ok;
+}
+
 static bool write_file(rp_export *export, rp_export_format format, const request *r, rp_error *err)
 {
     bool may_be_edited = (format == RP_EXPORT_CSV || format == RP_EXPORT_TILED) &&
                          !rp_path_is_stream(r->output) && rp_path_is_file(r->output) &&
                          !rp_cli_given("overwrite");
     return (!may_be_edited || expect_no_edits(export->level, r->output, err)) &&
-           (!godot_version(format) || rp_godot_expect_song(export->level, godot_version(format), err)) &&
            (rp_export_run(export, format, err) ||
             rp_fail_in(err, "%s", rp_path_is_stream(r->path) ? "stdin" : r->path)) &&
            rp_file_write(r->output, &export->bytes, err);
@@ -172,6 +199,8 @@ int main(int argc, char **argv)
     rp_export export = {.level = &level};
     bool ok = (!needs_level || read_level(&level, &r, &err)) &&
               (format != RP_EXPORT_TILED || find_waveform(&export, &peaks, &r, &err)) &&
+              (r.project || !godot_version(format) ||
+               provide_song(&level, godot_version(format), &r, &export.remarks, &err)) &&
               (r.project ? rp_godot_write_project(&export, godot_version(format), r.project,
                                                   rp_cli_given("overwrite"), &err)
                          : write_file(&export, format, &r, &err));

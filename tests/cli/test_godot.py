@@ -234,3 +234,12 @@ def test_a_scene_is_refused_if_godot_could_not_play_its_song(song):
     assert "--project takes" in refused("rp-export", "a.json", "--format", "csv", "--project", "game")
     Path("song.wav").unlink()
     assert "is missing" in export(code=2).err
+
+
+def test_a_scene_gets_a_copy_of_a_song_that_godot_cannot_use():
+    sh(f"""cp -R {SAMPLES}/godot/4 game; sox {SAMPLES}/drive.ogg song.flac trim 0 8
+        rp-beats song.flac -o a.json
+        for again in 1 2; do rp-export a.json --format godot4 -o game/level.tscn; done""")
+    (copy,) = Path("game").glob("*.ogg")
+    assert f'audio = "{copy.name}"' in Path("game/level.tscn").read_text()
+    assert run("rp-validate", "a.json", "--audio", copy).code == 0
