@@ -13,7 +13,7 @@ CHECK_PACKAGES := check python3-pytest python3-pytest-xdist python3-jsonschema p
 	libsox-fmt-mp3 lame flac vorbis-tools opus-tools ffmpeg librsvg2-bin mandoc libxml2-utils parallel socat tmux xvfb \
 	xauth xdotool zsh locales assimp-utils chromium godot3-server mono-mcs nodejs tiled dpkg-dev g++
 BENCH_PACKAGES := chromium python3-numpy jq sox libsox-fmt-mp3 lame vorbis-tools time aubio-tools voro++ assimp-utils tmux
-ENGINE_PACKAGES := $(CHECK_PACKAGES) godot3 libgl1-mesa-dri love gcc-mingw-w64-x86-64-win32 wine wine64 npm
+ENGINE_PACKAGES := godot3 libgl1-mesa-dri love gcc-mingw-w64-x86-64-win32 wine wine64
 FUZZ_PACKAGES := clang libclang-rt-dev
 
 comma := ,
@@ -22,7 +22,7 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # The other goals need a fresh make, which sees what was installed. Alone, deps prepares for `make check`.
 GOALS := $(filter-out deps,$(MAKECMDGOALS))
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
-FOR_CHECK := $(if $(filter check,$(or $(GOALS),check)),$(CHECK_PACKAGES))
+FOR_CHECK := $(if $(filter check check-engines,$(or $(GOALS),check)),$(CHECK_PACKAGES))
 PACKAGES := $(BUILD_PACKAGES) $(EXTRA_PACKAGES) $(FOR_CHECK) $(if $(FOR_CHECK),$(if $(shell command -v npm),,npm)) \
 	$(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES)) $(if $(filter fuzz%,$(GOALS)),$(FUZZ_PACKAGES)) \
 	$(if $(filter check-engines,$(GOALS)),$(ENGINE_PACKAGES)) $(if $(filter deb,$(GOALS)),dpkg-dev)

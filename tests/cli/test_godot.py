@@ -212,6 +212,7 @@ def test_godot_4_gets_nothing_of_godot_3():
     if "RP_ALL_ENGINES" in os.environ:
         grammars = ["tree-sitter@0.21.1", "tree-sitter-gdscript", "tree-sitter-godot-resource"]
         run("npm", "install", "--no-save", "--legacy-peer-deps", "--prefix", ".", *grammars)
+        sh("sed -i 's/[.]mobile=/=/' game/project.godot")  # the grammar lacks Godot's feature tags
         Path("broken.gd").write_text("func f(:\n")
         verdicts = run("node", "-e", PARSER, "broken.gd", *paths).out.splitlines()
         assert verdicts == ["broken.gd bad", *(f"{path} good" for path in paths)]
