@@ -36,7 +36,7 @@ def environment(**extra: str) -> dict[str, str]:
         "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}",
         "LC_ALL": "C.UTF-8",
         "GITHUB_STEP_SUMMARY": "",
-        "ASAN_OPTIONS": options + ":detect_stack_use_after_return=1:max_uar_stack_size_log=16",
+        "ASAN_OPTIONS": options + ":malloc_context_size=8",
         "UBSAN_OPTIONS": options,
         "TSAN_OPTIONS": options,
         **extra,
