@@ -51,7 +51,7 @@ SYSTEM_LIBS := -liconv
 else
 SONAME := librp.so.1
 SHARED_LINK := librp.so
-SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL,-z,defs
 ONLY_NEEDED := -Wl,--as-needed
 endif
 export PKG_CONFIG ?= pkg-config

@@ -343,10 +343,10 @@ static bool report_parting(const rp_tempo_map *map, const rp_tempo_map *mended, 
                  middle_s = (from_s + to_s) / 2;
     const double bpm = rp_tempo_segment_at(map, rp_tempo_beat(map, middle_s))->bpm,
                  heard_bpm = rp_tempo_segment_at(mended, rp_tempo_beat(mended, middle_s))->bpm;
-    char tempos[128] = "";
+    char tempos[64 + 2 * sizeof(rp_digits)] = "";
     if (fabs(bpm - heard_bpm) > 0.001)
-        snprintf(tempos, sizeof tempos, ", where it has %g BPM and the music seems to have %g",
-                 rp_round(bpm, 3), rp_round(heard_bpm, 3));
+        snprintf(tempos, sizeof tempos, ", where it has %s BPM and the music seems to have %s",
+                 rp_decimal(bpm, 3).text, rp_decimal(heard_bpm, 3).text);
     return rp_fail(err,
                    "the tempo map does not fit: at best it is over %.0f ms off the music from %s to %s%s%s",
                    1000 * TOLERANCE_S, rp_clock(from_s, 0).text, rp_clock(to_s, 0).text, tempos, ADVICE);

@@ -261,6 +261,13 @@ static const rp_event *first_note(const rp_events *events)
     return NULL;
 }
 
+/* Events that sit on their sounds must stay on them, and the generator's strays must mostly come back. */
+static bool allow_slide(comparison events)
+{
+    return events.chances > -LIKELY_CHANCES && (events.misses > 0 || events.rival_misses == 0) &&
+           (events.strays == 0 || events.rival_misses < events.misses / 2);
+}
+
 /* The level's tempos may all be right, and the whole map seconds away. That one slip is believed before a
  * mend of many numbers, if it fits nearly as well. */
 static bool try_sliding(const trial *judge, rp_tempo_map *mended, bool *has_slid, rp_error *err)
@@ -279,12 +286,8 @@ static bool try_sliding(const trial *judge, rp_tempo_map *mended, bool *has_slid
     /* A slide away from the first sound may only push a wrong tempo off the end of the song. */
     const bool is_likely = fabs(start_s + shift_s - first_s) < fabs(start_s - first_s) ||
                            fabs(error_s(judge->level, base, 0)) > evidence->tolerance_s;
-    const comparison events = rival.count > 0 ? compare(judge, base, &rival) : (comparison){0};
-    const bool suits_events = events.chances > -LIKELY_CHANCES &&
-                              (events.strays == 0 || events.rival_misses < events.misses / 2) &&
-                              (events.misses > 0 || events.rival_misses == 0);
     *has_slid =
-        suits_events && fabs(shift_s) > period_s(own) / 2 &&
+        fabs(shift_s) > period_s(own) / 2 && allow_slide(compare(judge, base, &rival)) &&
         compare(judge, own, &rival).chances > -LIKELY_CHANCES && rp_evidence_refutes(evidence, own, &rival) &&
         !rp_evidence_refutes(evidence, &rival, base) &&
         (rp_evidence_refutes(evidence, base, &rival) ||
